@@ -5,6 +5,7 @@
 package sim
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/playout/playout/rng"
@@ -64,9 +65,11 @@ type Info struct {
 }
 
 // Points converts a score from units to points.
-func (i *Info) Points(score int64) float64 { return float64(score) / i.unit() }
+func (i *Info) Points(score int64) float64 { return float64(score) / float64(max(i.Unit, 1)) }
 
-func (i *Info) unit() float64 { return float64(max(i.Unit, 1)) }
+func (i *Info) lengthUnit() string { return cmp.Or(i.LengthUnit, "steps") }
+
+func (i *Info) stepName() string { return cmp.Or(i.StepName, "step") }
 
 // An Outcome is how one game ended.
 type Outcome struct {

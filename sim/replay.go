@@ -1,0 +1,160 @@
+package sim
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+)
+
+// ReplayFormat is the version of a Replay's JSON.
+const ReplayFormat = 1
+
+// A Replay is the record of one game.
+type Replay struct {
+	Format  int          `json:"format"`
+	Game    string       `json:"game"`
+	Variant string       `json:"variant"`
+	Rules   int          `json:"rules"`
+	Seed    uint64       `json:"seed"`
+	Number  uint64       `json:"game_number"`
+	Deal    Scene        `json:"deal"`
+	Steps   []Step       `json:"steps"`
+	Ending  string       `json:"ending"` // empty if a panic cut the game short
+	Length  int          `json:"length"`
+	Seats   []ReplaySeat `json:"seats"`
+
+	StepName   string `json:"step_name"`
+	LengthUnit string `json:"length_unit"`
+}
+
+// A Scene is what the deal or a step did.
+type Scene struct {
+	Events []Event `json:"events"`
+	// Paint draws the true state afterwards as SVG. It is nil unless the engine is a Painter.
+	Paint func() string `json:"-"`
+}
+
+// A Step is one Apply: what the acting seats chose, and what came of it. Steps count from 1.
+type Step struct {
+	Number int    `json:"step"`
+	Turns  []Turn `json:"turns"`
+	Scene
+}
+
+// A Turn is one seat's choice.
+type Turn struct {
+	Seat        int             `json:"seat"`
+	Observation json.RawMessage `json:"observation"`
+	Action      json.RawMessage `json:"action"`
+	Printed     string          `json:"printed,omitempty"` // what a bot in another process printed
+	Fault       *Fault          `json:"fault,omitempty"`   // why it forfeited instead of choosing
+
+	// The observation and the action in words.
+	Knew string `json:"-"`
+	Did  string `json:"-"`
+}
+
+// A ReplaySeat is how a replayed game ended for one seat.
+type ReplaySeat struct {
+	Bot   string  `json:"bot"`
+	Score float64 `json:"score"`
+	Won   bool    `json:"won"`
+	Fate  string  `json:"fate,omitempty"`
+	Role  string  `json:"role,omitempty"`
+	Fault *Fault  `json:"fault,omitempty"`
+}
+
+func (a *arena[O, A]) Replay(_ context.Context, seed, game uint64, seating []int) (replay *Replay, err error) {
+	s := newStepper(a)
+	defer s.blame(&err)
+	s.game = game
+	if err := s.sit(seating); err != nil {
+		return nil, err
+	}
+	r := newRecorder(a, s.engine, seed, game, seating)
+	replay = r.replay
+	s.reset(seed, game)
+	replay.Deal = r.scene()
+	for acting := s.engine.Acting(); acting != 0; acting = s.engine.Acting() {
+		step := Step{Number: len(replay.Steps) + 1}
+		for ; acting != 0; acting = acting.Rest() {
+			turn := Turn{Seat: acting.First()}
+			s.observe(turn.Seat)
+			if turn.Observation, turn.Knew, err = describe(&s.obs[turn.Seat]); err != nil {
+				return nil, err
+			}
+			s.act(turn.Seat)
+			if turn.Action, turn.Did, err = describe(&s.actions[turn.Seat]); err != nil {
+				return nil, err
+			}
+			step.Turns = append(step.Turns, turn)
+		}
+		s.engine.Apply(s.actions)
+		step.Scene = r.scene()
+		replay.Steps = append(replay.Steps, step)
+	}
+	r.finish()
+	return replay, nil
+}
+
+// describe gives an observation or action as JSON and in words.
+func describe[V any](value *V) (json.RawMessage, string, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot record a %T: %w", *value, err)
+	}
+	if stringer, ok := any(value).(fmt.Stringer); ok {
+		return data, stringer.String(), nil
+	}
+	return data, fmt.Sprintf("%+v", *value), nil
+}
+
+// A recorder collects what an engine tells while a game is replayed.
+type recorder[O, A any] struct {
+	info   *Info
+	engine Engine[O, A]
+	replay *Replay
+	events []Event
+}
+
+func newRecorder[O, A any](a *arena[O, A], engine Engine[O, A], seed, game uint64, seating []int) *recorder[O, A] {
+	info := a.Info()
+	r := &recorder[O, A]{info: info, engine: engine, replay: &Replay{
+		Format: ReplayFormat, Game: info.Name, Variant: info.Variant, Rules: info.Rules, Seed: seed, Number: game,
+		Steps: []Step{}, StepName: info.stepName(), LengthUnit: info.lengthUnit(),
+	}}
+	for _, entrant := range seating {
+		r.replay.Seats = append(r.replay.Seats, ReplaySeat{Bot: a.entrants[entrant].Name})
+	}
+	if narrator, ok := engine.(Narrator); ok {
+		narrator.Narrate(func(event Event) { r.events = append(r.events, event) })
+	}
+	return r
+}
+
+// scene takes the events since the last scene. It keeps a copy of the state, so that only a replay that is drawn pays
+// for its pictures.
+func (r *recorder[O, A]) scene() Scene {
+	scene := Scene{Events: append([]Event{}, r.events...)}
+	r.events = r.events[:0]
+	if _, ok := r.engine.(Painter); ok {
+		scene.Paint = r.engine.Clone().(Painter).Paint
+	}
+	return scene
+}
+
+func (r *recorder[O, A]) finish() {
+	out := &NewOutcomes(1, r.info.Seats)[0]
+	r.engine.Outcome(out)
+	r.replay.Ending, r.replay.Length = r.info.Endings[out.Ending], out.Length
+	for i, seat := range out.Seats {
+		to := &r.replay.Seats[i]
+		to.Score, to.Won = r.info.Points(seat.Score), seat.Won
+		if len(r.info.Fates) > 0 {
+			to.Fate = r.info.Fates[seat.Fate]
+		}
+		if len(r.info.Roles) > 0 {
+			to.Role = r.info.Roles[seat.Role]
+		}
+	}
+}

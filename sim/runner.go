@@ -1,0 +1,231 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// MaxGames is the most games in one job.
+const MaxGames = 1_000_000_000_000_000
+
+// A Merger is a tally that can take in another. Merging must be exact, and give the same in any order.
+type Merger[T any] interface{ Merge(other T) }
+
+// A Task is numbered work for a Runner: games, pairs of games, puzzles. What number i adds to a tally depends on i alone.
+type Task[T any] interface {
+	NewTally() T
+	// NewWorker is called once for each worker, from that worker's goroutine.
+	NewWorker() (Worker[T], error)
+}
+
+// A Worker does ranges of a task on one goroutine.
+type Worker[T any] interface {
+	// Work adds the numbers from first up to end to the tally. Ranges are sized to take milliseconds, so it may
+	// ignore ctx. If it returns ctx's error, the work since the last complete slice is dropped.
+	Work(ctx context.Context, first, end uint64, tally T) error
+	Close() error
+}
+
+// Grained is a Worker or Player that is much slower on ranges shorter than its Grain.
+type Grained interface{ Grain() uint64 }
+
+// Progress is the state of a task: the tally of every number below Next. It is all that resuming needs.
+type Progress[T any] struct {
+	Next    uint64 `json:"next"`
+	Tally   T      `json:"tally"`
+	Settled bool   `json:"settled"` // the stopping rule ended the task
+}
+
+// A Plan says how far a Runner goes.
+type Plan[T any] struct {
+	From *Progress[T] // where to resume; nil to start at 0. Its tally is added to in place.
+	End  uint64
+	// Settled, if set, is a stopping rule. It is asked at the numbers that NextLook gives, and nowhere else.
+	Settled func(tally T) bool
+	// Save, if set, is called between slices of about a second, and at each look. It must not keep the tally.
+	Save func(Progress[T]) error
+}
+
+// NextLook returns the first number above n at which a stopping rule is asked. Looks are fixed in advance, so a task
+// stops at the same number however it is split. They come every 32 at first, then 16 times in each doubling.
+func NextLook(n uint64) uint64 {
+	step := uint64(32)
+	for step <= n/32 {
+		step *= 2
+	}
+	return (n/step + 1) * step
+}
+
+const (
+	sliceTime = time.Second          // how long workers run between merges
+	claimTime = 2 * time.Millisecond // a worker doubles its claims until one takes this long
+	maxClaim  = 1 << 16
+)
+
+// A Runner spreads a task over workers. They claim ranges from an atomic counter and keep their own tallies, so
+// nothing takes a lock. Workers last until Close. Only Done may be called while another method runs.
+type Runner[T Merger[T]] struct {
+	task  Task[T]
+	lanes []lane[T]
+	done  atomic.Uint64
+}
+
+// A lane is one worker with what it remembers between slices.
+type lane[T any] struct {
+	worker   Worker[T]
+	claim    uint64
+	grain    uint64
+	tally    T
+	err      error
+	failedAt uint64
+}
+
+// NewRunner returns a runner with the given number of workers, or one for each core if that is 0.
+func NewRunner[T Merger[T]](task Task[T], workers int) *Runner[T] {
+	if workers <= 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	return &Runner[T]{task: task, lanes: make([]lane[T], workers)}
+}
+
+// Workers returns the number of workers.
+func (r *Runner[T]) Workers() int { return len(r.lanes) }
+
+// Done returns how many numbers this runner has finished, for a progress bar. Any goroutine may call it.
+func (r *Runner[T]) Done() uint64 { return r.done.Load() }
+
+// Close ends the workers.
+func (r *Runner[T]) Close() error {
+	var errs []error
+	for i := range r.lanes {
+		if worker := r.lanes[i].worker; worker != nil {
+			errs = append(errs, worker.Close())
+		}
+		r.lanes[i] = lane[T]{}
+	}
+	return errors.Join(errs...)
+}
+
+// Run carries out a plan. The progress that it returns is whole even with an error, cancellation included.
+// Where several numbers fail, the error is that of the lowest.
+func (r *Runner[T]) Run(ctx context.Context, plan Plan[T]) (Progress[T], error) {
+	at := Progress[T]{Tally: r.task.NewTally()}
+	if plan.From != nil {
+		at = *plan.From
+	}
+	for at.Next < plan.End && !at.Settled {
+		if err := ctx.Err(); err != nil {
+			return at, err
+		}
+		end, look := plan.End, NextLook(at.Next)
+		if plan.Settled != nil {
+			end = min(end, look)
+		}
+		reached, err := r.slice(ctx, at.Next, end, at.Tally)
+		if err != nil {
+			return at, err
+		}
+		at.Next = reached
+		at.Settled = plan.Settled != nil && reached == look && plan.Settled(at.Tally)
+		if plan.Save != nil {
+			if err := plan.Save(at); err != nil {
+				return at, err
+			}
+		}
+	}
+	return at, nil
+}
+
+// Range returns the tally of the numbers from first up to end: one shard of a larger job.
+func (r *Runner[T]) Range(ctx context.Context, first, end uint64) (T, error) {
+	at, err := r.Run(ctx, Plan[T]{From: &Progress[T]{Next: first, Tally: r.task.NewTally()}, End: end})
+	return at.Tally, err
+}
+
+// A claims is the counter that the workers of one slice share.
+type claims struct {
+	next atomic.Uint64
+	stop atomic.Bool
+	end  uint64
+}
+
+// slice works from first towards end for about sliceTime. Every claimed range is finished, so what it adds to the
+// tally has no gaps; after an error it adds nothing.
+func (r *Runner[T]) slice(ctx context.Context, first, end uint64, tally T) (reached uint64, err error) {
+	shared := &claims{end: end}
+	shared.next.Store(first)
+	defer context.AfterFunc(ctx, func() { shared.stop.Store(true) })()
+
+	lanes := r.lanes[:min(uint64(len(r.lanes)), end-first)]
+	var running sync.WaitGroup
+	for i := range lanes {
+		running.Go(func() {
+			if lanes[i].err = r.work(ctx, &lanes[i], shared); lanes[i].err != nil {
+				shared.stop.Store(true)
+			}
+		})
+	}
+	running.Wait()
+
+	var failed *lane[T]
+	for i := range lanes {
+		if lanes[i].err != nil && (failed == nil || lanes[i].failedAt < failed.failedAt) {
+			failed = &lanes[i]
+		}
+	}
+	if failed != nil {
+		return first, failed.err
+	}
+	for i := range lanes {
+		tally.Merge(lanes[i].tally)
+	}
+	return min(shared.next.Load(), end), nil
+}
+
+func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error {
+	l.tally, l.failedAt = r.task.NewTally(), 0
+	if l.worker == nil {
+		worker, err := r.task.NewWorker()
+		if err != nil {
+			return err
+		}
+		l.worker, l.grain = worker, grainOf(worker)
+		l.claim = l.grain
+	}
+	crew := uint64(len(r.lanes))
+	for start, elapsed := time.Now(), time.Duration(0); elapsed < sliceTime && !shared.stop.Load(); {
+		// Claims shrink near the end, so that the workers finish together.
+		left := shared.end - min(shared.next.Load(), shared.end)
+		size := max(min(l.claim, left/(2*crew)), min(l.grain, left/crew), 1)
+		first := shared.next.Add(size) - size
+		if first >= shared.end {
+			break
+		}
+		end := min(first+size, shared.end)
+		if err := l.worker.Work(ctx, first, end, l.tally); err != nil {
+			l.failedAt = first
+			return err
+		}
+		r.done.Add(end - first)
+
+		took := time.Since(start) - elapsed
+		elapsed += took
+		if took < claimTime && size == l.claim {
+			l.claim = min(2*l.claim, max(maxClaim, l.grain))
+		} else if took > 4*claimTime {
+			l.claim = max(l.claim/2, l.grain)
+		}
+	}
+	return nil
+}
+
+func grainOf(worker any) uint64 {
+	if grained, ok := worker.(Grained); ok {
+		return max(grained.Grain(), 1)
+	}
+	return 1
+}

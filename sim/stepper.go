@@ -1,0 +1,174 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/playout/playout/rng"
+)
+
+// A PanicError reports a panic in a Go bot or engine, with the game that replays it.
+type PanicError struct {
+	Game  uint64
+	Seat  int    // NoSeat if the engine panicked
+	Bot   string // empty if the engine panicked
+	Value any
+	Where string // the file and line of the panic
+}
+
+func (e *PanicError) Error() string {
+	who := "the engine"
+	if e.Seat != NoSeat {
+		who = fmt.Sprintf("bot %s in seat %d", e.Bot, e.Seat)
+	}
+	return fmt.Sprintf("%s panicked in game %d, at %s: %v", who, e.Game, e.Where, e.Value)
+}
+
+// panicSite names the first frame below the runtime's own. It is called from a deferred function during a panic.
+func panicSite() string {
+	stack := make([]uintptr, 32)
+	frames := runtime.CallersFrames(stack[:runtime.Callers(1, stack)])
+	for inPanic, more := false, true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if frame.Function == "runtime.gopanic" {
+			inPanic = true
+		} else if inPanic && !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+		}
+	}
+	return "an unknown place"
+}
+
+// A stepper is the Player for Go bots: one engine, and one game at a time.
+type stepper[O, A any] struct {
+	arena   *arena[O, A]
+	engine  Engine[O, A]
+	viewer  FullViewer[O]
+	made    []Bot[O, A] // by entrant and seat, as they are needed
+	obs     []O
+	actions []A
+
+	seating  []int
+	bots     []Bot[O, A]
+	fullView Seats
+	shortcut Shortcut
+
+	// Whom to blame for a panic.
+	game uint64
+	seat int
+}
+
+func newStepper[O, A any](a *arena[O, A]) *stepper[O, A] {
+	seats := a.game.Seats
+	s := &stepper[O, A]{
+		arena:   a,
+		engine:  a.game.NewEngine(),
+		made:    make([]Bot[O, A], len(a.entrants)*seats),
+		obs:     make([]O, seats),
+		actions: make([]A, seats),
+		bots:    make([]Bot[O, A], seats),
+	}
+	s.viewer, _ = s.engine.(FullViewer[O])
+	return s
+}
+
+func (s *stepper[O, A]) Close() error { return nil }
+
+func (s *stepper[O, A]) Play(_ context.Context, seed, first uint64, seating []int, out []Outcome) (err error) {
+	defer s.blame(&err)
+	s.game = first
+	if err := s.sit(seating); err != nil {
+		return err
+	}
+	if s.shortcut != nil && s.tryShortcut(seed, first, out) {
+		return nil
+	}
+	for i := range out {
+		s.reset(seed, first+uint64(i))
+		for acting := s.engine.Acting(); acting != 0; acting = s.engine.Acting() {
+			for ; acting != 0; acting = acting.Rest() {
+				seat := acting.First()
+				s.observe(seat)
+				s.act(seat)
+			}
+			s.engine.Apply(s.actions)
+		}
+		s.engine.Outcome(&out[i])
+	}
+	return nil
+}
+
+// tryShortcut swallows a panic, which stepping through the same games then meets again, with its game number.
+func (s *stepper[O, A]) tryShortcut(seed, first uint64, out []Outcome) (played bool) {
+	defer func() { _ = recover() }()
+	s.shortcut(seed, first, out)
+	return true
+}
+
+func (s *stepper[O, A]) sit(seating []int) error {
+	if s.seating != nil && slices.Equal(seating, s.seating) {
+		return nil
+	}
+	if err := s.arena.checkSeating(seating); err != nil {
+		return err
+	}
+	s.seating, s.fullView = append(s.seating[:0], seating...), 0
+	for seat, index := range seating {
+		entrant, bot := &s.arena.entrants[index], &s.made[index*len(seating)+seat]
+		if *bot == nil {
+			s.seat = seat
+			*bot = entrant.New()
+		}
+		s.bots[seat] = *bot
+		if entrant.FullView {
+			s.fullView |= 1 << seat
+		}
+	}
+	s.seat = NoSeat
+	if offer := s.arena.game.Shortcut; offer != nil {
+		s.shortcut = offer(s.bots)
+	}
+	return nil
+}
+
+func (s *stepper[O, A]) reset(seed, game uint64) {
+	s.game = game
+	key := rng.KeyOf(seed, game)
+	for seat, bot := range s.bots {
+		s.seat = seat
+		bot.Reset(seat, key.Seat(seat))
+	}
+	s.seat = NoSeat
+	s.engine.Reset(seed, game)
+}
+
+func (s *stepper[O, A]) observe(seat int) {
+	if s.fullView.Has(seat) {
+		s.viewer.ObserveAll(seat, &s.obs[seat])
+	} else {
+		s.engine.Observe(seat, &s.obs[seat])
+	}
+}
+
+func (s *stepper[O, A]) act(seat int) {
+	s.seat = seat
+	s.actions[seat] = s.bots[seat].Act(&s.obs[seat])
+	s.seat = NoSeat
+}
+
+// blame, when deferred, turns a panic into an error.
+func (s *stepper[O, A]) blame(err *error) {
+	value := recover()
+	if value == nil {
+		return
+	}
+	failure := &PanicError{Game: s.game, Seat: s.seat, Value: value, Where: panicSite()}
+	if s.seat != NoSeat {
+		failure.Bot = s.arena.entrants[s.seating[s.seat]].Name
+	}
+	s.seating, *err = nil, failure
+}
