@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"runtime/trace"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +12,9 @@ import (
 
 // MaxGames is the most games in one job.
 const MaxGames = 1_000_000_000_000_000
+
+// TraceRegion names the region of an execution trace in which a worker claims and does ranges.
+const TraceRegion = "playout.work"
 
 // A Merger is a tally that can take in another. Merging must be exact, and give the same in any order.
 type Merger[T any] interface{ Merge(other T) }
@@ -196,6 +200,7 @@ func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error 
 		l.worker, l.grain = worker, grainOf(worker)
 		l.claim = l.grain
 	}
+	defer trace.StartRegion(ctx, TraceRegion).End()
 	crew := uint64(len(r.lanes))
 	for start, elapsed := time.Now(), time.Duration(0); elapsed < sliceTime && !shared.stop.Load(); {
 		// Claims shrink near the end, so that the workers finish together.

@@ -56,6 +56,7 @@ type stepper[O, A any] struct {
 	bots     []Bot[O, A]
 	fullView Seats
 	shortcut Shortcut
+	labels   labeller
 
 	// Whom to blame for a panic.
 	game uint64
@@ -78,12 +79,16 @@ func newStepper[O, A any](a *arena[O, A]) *stepper[O, A] {
 
 func (s *stepper[O, A]) Close() error { return nil }
 
-func (s *stepper[O, A]) Play(_ context.Context, seed, first uint64, seating []int, out []Outcome) (err error) {
+func (s *stepper[O, A]) Play(ctx context.Context, seed, first uint64, seating []int, out []Outcome) (err error) {
 	defer s.blame(&err)
 	s.game = first
 	if err := s.sit(seating); err != nil {
 		return err
 	}
+	if s.labels == nil {
+		s.labels = newLabeller(ctx, s.arena)
+	}
+	defer s.labels.enter(tallyPhase)
 	if s.shortcut != nil && s.tryShortcut(seed, first, out) {
 		return nil
 	}
@@ -95,6 +100,7 @@ func (s *stepper[O, A]) Play(_ context.Context, seed, first uint64, seating []in
 				s.observe(seat)
 				s.act(seat)
 			}
+			s.labels.enter(applyPhase)
 			s.engine.Apply(s.actions)
 		}
 		s.engine.Outcome(&out[i])
@@ -105,6 +111,7 @@ func (s *stepper[O, A]) Play(_ context.Context, seed, first uint64, seating []in
 // tryShortcut swallows a panic, which stepping through the same games then meets again, with its game number.
 func (s *stepper[O, A]) tryShortcut(seed, first uint64, out []Outcome) (played bool) {
 	defer func() { _ = recover() }()
+	s.labels.enter(shortcutPhase)
 	s.shortcut(seed, first, out)
 	return true
 }
@@ -139,14 +146,16 @@ func (s *stepper[O, A]) reset(seed, game uint64) {
 	s.game = game
 	key := rng.KeyOf(seed, game)
 	for seat, bot := range s.bots {
-		s.seat = seat
+		s.enter(seat)
 		bot.Reset(seat, key.Seat(seat))
 	}
 	s.seat = NoSeat
+	s.labels.enter(dealPhase)
 	s.engine.Reset(seed, game)
 }
 
 func (s *stepper[O, A]) observe(seat int) {
+	s.labels.enter(observePhase)
 	if s.fullView.Has(seat) {
 		s.viewer.ObserveAll(seat, &s.obs[seat])
 	} else {
@@ -155,9 +164,17 @@ func (s *stepper[O, A]) observe(seat int) {
 }
 
 func (s *stepper[O, A]) act(seat int) {
-	s.seat = seat
+	s.enter(seat)
 	s.actions[seat] = s.bots[seat].Act(&s.obs[seat])
 	s.seat = NoSeat
+}
+
+// enter notes that a seat's bot is about to run.
+func (s *stepper[O, A]) enter(seat int) {
+	s.seat = seat
+	if s.labels != nil {
+		s.labels.enter(botPhase + phase(s.seating[seat]))
+	}
 }
 
 // blame, when deferred, turns a panic into an error.

@@ -1,0 +1,140 @@
+package wumpus
+
+import (
+	"github.com/playout/playout/board"
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+)
+
+// rules is the settings with what follows from them. All engines of a game share it, and none changes it.
+type rules struct {
+	Settings
+	unit       int64
+	deathmatch int
+	mortal     bool // the Wumpus can be shot
+	everyone   sim.Seats
+	allRooms   board.Set
+	fixedCave  board.Graph // nil if each game deals its own
+
+	// A deal is one roll of these dice, with n rooms:
+	//   - for each room r, the earlier room after which r enters the ring (r sides; one for room 0);
+	//   - for each room, which of the n-3 rooms that the ring does not join it to gets its third tunnel, if it needs one;
+	//   - for each bat room, each pit, the Wumpus and each player, a card from the deck of rooms;
+	//   - for each impostor, a card from the deck of seats.
+	// A fixed cave leaves out the first two groups. Every die has its place whether or not it is needed, so several
+	// games can be dealt side by side.
+	sides     []int
+	dice      rng.Dice
+	firstCard int
+}
+
+func newRules(settings Settings) *rules {
+	r := &rules{
+		Settings: settings, unit: settings.unit(), deathmatch: settings.Deathmatch(),
+		mortal: settings.Mode.HuntsWumpus(), everyone: 1<<settings.Players - 1, allRooms: board.NewSet(settings.Rooms),
+	}
+	for room := range r.Rooms {
+		r.allRooms.Add(room)
+	}
+	if r.Cave != nil {
+		r.fixedCave = r.Cave.graph()
+	} else {
+		for room := range r.Rooms {
+			r.sides = append(r.sides, max(room, 1))
+		}
+		for range r.Rooms {
+			r.sides = append(r.sides, r.Rooms-3)
+		}
+	}
+	r.firstCard = len(r.sides)
+	for drawn := range r.placed() {
+		r.sides = append(r.sides, r.Rooms-drawn)
+	}
+	for drawn := range r.impostors() {
+		r.sides = append(r.sides, r.Players-drawn)
+	}
+	r.dice = rng.NewDice(r.sides)
+	return r
+}
+
+// Reset deals a game.
+func (e *engine) Reset(seed, game uint64) {
+	key := rng.KeyOf(seed, game)
+	stream := key.Deal()
+	e.dice.Roll(&stream, e.faces)
+	if e.fixedCave == nil {
+		e.dig(e.faces[:e.Rooms], e.faces[e.Rooms:2*e.Rooms])
+	}
+	e.table = table{chance: key.Chance(), alive: e.everyone}
+	e.bats.Clear()
+	e.pits.Clear()
+	clear(e.loose)
+
+	cards := deck{faces: e.faces[e.firstCard:]}
+	cards.restock(e.scratch[:e.Rooms])
+	for range e.Bats {
+		e.bats.Add(cards.draw())
+	}
+	for range e.Pits {
+		e.pits.Add(cards.draw())
+	}
+	e.wumpus = cards.draw()
+	for seat := range e.players {
+		e.players[seat] = player{room: cards.draw()}
+	}
+	cards.restock(e.scratch[:e.Players])
+	for range e.rules.impostors() {
+		e.impostors |= 1 << cards.draw()
+	}
+	for seat := range e.players {
+		if e.Mode != AU || e.impostors.Has(seat) {
+			e.players[seat].arrows = e.Arrows
+		}
+	}
+	if e.tell != nil {
+		e.tellDeal()
+	}
+}
+
+// dig makes a cave. Putting each room into the ring after a random earlier one gives every ring the same chance
+// (Sattolo, 1986).
+func (e *engine) dig(ring, thirds []uint16) {
+	next := e.scratch[:e.Rooms]
+	for room, after := range ring {
+		next[room] = next[after]
+		next[after] = room
+	}
+	e.cave.Clear()
+	for room, successor := range next {
+		e.cave.Join(room, successor)
+	}
+	for room, choice := range thirds {
+		if e.cave[room].Count() == 2 {
+			e.spare.Assign(e.allRooms)
+			e.spare.RemoveAll(e.cave[room])
+			e.spare.Remove(room)
+			e.cave.Join(room, e.spare.Nth(int(choice)))
+		}
+	}
+}
+
+// A deck deals numbers without repeats: the last card fills the place of the one drawn.
+type deck struct {
+	cards []int
+	faces []uint16
+}
+
+func (d *deck) restock(cards []int) {
+	for i := range cards {
+		cards[i] = i
+	}
+	d.cards = cards
+}
+
+func (d *deck) draw() int {
+	at, last := d.faces[0], len(d.cards)-1
+	card := d.cards[at]
+	d.cards[at] = d.cards[last]
+	d.cards, d.faces = d.cards[:last], d.faces[1:]
+	return card
+}
