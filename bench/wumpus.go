@@ -1,0 +1,31 @@
+package bench
+
+import (
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/wumpus"
+)
+
+func init() {
+	idle, random, cautious := wumpus.Idle(), wumpus.Random(), wumpus.Cautious()
+	solo := wumpus.Standard(wumpus.SP, 1)
+	large := solo
+	large.Rooms, large.Bats, large.Pits = 1000, 100, 100
+	register(
+		wumpusGames("sp/random", 1_000_000, "", 3e6, solo, random),
+		wumpusGames("pvp/reference", 200_000, "", 550e3, wumpus.Standard(wumpus.PVP, 4), random, cautious, idle, random),
+		wumpusGames("sp/large-cave", 3000, "", 0, large, random),
+	)
+}
+
+func wumpusGames(name string, size uint64, digest string, target float64, settings wumpus.Settings, bots ...wumpus.Entrant) Workload {
+	return Workload{
+		Name: "wumpus/" + name, Unit: "games", Size: size, Digest: digest, Target: target, Parallel: true,
+		Prepare: Games(func() (sim.Arena, error) {
+			game, err := wumpus.New(settings)
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, bots...)
+		}),
+	}
+}

@@ -1,0 +1,83 @@
+package catalog
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/wumpus"
+)
+
+func init() {
+	register(&definition[wumpus.Settings, wumpus.Observation, wumpus.Action]{
+		name:    "wumpus",
+		summary: "WumpusWars: hunt the Wumpus, or each other, in a dark cave",
+		rules:   wumpus.RulesVersion,
+		examples: []string{
+			"--bot hunter",
+			"--mode PVP --bot cautious --bot random --games 10M",
+		},
+		flags: wumpusFlags,
+		seats: func(s wumpus.Settings) (least, most int, defaultBots []string) {
+			least, most = s.Mode.Players()
+			return least, most, []string{"cautious", "random", "idle"}[:least]
+		},
+		build: func(s *wumpus.Settings, seats int, _ uint64) (*wumpus.Game, error) {
+			s.Players = seats
+			return wumpus.New(*s)
+		},
+		bots: []builtin[wumpus.Settings, wumpus.Observation, wumpus.Action]{
+			{"idle", "does nothing", plain[wumpus.Settings](wumpus.Idle())},
+			{"random", "walks at random, and shoots at random when its quarry is near", plain[wumpus.Settings](wumpus.Random())},
+			{"cautious", "as random, but steps back when it senses a pit", plain[wumpus.Settings](wumpus.Cautious())},
+		},
+	})
+}
+
+func wumpusFlags(flags *pflag.FlagSet) func(io.Writer) (wumpus.Settings, error) {
+	s := wumpus.Standard(wumpus.SP, 0)
+	mode := flags.String("mode", string(s.Mode), "the `MODE`: SP, PVE, PVP or AU")
+	cave := flags.String("cave", "", "play every game in the cave of this edge-list `FILE`")
+	IntVar(flags, &s.Rooms, "rooms", "rooms in each new cave, from 4 to 1024")
+	IntVar(flags, &s.Bats, "bats", "rooms with bats")
+	IntVar(flags, &s.Pits, "pits", "rooms with a pit")
+	IntVar(flags, &s.Arrows, "arrows", "arrows of each player at the start; in AU, of each impostor, and 3 unless set")
+	IntVar(flags, &s.RoundCap, "round-cap", "the round after which a game scores nothing")
+
+	return func(notes io.Writer) (_ wumpus.Settings, err error) {
+		if s.Mode, err = wumpus.ParseMode(*mode); err != nil {
+			return s, fmt.Errorf("--mode: %w", err)
+		}
+		if !flags.Changed("arrows") {
+			s.Arrows = wumpus.Standard(s.Mode, 0).Arrows
+		}
+		if !flags.Changed("cave") {
+			return s, nil
+		}
+		if s.Cave, err = readCave(*cave, notes); err != nil {
+			return s, err
+		}
+		if flags.Changed("rooms") && s.Rooms != s.Cave.Rooms() {
+			return s, fmt.Errorf("--rooms is %d, but %s has %d rooms: leave --rooms out", s.Rooms, *cave, s.Cave.Rooms())
+		}
+		s.Rooms = s.Cave.Rooms()
+		return s, nil
+	}
+}
+
+func readCave(file string, notes io.Writer) (wumpus.Cave, error) {
+	text, err := textio.ReadFile(file, wumpus.MaxCaveBytes)
+	if err != nil {
+		return nil, fmt.Errorf("--cave: %w", err)
+	}
+	cave, renumbered, err := wumpus.ParseCave(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if renumbered {
+		fmt.Fprintf(notes, "%s numbers its rooms from 1; here each is one lower\n", textio.Printable(file))
+	}
+	return cave, nil
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/playout/playout/bench"
+	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/textio"
+)
+
+func init() { register(benchCommand) }
+
+const maxBaselineBytes = 64 << 20
+
+type benchFlags struct {
+	options                         bench.Options
+	list, quick, asJSON, asBenchfmt bool
+	against, out                    string
+	tolerance                       float64
+}
+
+func benchCommand() *cobra.Command {
+	f := benchFlags{options: bench.Options{Samples: 5}}
+	cmd := &cobra.Command{
+		Use:   "bench [NAME]...",
+		Short: "Time the engines, bots, solvers and generators",
+		Long: "Time the engines, bots, solvers and generators, and check a digest of their work.\n\n" +
+			"NAME is a workload, or the start of one's path such as wumpus or wumpus/sp. The default is all of them.",
+		Example: "  playout bench --list\n  playout bench wumpus --out before.json\n" +
+			"  playout bench wumpus --against before.json\n  playout bench wumpus/sp/hunter --quick --profile cpu",
+		RunE: func(cmd *cobra.Command, names []string) error { return runBench(cmd, f, names) },
+	}
+	for _, w := range bench.Workloads() {
+		cmd.ValidArgs = append(cmd.ValidArgs, w.Name)
+	}
+	cmd.Args = cobra.ArbitraryArgs
+	flags := cmd.Flags()
+	flags.BoolVar(&f.list, "list", false, "list the workloads")
+	catalog.IntVar(flags, &f.options.Samples, "samples", "samples of each workload")
+	catalog.IntVar(flags, &f.options.Workers, "workers", "workers for the scaling figure (default one for each core)")
+	flags.BoolVar(&f.quick, "quick", false, "leave out scaling over workers and growth at ten times the size")
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&f.asBenchfmt, "benchfmt", false, "print Go's benchmark format, for benchstat")
+	flags.StringVar(&f.out, "out", "", "also save the run as JSON in this `FILE`")
+	flags.StringVar(&f.against, "against", "", "compare with the run saved in this `FILE`, and fail on a significant slowdown")
+	flags.Float64Var(&f.tolerance, "tolerance", 0.05, "the `SHARE` by which a rate may fall without failing --against")
+	cmd.MarkFlagsMutuallyExclusive("json", "benchfmt")
+	return cmd
+}
+
+func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
+	workloads, err := chooseWorkloads(names)
+	if err != nil {
+		return err
+	}
+	if f.list {
+		_, err := fmt.Fprint(cmd.OutOrStdout(), report.Workloads(workloads))
+		return err
+	}
+	baseline, err := f.check(cmd)
+	if err != nil {
+		return err
+	}
+
+	f.options.Scaling, f.options.Growth = !f.quick, !f.quick
+	result := bench.NewReport()
+	var failures []error
+	var done atomic.Uint64
+	stopBar := ShowProgress(cmd.ErrOrStderr(), "workloads", uint64(len(workloads)), done.Load)
+	for _, w := range workloads {
+		m, err := bench.Measure(cmd.Context(), w, f.options)
+		if failures = append(failures, err); cmd.Context().Err() != nil {
+			break
+		}
+		if done.Add(1); err == nil {
+			result.Workloads = append(result.Workloads, m)
+		}
+	}
+	stopBar()
+	if baseline != nil {
+		failures = append(failures, compareBench(result, baseline, f))
+	}
+	if f.out != "" && len(result.Workloads) > 0 {
+		failures = append(failures, textio.WriteFile(f.out, func(w io.Writer) error { return PrintJSON(w, result) }))
+	}
+	return errors.Join(append(failures, f.print(cmd.OutOrStdout(), result))...)
+}
+
+func (f benchFlags) check(cmd *cobra.Command) (bench.Baseline, error) {
+	if f.options.Samples < 1 {
+		return nil, Usagef("--samples must be at least 1")
+	}
+	if !(f.tolerance >= 0 && f.tolerance < 1) {
+		return nil, Usagef("--tolerance is %v: it must be a share from 0 to below 1, such as 0.05", f.tolerance)
+	}
+	if err := CheckWorkers(cmd, f.options.Workers); err != nil {
+		return nil, err
+	}
+	if f.out != "" {
+		if err := textio.CheckWritable(f.out); err != nil {
+			return nil, Usagef("--out: %w", err)
+		}
+	}
+	if f.against == "" {
+		return nil, nil
+	}
+	data, err := textio.ReadFile(f.against, maxBaselineBytes)
+	if err != nil {
+		return nil, Usagef("--against: %w", err)
+	}
+	baseline, err := bench.ParseBaseline(data)
+	if err != nil {
+		return nil, Usagef("--against %s: %w", f.against, err)
+	}
+	return baseline, nil
+}
+
+func (f benchFlags) print(w io.Writer, result *bench.Report) error {
+	switch {
+	case len(result.Workloads) == 0:
+		return nil
+	case f.asJSON:
+		return PrintJSON(w, result)
+	case f.asBenchfmt:
+		return result.WriteBenchfmt(w)
+	default:
+		return report.Bench(w, result)
+	}
+}
+
+// compareBench fails on a slowdown, and also where it could not have seen one.
+func compareBench(result *bench.Report, baseline bench.Baseline, f benchFlags) error {
+	byVerdict := map[bench.Verdict][]string{}
+	for _, m := range result.Workloads {
+		change := baseline.Compare(m, f.tolerance)
+		result.Changes = append(result.Changes, change)
+		byVerdict[change.Verdict] = append(byVerdict[change.Verdict], m.Name)
+	}
+	switch {
+	case byVerdict[bench.Slower] != nil:
+		return fmt.Errorf("significantly slower than %s: %s", f.against, strings.Join(byVerdict[bench.Slower], ", "))
+	case byVerdict[bench.TooFewSamples] != nil:
+		return fmt.Errorf("too few samples to compare with %s: both runs need --samples 4 or more", f.against)
+	case len(byVerdict[bench.NotSaved]) == len(result.Workloads):
+		return fmt.Errorf("%s holds none of these workloads", f.against)
+	}
+	return nil
+}
+
+func chooseWorkloads(names []string) ([]bench.Workload, error) {
+	all := bench.Workloads()
+	selects := func(name string, w bench.Workload) bool {
+		return strings.HasPrefix(strings.ToLower(w.Name)+"/", strings.ToLower(strings.TrimSuffix(name, "/"))+"/")
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(w bench.Workload) bool { return selects(name, w) }) {
+			return nil, Usagef("unknown workload %s: choose from\n%s", textio.Quote(name), report.Workloads(all))
+		}
+	}
+	return slices.DeleteFunc(all, func(w bench.Workload) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return selects(name, w) })
+	}), nil
+}
