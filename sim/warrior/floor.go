@@ -1,0 +1,155 @@
+package warrior
+
+import (
+	"slices"
+	"strings"
+)
+
+// A unitSet has bit i for the level's unit i.
+type unitSet = uint16
+
+// A cell is what never changes about a square.
+type cell struct {
+	space   Space   // as it is while its unit is there
+	unit    unitSet // the unit that starts here
+	threats unitSet // the enemies that reach here when nobody is in the way
+}
+
+// A post is what never changes about a unit.
+type post struct {
+	cell   int
+	behind int // the cell at its back
+	kind   Kind
+	damage int
+	bomb   int
+}
+
+// A Floor is a level prepared for play. It never changes, so goroutines can share it.
+type Floor struct {
+	level Level
+
+	// cells holds the rectangle row by row inside a border of Range walls, so that no ability can index past it.
+	cells     []cell
+	stride    [4]int // from a cell to its neighbour, by Facing
+	stairs    uint16
+	posts     [MaxUnits]post
+	shooters  unitSet
+	carriers  unitSet
+	firstBomb int   // no bomb goes off before this turn
+	sensed    Space // the bits of a Space that senses reveal
+	start     State
+}
+
+// NewFloor checks a level and prepares it for play.
+func NewFloor(level Level) (*Floor, error) {
+	if err := level.validate(); err != nil {
+		return nil, err
+	}
+	level.Units = slices.Clone(level.Units)
+	row := level.Width + 2*Range
+	f := &Floor{
+		level:     level,
+		cells:     make([]cell, row*(level.Height+2*Range)),
+		stride:    [4]int{-row, 1, row, -1},
+		firstBomb: TurnLimit + 1,
+		sensed:    ^Space(0),
+	}
+	if level.Dark {
+		f.sensed &^= locationBits
+	}
+	for i := range f.cells {
+		p := Point{i%row - Range, i/row - Range}
+		f.cells[i].space = spaceAt(p)
+		if !level.Contains(p) {
+			f.cells[i].space |= wallBit
+		}
+	}
+	f.stairs = uint16(f.cellOf(level.Stairs))
+	f.cells[f.stairs].space |= stairsBit
+	f.start = State{cell: uint16(f.cellOf(level.Start)), facing: level.Facing & 3, health: MaxHealth}
+	for i, u := range level.Units {
+		f.place(i, u)
+	}
+	return f, nil
+}
+
+func (f *Floor) place(i int, u Unit) {
+	at, bit := f.cellOf(u.At), unitSet(1)<<i
+	f.posts[i] = post{at, at + f.stride[u.Facing.Turn(Backward)], u.Kind, u.Kind.Damage(), u.Bomb}
+	f.cells[at].unit = bit
+	f.cells[at].space |= Space(u.Kind)
+	f.start.present |= bit
+	f.start.unitHealth[i] = int8(u.Kind.MaxHealth())
+	if u.Kind == Captive {
+		f.start.bound |= bit
+	}
+	if u.Kind.Shoots() {
+		f.shooters |= bit
+	}
+	if u.Bomb > 0 {
+		f.carriers |= bit
+		f.firstBomb = min(f.firstBomb, u.Bomb)
+		f.cells[at].space |= tickingBit
+	}
+	for toward := range Facing(4) {
+		for n := 1; n <= Range; n++ {
+			if p := u.At.Step(toward, n); u.DamageAt(p) > 0 {
+				f.cells[f.cellOf(p)].threats |= bit
+			}
+		}
+	}
+}
+
+func (f *Floor) cellOf(p Point) int { return (p.Y+Range)*f.stride[South] + p.X + Range }
+
+// Level returns a copy of the floor's level.
+func (f *Floor) Level() Level {
+	level := f.level
+	level.Units = slices.Clone(level.Units)
+	return level
+}
+
+// Start returns the state before the first turn.
+func (f *Floor) Start() State { return f.start }
+
+// Position returns the warrior's square: after his death, the last that he stood on.
+func (f *Floor) Position(s *State) Point { return f.cells[s.cell].space.point() }
+
+// spaceOf returns what is on a cell now, the warrior apart.
+func (f *Floor) spaceOf(s *State, at int) Space {
+	c := &f.cells[at]
+	if c.unit&s.present == 0 {
+		return c.space &^ (kindBits | tickingBit)
+	}
+	if c.unit&s.bound != 0 {
+		return c.space | boundBit
+	}
+	return c.space
+}
+
+// Map draws the true state as the gem does: a character for each square, inside a frame.
+func (f *Floor) Map(s *State) string {
+	edge := " " + strings.Repeat("-", f.level.Width) + "\n"
+	var out strings.Builder
+	out.WriteString(edge)
+	for y := range f.level.Height {
+		out.Write(f.row(s, y, ' '))
+		out.WriteByte('\n')
+	}
+	return out.String() + edge
+}
+
+func (f *Floor) row(s *State, y int, blank byte) []byte {
+	row := []byte{'|'}
+	for x := range f.level.Width {
+		at := f.cellOf(Point{x, y})
+		character := f.spaceOf(s, at).Character()
+		if at == int(s.cell) && s.health > 0 {
+			character = '@'
+		} else if character == ' ' {
+			character = blank
+		}
+		row = append(row, character)
+	}
+	return append(row, '|')
+}

@@ -1,0 +1,172 @@
+package warrior
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+)
+
+// NewGame returns the game in which game number g is played on floor g mod len(floors). The floors must share one set
+// of rules. Under the released rules the engine is a sim.FullViewer.
+func NewGame(floors ...*Floor) (sim.Game[Observation, Action], error) {
+	var game sim.Game[Observation, Action]
+	if len(floors) == 0 {
+		return game, errors.New("a game needs at least one floor")
+	}
+	floors = slices.Clone(floors)
+	dark, most := floors[0].level.Dark, 0
+	for _, f := range floors {
+		if f.level.Dark != dark {
+			return game, errors.New("one game cannot mix dark floors with others")
+		}
+		sum := f.level.TimeBonus
+		for _, u := range f.level.Units {
+			sum += f.level.Worth(u.Kind)
+		}
+		most = max(most, sum+ClearBonus(sum))
+	}
+	game.Info = sim.Info{
+		Name: "warrior", Rules: RulesVersion, Seats: 1, MaxScore: float64(most),
+		LengthUnit: "turns", StepName: "turn", Endings: slices.Clone(endingNames[Passed:]),
+	}
+	// On a single floor nothing is sampled but the bot's own choices, so its games are independent.
+	if len(floors) > 1 {
+		game.Pool = uint64(len(floors))
+	}
+	game.ParseAction = ParseAction
+	game.NewEngine = func() sim.Engine[Observation, Action] {
+		if dark {
+			return &engine{floors: floors}
+		}
+		return &openEngine{engine{floors: floors}}
+	}
+	game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut { return shortcut(floors, bots[0]) }
+	return game, nil
+}
+
+// shortcut plays whole games on the state inside the bot's observation, so that a turn copies nothing.
+func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
+	obs := new(Observation)
+	return func(seed, first uint64, out []sim.Outcome) {
+		for i := range out {
+			game := first + uint64(i)
+			floor := floorOf(floors, game)
+			obs.floor, obs.state = floor, floor.start
+			bot.Reset(0, rng.KeyOf(seed, game).Seat(0))
+			for obs.state.Ending() == Playing {
+				floor.step(&obs.state, bot.Act(obs), nil)
+			}
+			floor.outcome(&obs.state, &out[i])
+		}
+	}
+}
+
+func floorOf(floors []*Floor, game uint64) *Floor {
+	if len(floors) == 1 {
+		return floors[0]
+	}
+	return floors[game%uint64(len(floors))]
+}
+
+func (f *Floor) outcome(s *State, out *sim.Outcome) {
+	out.Length, out.Ending = s.Turn(), int(s.Ending()-Passed)
+	out.Seats[0] = sim.SeatOutcome{Score: int64(f.Score(s).Total), Won: s.Ending() == Passed}
+}
+
+type engine struct {
+	floors []*Floor
+	floor  *Floor
+	state  State
+	log    *narrator
+}
+
+func (e *engine) Reset(_, game uint64) {
+	e.floor = floorOf(e.floors, game)
+	e.state = e.floor.start
+	if e.log != nil {
+		e.log.floor = e.floor
+		e.tellMap(fmt.Sprintf("The warrior faces %v", e.state.facing))
+	}
+}
+
+func (e *engine) tellMap(title string) {
+	text := title + ":\n" + strings.TrimSuffix(e.floor.Map(&e.state), "\n")
+	e.log.tell(sim.Event{Kind: "map", Seat: sim.NoSeat, Text: text})
+}
+
+func (e *engine) Acting() sim.Seats {
+	if e.state.Ending() == Playing {
+		return 1
+	}
+	return 0
+}
+
+func (e *engine) Observe(_ int, obs *Observation) { *obs = e.floor.Observe(&e.state) }
+
+func (e *engine) Apply(actions []Action) {
+	e.floor.step(&e.state, actions[0], e.log)
+	if e.log == nil {
+		return
+	}
+	e.tellMap("The floor now")
+	if score := e.floor.Score(&e.state); e.state.Ending() == Passed {
+		e.log.say("passed", e.log.warrior, "takes the stairs: level score %d + time bonus %d + clear bonus %d = %d",
+			score.Points, score.TimeBonus, score.ClearBonus, score.Total)
+	}
+}
+
+func (e *engine) Forfeit(int) {
+	e.state.health = 0
+	e.state.end(Forfeited)
+	if e.log != nil {
+		e.log.say("forfeit", e.log.warrior, "forfeits, and dies on the spot")
+	}
+}
+
+func (e *engine) Outcome(out *sim.Outcome) { e.floor.outcome(&e.state, out) }
+
+func (e *engine) Clone() sim.Engine[Observation, Action] {
+	return &engine{floors: e.floors, floor: e.floor, state: e.state}
+}
+
+func (e *engine) Narrate(tell func(sim.Event)) {
+	e.log = nil
+	if tell != nil {
+		e.log = &narrator{e.floor, "Warrior", tell}
+	}
+}
+
+func (e *engine) Paint() string { return e.floor.paint(&e.state) }
+
+// An openEngine plays by the released rules, which show the whole map.
+type openEngine struct{ engine }
+
+func (e *openEngine) ObserveAll(_ int, obs *Observation) { *obs = e.floor.ObserveAll(&e.state) }
+
+func (e *openEngine) Clone() sim.Engine[Observation, Action] {
+	return &openEngine{engine{floors: e.floors, floor: e.floor, state: e.state}}
+}
+
+// NewRandom returns a bot that picks evenly among the actions that it owns, each direction counted apart.
+func NewRandom() sim.Bot[Observation, Action] { return &randomBot{choices: []Action{{}}} }
+
+type randomBot struct {
+	random  rng.Stream
+	owned   Abilities
+	choices []Action
+}
+
+func (b *randomBot) Reset(_ int, random rng.Stream) { b.random = random }
+
+func (b *randomBot) Act(obs *Observation) Action {
+	if owned := obs.Abilities(); owned != b.owned {
+		if b.owned, b.choices = owned, owned.Actions(); b.choices == nil {
+			b.choices = []Action{{}}
+		}
+	}
+	return rng.Pick(&b.random, b.choices)
+}

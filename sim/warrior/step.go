@@ -1,0 +1,223 @@
+package warrior
+
+import "math/bits"
+
+// Step plays one turn of a game that has not ended.
+func (f *Floor) Step(s *State, action Action) { f.step(s, action, nil) }
+
+func (f *Floor) step(s *State, action Action, log *narrator) {
+	// Enemies decide before the warrior acts, and aim at the cell that he stands on now.
+	target := int(s.cell)
+	acting := f.cells[target].threats & s.present
+	for rest := acting & f.shooters; rest != 0; rest &= rest - 1 {
+		if from := f.posts[lowest(rest)].cell; f.firstInLine(s, from, f.strideBetween(from, target)) != target {
+			acting &^= rest & -rest
+		}
+	}
+
+	s.turn++
+	s.torch -= min(s.torch, 1)
+	f.act(s, action, log)
+
+	if int(s.turn) >= f.firstBomb || log != nil {
+		acting |= f.carriers
+	}
+	for ; acting != 0; acting &= acting - 1 {
+		if bit := acting & -acting; bit&s.present&f.carriers != 0 {
+			f.tick(s, lowest(acting), log)
+		} else if bit&s.present&^s.bound != 0 {
+			f.strike(s, lowest(acting), target, log)
+		}
+	}
+
+	switch {
+	case s.health <= 0:
+	case s.cell == f.stairs:
+		s.end(Passed)
+	case s.turn == TurnLimit:
+		s.end(OutOfTurns)
+	}
+}
+
+func lowest(set unitSet) int { return bits.TrailingZeros16(set) % MaxUnits }
+
+// strideBetween returns the step that leads from one cell to another in its row or column, at most Range away.
+func (f *Floor) strideBetween(from, to int) int {
+	switch gap := to - from; {
+	case gap > Range:
+		return f.stride[South]
+	case gap > 0:
+		return f.stride[East]
+	case gap >= -Range:
+		return f.stride[West]
+	}
+	return f.stride[North]
+}
+
+// firstInLine returns the nearest occupied cell that a shot reaches, or the last cell if it meets nobody.
+func (f *Floor) firstInLine(s *State, from, stride int) int {
+	at := from + stride
+	for n := 1; n < Range && f.cells[at].unit&s.present == 0 && (at != int(s.cell) || s.health <= 0); n++ {
+		at += stride
+	}
+	return at
+}
+
+func (f *Floor) act(s *State, action Action, log *narrator) {
+	if !f.level.Abilities.Has(action.Do) || !action.Do.IsAction() {
+		if log != nil {
+			log.idles(action)
+		}
+		return
+	}
+	toward := s.facing.Turn(action.Toward)
+	stride := f.stride[toward&3]
+	next := int(s.cell) + stride
+	neighbour := f.cells[next].unit & s.present
+	if log != nil {
+		log.acts(s, action, next, stride)
+	}
+	switch action.Do {
+	case Walk:
+		if neighbour == 0 && !f.cells[next].space.Wall() {
+			s.cell = uint16(next)
+		}
+	case Attack:
+		damage := SwordDamage
+		if action.Toward&3 == Backward {
+			damage = Backhand(SwordDamage)
+		}
+		f.hit(s, next, damage, log)
+	case Shoot:
+		f.hit(s, f.firstInLine(s, int(s.cell), stride), BowDamage, log)
+	case Rescue:
+		if neighbour&s.bound != 0 {
+			f.rescue(s, neighbour, log)
+		}
+	case Bind:
+		s.bound |= neighbour
+	case Pivot:
+		s.facing = toward
+	case Detonate:
+		left := f.stride[toward.Turn(Left)]
+		if f.blast(s, BlastDamage, log, next) && f.blast(s, SplashDamage, log, next+left, next-left, next+stride) {
+			f.hurtWarrior(s, SplashDamage, Died, log)
+			if s.health <= 0 {
+				f.earn(s, MaxHealth, log) // the gem pays for any victim, even this one
+			}
+		}
+	case Throw:
+		left := f.stride[toward.Turn(Left)]
+		for row := 0; row < 3 && f.blast(s, ThrowDamage, log, next+left, next, next-left); row++ {
+			next += stride
+		}
+	case Rest:
+		s.health = min(s.health+RestHealth, MaxHealth)
+	case Light:
+		s.torch = TorchTurns
+	}
+}
+
+func (f *Floor) rescue(s *State, bit unitSet, log *narrator) {
+	s.bound &^= bit
+	s.freed |= bit
+	if f.posts[lowest(bit)].kind == Captive {
+		s.present &^= bit
+		f.earn(s, f.level.Worth(Captive), log)
+	}
+}
+
+// blast hits cells in order. It stops, and returns false, on setting off a captive's bomb.
+func (f *Floor) blast(s *State, damage int, log *narrator, cells ...int) bool {
+	for _, at := range cells {
+		if carrier := f.cells[at].unit & s.present & f.carriers; carrier != 0 {
+			f.explode(s, lowest(carrier), log)
+			return false
+		}
+		f.hit(s, at, damage, log)
+	}
+	return true
+}
+
+// hit deals the warrior's damage to whoever is on a cell.
+func (f *Floor) hit(s *State, at, damage int, log *narrator) {
+	if victim := f.cells[at].unit & s.present; victim != 0 && f.hurt(s, victim, damage, log) {
+		f.earn(s, f.posts[lowest(victim)].kind.MaxHealth(), log)
+	}
+}
+
+func (f *Floor) earn(s *State, points int, log *narrator) {
+	s.points += int16(points)
+	if log != nil {
+		log.earns(points)
+	}
+}
+
+// hurt frees and damages one unit, and reports whether that killed it.
+func (f *Floor) hurt(s *State, bit unitSet, damage int, log *narrator) bool {
+	unit, wasBound := lowest(bit), s.bound&bit
+	s.freed |= wasBound
+	s.bound &^= bit
+	s.unitHealth[unit] -= int8(damage)
+	if log != nil {
+		log.hurt(f.posts[unit].kind.String(), wasBound != 0, damage, s.UnitHealth(unit))
+	}
+	if s.unitHealth[unit] > 0 {
+		return false
+	}
+	s.present &^= bit
+	if f.posts[unit].kind == Captive {
+		s.status |= captiveKilled
+	}
+	return true
+}
+
+func (f *Floor) hurtWarrior(s *State, damage int, ifFatal Ending, log *narrator) {
+	if s.health -= int8(damage); s.health <= 0 {
+		s.end(ifFatal)
+	}
+	if log != nil {
+		log.hurt(log.warrior, false, damage, s.Health())
+	}
+}
+
+// strike carries out an enemy's attack toward the cell where the warrior began the turn.
+func (f *Floor) strike(s *State, unit, target int, log *narrator) {
+	p := &f.posts[unit]
+	damage, at := p.damage, target
+	if p.kind.Shoots() {
+		at = f.firstInLine(s, p.cell, f.strideBetween(p.cell, target))
+	} else if target == p.behind {
+		damage = Backhand(damage)
+	}
+	if log != nil {
+		log.strikes(s, unit, target, at)
+	}
+	if at == int(s.cell) && s.health > 0 {
+		f.hurtWarrior(s, damage, Died, log)
+	} else if bystander := f.cells[at].unit & s.present; bystander != 0 {
+		f.hurt(s, bystander, damage, log)
+	}
+}
+
+func (f *Floor) tick(s *State, unit int, log *narrator) {
+	left := f.posts[unit].bomb - int(s.turn)
+	if log != nil {
+		log.ticks(left)
+	}
+	if left == 0 {
+		f.explode(s, unit, log)
+	}
+}
+
+func (f *Floor) explode(s *State, carrier int, log *narrator) {
+	if log != nil {
+		log.explodes(f.posts[carrier].kind)
+	}
+	if s.health > 0 {
+		f.hurtWarrior(s, bombDamage, Exploded, log)
+	}
+	for s.present != 0 {
+		f.hurt(s, s.present&-s.present, bombDamage, log)
+	}
+}
