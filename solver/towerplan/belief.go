@@ -1,0 +1,320 @@
+package towerplan
+
+import (
+	"math/bits"
+
+	"github.com/playout/playout/sim/warrior"
+)
+
+// A grid is a set of squares: bit x of row y. It is wide enough for the largest floor to lie on any side of its middle.
+type grid [2 * warrior.MaxSide]uint64
+
+func (g *grid) has(p warrior.Point) bool {
+	return uint(p.Y) < uint(len(g)) && g[p.Y]>>uint(p.X)&1 != 0
+}
+
+func (g *grid) add(p warrior.Point) { g[p.Y] |= 1 << uint(p.X) }
+
+func (g *grid) remove(p warrior.Point) { g[p.Y] &^= 1 << uint(p.X) }
+
+// span returns the bits from low to high, both included.
+func span(low, high int) uint64 {
+	return (1<<uint(max(high+1, 0)) - 1) &^ (1<<uint(max(low, 0)) - 1)
+}
+
+// A contact is a unit that the veteran has found.
+type contact struct {
+	at     warrior.Point
+	kind   warrior.Kind
+	health int // its full health, less the damage that he has dealt
+}
+
+// A belief is what the veteran has worked out from his senses. In the dark its squares count from where he started.
+type belief struct {
+	owned  warrior.Abilities
+	here   warrior.Point
+	facing warrior.Facing
+	health int
+
+	low, high warrior.Point // the floor lies within these corners
+	searched  grid          // squares that hold no unknown unit
+	occupied  grid
+	visited   grid
+	stairs    grid // where they may be
+	exit      warrior.Point
+	exitKnown bool
+
+	contacts                                [warrior.MaxUnits]contact
+	found                                   int
+	present, enemies, shooters, bound, tick uint16 // sets of contacts
+	unfound                                 warrior.Census
+	unfoundUnits                            int
+
+	// Where he was shot by somebody unseen, and how hard.
+	exposed  grid
+	exposure int
+
+	news bool // something has changed since the last route was chosen
+}
+
+func (b *belief) begin(obs *warrior.Observation) {
+	for y := b.low.Y; y <= b.high.Y; y++ {
+		b.searched[y], b.occupied[y], b.visited[y], b.stairs[y], b.exposed[y] = 0, 0, 0, 0, 0
+	}
+	b.owned, b.health, b.news, b.exitKnown, b.exposure = obs.Abilities(), warrior.MaxHealth, true, false, 0
+	b.found, b.present, b.enemies, b.shooters, b.bound, b.tick = 0, 0, 0, 0, 0, 0
+	b.unfound, b.unfoundUnits = obs.Contents(), 0
+	for _, count := range b.unfound {
+		b.unfoundUnits += count
+	}
+	width, height := obs.Size()
+	if ahead, ok := obs.Feel(warrior.Forward).Location(); ok {
+		behind, _ := obs.Feel(warrior.Backward).Location()
+		b.facing = behind.Bearing(ahead)
+		b.here, b.low, b.high = behind.Step(b.facing, 1), warrior.Point{}, warrior.Point{X: width - 1, Y: height - 1}
+	} else {
+		const middle = warrior.MaxSide
+		reach := max(width, height) - 1
+		b.facing, b.here = warrior.East, warrior.Point{X: middle, Y: middle}
+		b.low, b.high = warrior.Point{X: middle - reach, Y: middle - reach}, warrior.Point{X: middle + reach, Y: middle + reach}
+	}
+	for y := b.low.Y; y <= b.high.Y; y++ {
+		b.stairs[y] = b.columns()
+	}
+	b.searched.add(b.here)
+	b.stairs.remove(b.here)
+	if !obs.Dark() {
+		var room [warrior.MaxUnits]warrior.Space
+		for _, space := range obs.Listen(room[:0]) {
+			at, _ := space.Location()
+			b.note(at, space)
+		}
+	}
+}
+
+func (b *belief) columns() uint64 { return span(b.low.X, b.high.X) }
+
+func (b *belief) inside(p warrior.Point) bool {
+	return p.X >= b.low.X && p.X <= b.high.X && p.Y >= b.low.Y && p.Y <= b.high.Y
+}
+
+// settled reports whether a square is sure to hold no unit but those that are known.
+func (b *belief) settled(p warrior.Point) bool {
+	return b.unfoundUnits == 0 || b.searched.has(p) || !b.inside(p)
+}
+
+func (b *belief) unfoundShooters() bool {
+	return b.unfound[warrior.Archer]+b.unfound[warrior.Wizard] > 0
+}
+
+// contactAt returns the set of the one contact on a square, or the empty set.
+func (b *belief) contactAt(p warrior.Point) uint16 {
+	if b.occupied.has(p) {
+		for rest := b.present; rest != 0; rest &= rest - 1 {
+			if b.contact(rest).at == p {
+				return rest & -rest
+			}
+		}
+	}
+	return 0
+}
+
+// contact returns the first member of a set.
+func (b *belief) contact(set uint16) *contact {
+	return &b.contacts[bits.TrailingZeros16(set)%warrior.MaxUnits]
+}
+
+// sense takes in all that can be sensed from here.
+func (b *belief) sense(obs *warrior.Observation) {
+	for d := range warrior.Direction(4) {
+		toward := b.facing.Turn(d)
+		if !b.inside(b.here.Step(toward, 1)) {
+			continue
+		}
+		line := obs.Look(d)
+		if !line[0].Known() {
+			line[0] = obs.Feel(d)
+		}
+		for i, space := range line {
+			at := b.here.Step(toward, i+1)
+			if !space.Known() || !b.inside(at) {
+				break
+			}
+			if space.Wall() {
+				b.wallBeyond(b.here.Step(toward, i), toward)
+				break
+			}
+			b.note(at, space)
+		}
+	}
+	if !b.exitKnown {
+		b.narrowStairs(obs)
+	}
+	if obs.Dark() && b.unfoundUnits > 0 && b.owned.Has(warrior.Listen) {
+		b.listen(obs)
+	}
+}
+
+func (b *belief) wallBeyond(last warrior.Point, toward warrior.Facing) {
+	low, high := b.low.Y, b.high.Y
+	switch toward {
+	case warrior.North:
+		b.low.Y = last.Y
+	case warrior.East:
+		b.high.X = last.X
+	case warrior.South:
+		b.high.Y = last.Y
+	case warrior.West:
+		b.low.X = last.X
+	}
+	for y := low; y <= high; y++ {
+		if b.stairs[y] &= b.columns(); y < b.low.Y || y > b.high.Y {
+			b.searched[y], b.stairs[y] = 0, 0
+		}
+	}
+	b.news = true
+}
+
+func (b *belief) note(at warrior.Point, space warrior.Space) {
+	b.searched.add(at)
+	if space.Stairs() {
+		b.exit, b.exitKnown = at, true
+	} else {
+		b.stairs.remove(at)
+	}
+	unit, kind := b.contactAt(at), space.Kind()
+	if kind == warrior.Nobody {
+		if unit != 0 {
+			b.forget(unit)
+		}
+		return
+	}
+	if unit == 0 {
+		unit = b.meet(at, space)
+	}
+	if b.bound &^= unit; space.Captive() {
+		b.bound |= unit
+	}
+}
+
+func (b *belief) meet(at warrior.Point, space warrior.Space) uint16 {
+	// A contact that was written off in error takes its old place again.
+	index, kind := 0, space.Kind()
+	for index < b.found && b.contacts[index].at != at {
+		index++
+	}
+	if index == b.found {
+		b.found++
+		b.unfound[kind]--
+		b.unfoundUnits--
+	}
+	unit := uint16(1) << index
+	b.contacts[index] = contact{at, kind, kind.MaxHealth()}
+	b.present |= unit
+	b.occupied.add(at)
+	if kind != warrior.Captive {
+		b.enemies |= unit
+	}
+	if space.Ticking() {
+		b.tick |= unit
+	}
+	if kind.Shoots() {
+		b.shooters |= unit
+		if b.exposure != 0 {
+			b.exposed, b.exposure = grid{}, 0
+		}
+	}
+	b.news = true
+	return unit
+}
+
+func (b *belief) forget(unit uint16) {
+	b.occupied.remove(b.contact(unit).at)
+	b.present &^= unit
+	b.enemies, b.shooters, b.bound, b.tick = b.enemies&^unit, b.shooters&^unit, b.bound&^unit, b.tick&^unit
+	b.news = true
+}
+
+// narrowStairs rules out the squares that disagree with the distance or the direction of the stairs.
+func (b *belief) narrowStairs(obs *warrior.Observation) {
+	distance, pointed := obs.Distance(), b.owned.Has(warrior.DirectionOfStairs)
+	if distance == 0 && !pointed {
+		return
+	}
+	bearing, x := b.facing.Turn(obs.DirectionOfStairs()), b.here.X
+	for y := b.low.Y; y <= b.high.Y; y++ {
+		dy := max(y-b.here.Y, b.here.Y-y)
+		switch {
+		case !pointed:
+			across := distance - dy
+			b.stairs[y] &= span(x-across, x+across) &^ span(x-across+1, x+across-1)
+		case bearing == warrior.East:
+			b.stairs[y] &^= span(0, x+dy)
+		case bearing == warrior.West:
+			b.stairs[y] &= span(0, x-dy-1)
+		case (bearing == warrior.South) == (y > b.here.Y):
+			b.stairs[y] &= span(x-dy, x+dy)
+		default:
+			b.stairs[y] = 0
+		}
+	}
+}
+
+// listen counts all squares in earshot as searched if nobody but known units is heard.
+func (b *belief) listen(obs *warrior.Observation) {
+	var room [warrior.MaxUnits]warrior.Space
+	strangers := len(obs.Listen(room[:0]))
+	for rest := b.present; rest != 0; rest &= rest - 1 {
+		if b.contact(rest).at.Distance(b.here) <= warrior.Earshot {
+			strangers--
+		}
+	}
+	if strangers > 0 {
+		return
+	}
+	for y := max(b.low.Y, b.here.Y-warrior.Earshot); y <= min(b.high.Y, b.here.Y+warrior.Earshot); y++ {
+		across := warrior.Earshot - max(y-b.here.Y, b.here.Y-y)
+		b.searched[y] |= span(b.here.X-across, b.here.X+across)
+	}
+}
+
+// threats returns the contacts that would attack the warrior on a square. No sense tells which way an enemy faces, so
+// each is taken to face him.
+func (b *belief) threats(p warrior.Point) (units uint16) {
+	for rest := b.enemies &^ b.bound; rest != 0; rest &= rest - 1 {
+		c := b.contact(rest)
+		if c.at.X != p.X && c.at.Y != p.Y {
+			continue
+		}
+		if distance := c.at.Distance(p); distance == 1 || c.kind.Shoots() && distance > 0 && b.inShot(p, c.at) {
+			units |= rest & -rest
+		}
+	}
+	return units
+}
+
+// inShot reports whether a shot would travel between two squares of one row or column.
+func (b *belief) inShot(from, to warrior.Point) bool {
+	distance, toward := from.Distance(to), from.Bearing(to)
+	for n := 1; n < distance; n++ {
+		if n == warrior.Range || b.occupied.has(from.Step(toward, n)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *belief) damageOf(units uint16) (damage int) {
+	for ; units != 0; units &= units - 1 {
+		damage += b.contact(units).kind.Damage()
+	}
+	return damage
+}
+
+// unseenFire returns the damage that shooters not yet found have dealt on a square.
+func (b *belief) unseenFire(p warrior.Point) int {
+	if b.exposure != 0 && b.exposed.has(p) {
+		return b.exposure
+	}
+	return 0
+}
