@@ -1,0 +1,312 @@
+package maze
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"github.com/playout/playout/internal/textio"
+)
+
+// MaxRecordBytes is the most text that one record, or one line, may take.
+const MaxRecordBytes = 16 << 20
+
+var errLongRecord = fmt.Errorf("the record is larger than the limit of %d MB", MaxRecordBytes>>20)
+
+// A RecordError is a fault in one record. The Reader can go on to the next.
+type RecordError struct {
+	Line int
+	Err  error
+}
+
+func (e *RecordError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+// Unwrap returns the cause.
+func (e *RecordError) Unwrap() error { return e.Err }
+
+// A Reader streams mazes from UTF-8 text: JSON lines, JSON, Python literals, plain text or CSV. It returns a record
+// on one line without waiting for the next line, so it suits a pipe.
+type Reader struct {
+	in       *bufio.Reader
+	line     int  // of the next byte
+	lineMode bool // the file is JSON lines, so that a broken record ends with its line
+	inList   bool // between the brackets of a list of records
+	text     []byte
+	parser   recordParser
+	row      plainRow
+}
+
+// NewReader returns a Reader of r.
+func NewReader(r io.Reader) *Reader {
+	size := 64 << 10
+	if whole, ok := r.(*bytes.Reader); ok {
+		size = min(size, whole.Len())
+	}
+	return &Reader{in: bufio.NewReaderSize(&lineFeeds{source: r}, size), line: 1}
+}
+
+// Parse reads text that holds one maze, in any notation that a Reader takes.
+func Parse(text []byte) (Grid, error) {
+	reader := NewReader(bytes.NewReader(text))
+	record, err := reader.Next()
+	if bad, ok := errors.AsType[*RecordError](err); ok {
+		return Grid{}, bad.Err
+	} else if err != nil {
+		return Grid{}, errors.New("the text holds no maze")
+	}
+	g := record.Maze.Clone()
+	if _, err := reader.Next(); !errors.Is(err, io.EOF) {
+		return Grid{}, fmt.Errorf("more text follows the maze, at line %d", reader.parser.Line)
+	}
+	return g, nil
+}
+
+// Next returns the next record. Its error is io.EOF at the end, a *RecordError for a bad record, or that of the input.
+func (r *Reader) Next() (*Record, error) {
+	for {
+		first, err := r.skipSpace()
+		if errors.Is(err, io.EOF) && r.inList {
+			r.inList = false
+			return nil, &RecordError{r.line, errors.New("the list of records is cut off")}
+		} else if err != nil {
+			return nil, err
+		}
+		r.parser.Line, r.text = r.line, r.text[:0]
+		found := true
+		switch {
+		case r.inList && (first == ',' || first == ']'):
+			_, _ = r.in.Discard(1)
+			r.inList, found = first == ',', false
+		case r.inList && (first == '{' || first == '['):
+			err = r.readLiteral()
+		case isOpener(first) && !r.lineMode:
+			if found = !r.enterList(); found {
+				err = r.readLiteral()
+			}
+		default:
+			found, err = r.readFromLine()
+		}
+		if failure, ok := errors.AsType[inputError](err); ok {
+			return nil, failure.error
+		} else if err != nil {
+			return nil, &RecordError{r.parser.Line, err}
+		} else if found {
+			return &r.parser.Record, nil
+		}
+	}
+}
+
+// An inputError marks a failure of the input itself, after which nothing more can be read.
+type inputError struct{ error }
+
+// skipSpace returns the next byte that is not white space, and leaves it unread.
+func (r *Reader) skipSpace() (byte, error) {
+	for {
+		b, err := r.in.ReadByte()
+		switch {
+		case err != nil:
+			return 0, err
+		case b == '\n':
+			r.line++
+		case b != ' ' && b != '\t':
+			return b, r.in.UnreadByte()
+		}
+	}
+}
+
+// enterList tells a list of records or grids from a grid, by the brackets that it opens with.
+func (r *Reader) enterList() bool {
+	opened := 0
+	for n := 1; ; n++ {
+		head, err := r.in.Peek(n)
+		if err != nil {
+			return false
+		}
+		switch b := head[n-1]; {
+		case b == '{' && opened == 1, b == '[' && opened == 2:
+			_, _ = r.in.Discard(1)
+			r.inList = true
+			return true
+		case b == '[':
+			opened++
+		case b != ' ' && b != '\t' && b != '\n':
+			return false
+		}
+	}
+}
+
+// readLine appends the rest of the line to r.text.
+func (r *Reader) readLine() error {
+	for tooLong := false; ; {
+		part, err := r.in.ReadSlice('\n')
+		if tooLong = tooLong || len(r.text)+len(part) > MaxRecordBytes; !tooLong {
+			r.text = append(r.text, part...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		r.line++
+		if err != nil && !errors.Is(err, io.EOF) {
+			return inputError{err}
+		} else if tooLong {
+			return errLongRecord
+		}
+		return nil
+	}
+}
+
+var assignment = regexp.MustCompile(`^[\pL_][\w\pL :\[\]]{0,80}=\s*`)
+
+// readFromLine reads what starts on the next line. It finds nothing in a comment or a code fence.
+func (r *Reader) readFromLine() (found bool, err error) {
+	if err := r.readLine(); err != nil {
+		return false, err
+	}
+	line := bytes.TrimSpace(bytes.TrimPrefix(r.text, []byte("\ufeff"))) // joined files keep their marks
+	if len(line) == 0 || isRemark(line) {
+		return false, nil
+	}
+	if line[0] != '{' && line[0] != '[' {
+		name := assignment.Find(line)
+		if r.lineMode || len(name) == 0 || len(name) == len(line) {
+			return true, r.readPlain()
+		}
+		line = line[len(name):]
+	}
+	err = r.parser.parse(line)
+	if last := line[len(line)-1]; err == nil || r.lineMode || last != ',' && last != '[' && last != '{' && line[0] == '{' {
+		r.lineMode = r.lineMode || line[0] == '{' && err == nil
+		return true, err
+	}
+	r.text = append(append(r.text[:0], line...), '\n')
+	return true, r.readLiteral()
+}
+
+func isRemark(line []byte) bool {
+	return line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```")) ||
+		bytes.HasPrefix(line, []byte("sep=")) || isRule(line)
+}
+
+// readLiteral reads on from r.text until every bracket is closed, and parses that.
+func (r *Reader) readLiteral() error {
+	var open brackets
+	for _, b := range r.text {
+		open.pass(b)
+	}
+	tooLong := false
+	for open.depth > 0 || len(r.text) == 0 {
+		if len(r.text) > 0 && r.text[len(r.text)-1] == '\n' && !r.inList && r.startsRecord() {
+			break
+		}
+		b, err := r.in.ReadByte()
+		if errors.Is(err, io.EOF) {
+			r.inList = false
+			break
+		} else if err != nil {
+			return inputError{err}
+		}
+		if b == '\n' {
+			r.line++
+		}
+		if tooLong = len(r.text) == MaxRecordBytes; !tooLong {
+			r.text = append(r.text, b)
+		}
+		open.pass(b)
+	}
+	if tooLong {
+		return errLongRecord
+	}
+	return r.parser.parse(r.text)
+}
+
+// startsRecord tells whether the line ahead starts a new record, so that a broken one does not swallow it.
+func (r *Reader) startsRecord() bool {
+	head, _ := r.in.Peek(2)
+	return string(head) == `{"` || string(head) == "[[" && r.text[0] != '{'
+}
+
+// brackets follows the nesting of a literal one byte at a time.
+type brackets struct {
+	depth   int
+	until   byte // the quote, or for a comment the line feed, that is awaited
+	escaped bool
+}
+
+func (n *brackets) pass(b byte) {
+	switch {
+	case b == '\n':
+		n.until, n.escaped = 0, false
+	case n.escaped:
+		n.escaped = false
+	case n.until != 0:
+		if n.escaped = b == '\\'; b == n.until {
+			n.until = 0
+		}
+	case isQuote(b):
+		n.until = b
+	case b == '#' || b == '/':
+		n.until = '\n'
+	case isOpener(b) || b == '{':
+		n.depth++
+	case isCloser(b) || b == '}':
+		n.depth--
+	}
+}
+
+// readPlain reads a grid of text whose first line is in r.text. A blank line ends it only if its numbers add up by
+// then, so that a stray one does not cut a maze in two.
+func (r *Reader) readPlain() (err error) {
+	if r.row.split(r.text); r.lineMode || r.row.others > r.row.known {
+		return fmt.Errorf("expected a record or a row of a maze, not %s", textio.Quote(string(bytes.TrimSpace(r.text[:min(len(r.text), 400)]))))
+	}
+	var rows plainGrid
+	rows.add(&r.row)
+	for afterBlank := false; ; {
+		if head, _ := r.in.Peek(1); len(head) == 0 || head[0] == '{' {
+			break
+		}
+		r.text = r.text[:0]
+		if err := r.readLine(); err != nil {
+			return err
+		}
+		line := bytes.TrimSpace(r.text)
+		if len(line) > 0 && !isRemark(line) {
+			r.row.split(r.text)
+			rows.add(&r.row)
+			afterBlank = false
+		} else if len(line) == 0 && !afterBlank {
+			if afterBlank = true; rows.isWhole(&r.parser.draft) {
+				break
+			}
+		}
+	}
+	r.parser.Record = Record{Line: r.parser.Line}
+	r.parser.Maze, err = rows.maze(&r.parser.draft)
+	return err
+}
+
+// lineFeeds turns the line endings CRLF and CR into LF.
+type lineFeeds struct {
+	source  io.Reader
+	afterCR bool
+}
+
+func (l *lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.source.Read(p)
+	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	out := p[:0]
+	for _, b := range p[:n] {
+		if b == '\r' {
+			out = append(out, '\n')
+		} else if b != '\n' || !l.afterCR {
+			out = append(out, b)
+		}
+		l.afterCR = b == '\r'
+	}
+	return len(out), err
+}
