@@ -22,18 +22,13 @@ type probes struct {
 	fixed  []change
 }
 
-// Effort measures a run of Probe.
-type Effort struct {
-	Passes int // over all the rays
-	Work   int // the sum, over the passes, of the cells open after each
-}
-
 // Probe supposes each ray to be as long, and as short, as it can be, propagates, and keeps the opposite on a
 // contradiction, until nothing changes or the context ends. A bound between the two needs no trial: if it fails, so
 // does the extreme beyond it. Propagate must have run to its end.
 //
-// A solution, if one is known, saves the trials that agree with it. Probe reports false if the maze has none.
-func (b *Board) Probe(ctx context.Context, solution *maze.Grid) (effort Effort, ok bool) {
+// A solution, if one is known, saves the trials that agree with it. The effort is the sum, over the passes,
+// of the cells open after each. Probe reports false if the maze has no solution.
+func (b *Board) Probe(ctx context.Context, solution *maze.Grid) (effort int, ok bool) {
 	if b.probes.passed == nil {
 		b.probes.passed = make([][2]uint32, b.Size()*maze.Directions)
 	}
@@ -54,8 +49,7 @@ func (b *Board) Probe(ctx context.Context, solution *maze.Grid) (effort Effort, 
 				}
 			}
 		}
-		effort.Passes++
-		effort.Work += b.open
+		effort += b.open
 	}
 	return effort, true
 }

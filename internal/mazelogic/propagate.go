@@ -69,15 +69,11 @@ func (b *Board) take(rule Rule, spot int, d maze.Direction) bool {
 func (b *Board) touch(r Ray) *number {
 	n := &b.numbers[r.Spot()]
 	b.trail = append(b.trail, change{r, n.least[r.Direction()], n.most[r.Direction()]})
-	b.enqueue(r.Spot(), n)
-	return n
-}
-
-func (b *Board) enqueue(spot int, n *number) {
 	if !n.queued {
 		n.queued = true
-		b.numQueue = append(b.numQueue, int32(spot))
+		b.numQueue = append(b.numQueue, int32(r.Spot()))
 	}
+	return n
 }
 
 // lengthen raises a ray's least length to one within its bounds, and stops other rays before the cells that it takes.
@@ -169,14 +165,4 @@ func (b *Board) balance(spot int) bool {
 		}
 	}
 	return true
-}
-
-// Shift moves units from the value of one number to that of another, and keeps what has been deduced although it may
-// no longer follow. The generator uses it to guess cheaply where a changed maze will stall. It cannot be undone.
-func (b *Board) Shift(from, to, units int) {
-	giver, taker := &b.numbers[from], &b.numbers[to]
-	giver.spare, giver.excess = giver.spare-int32(units), giver.excess+int32(units)
-	taker.spare, taker.excess = taker.spare+int32(units), taker.excess-int32(units)
-	b.enqueue(from, giver)
-	b.enqueue(to, taker)
 }

@@ -1,0 +1,58 @@
+package mazegen
+
+import (
+	"context"
+	"math"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim/maze"
+	"github.com/playout/playout/solver/mazesolve"
+)
+
+// A Candidate is the outcome of one bounded attempt at a maze. Only Index is set if the attempt failed.
+type Candidate struct {
+	Index    uint64           `json:"index"`
+	Maze     maze.Grid        `json:"maze,omitzero"`
+	Solution maze.Grid        `json:"solution,omitzero"`
+	Status   mazesolve.Status `json:"status,omitzero"`
+	Needs    mazesolve.Method `json:"needs,omitzero"`
+	Fill     float64          `json:"fill,omitzero"` // the share of arrows that was to be pre-filled
+}
+
+// Found tells whether the attempt gave a maze.
+func (c Candidate) Found() bool { return c.Maze.Cells != nil }
+
+// candidate makes one candidate of a valid job. If the context ends, what it returns is of no use.
+func (s *search) candidate(ctx context.Context, job Job, index uint64) Candidate {
+	s.random = rng.KeyOf(job.Seed, index).Deal()
+	grade, failed := job.Difficulty, Candidate{Index: index}
+	if !s.start() || grade != Any && !s.ease(ctx) {
+		return failed
+	}
+	if (grade == Medium || grade == Hard) && !s.harden(ctx, grade) || !s.layout.looksRight() {
+		return failed
+	}
+	s.layout.write(s.puzzle)
+	s.layout.writeSolution(s.solution)
+	fill := drawFill(&s.random, job)
+	// Counted in millionths, since 0.29 times 100 is below 29 in floating point.
+	arrows := int64(len(s.puzzle.Cells) - s.layout.numbers)
+	if !s.prefill(ctx, int(int64(math.Round(fill*1e6))*arrows/1e6), grade) {
+		return failed
+	}
+	// Propagation has just solved an easy maze, and pre-filled arrows only help it.
+	measured := mazesolve.Result{Status: mazesolve.Unique, Needs: mazesolve.Propagation}
+	if grade != Easy {
+		measured = s.measure(ctx)
+	}
+	if grade != Any && gradeOf[measured.Needs] != grade {
+		return failed
+	}
+	return Candidate{index, s.puzzle.Clone(), s.solution.Clone(), measured.Status, measured.Needs, fill}
+}
+
+// drawFill draws a rate from the job's range, in hundredths where the range allows.
+func drawFill(random *rng.Stream, job Job) float64 {
+	hundredths := random.Between(int(math.Round(job.MinFill*100)), int(math.Round(job.MaxFill*100)))
+	return min(max(float64(hundredths)/100, job.MinFill), job.MaxFill)
+}
