@@ -121,6 +121,9 @@ func draw(options Options, random *rng.Stream) warrior.Level {
 			continue
 		}
 		u := warrior.Unit{Kind: drawKind(d, random), At: at, Facing: at.Bearing(level.Start)}
+		if level.Dark && u.Kind.Shoots() && u.DamageAt(level.Start) > 0 {
+			continue // no skill could dodge a shot from the dark in the first turn
+		}
 		level.Units = append(level.Units, u)
 		level.TimeBonus += 4 + u.Kind.MaxHealth()/3
 	}

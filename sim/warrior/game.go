@@ -10,18 +10,23 @@ import (
 	"github.com/playout/playout/sim"
 )
 
+// Game and Entrant are the runner's types for Ruby Warrior.
+type (
+	Game    = sim.Game[Observation, Action]
+	Entrant = sim.Entrant[Observation, Action]
+)
+
 // NewGame returns the game in which game number g is played on floor g mod len(floors). The floors must share one set
 // of rules. Under the released rules the engine is a sim.FullViewer.
-func NewGame(floors ...*Floor) (sim.Game[Observation, Action], error) {
-	var game sim.Game[Observation, Action]
+func NewGame(floors ...*Floor) (*Game, error) {
 	if len(floors) == 0 {
-		return game, errors.New("a game needs at least one floor")
+		return nil, errors.New("a game needs at least one floor")
 	}
 	floors = slices.Clone(floors)
 	dark, most := floors[0].level.Dark, 0
 	for _, f := range floors {
 		if f.level.Dark != dark {
-			return game, errors.New("one game cannot mix dark floors with others")
+			return nil, errors.New("one game cannot mix dark floors with others")
 		}
 		sum := f.level.TimeBonus
 		for _, u := range f.level.Units {
@@ -29,6 +34,7 @@ func NewGame(floors ...*Floor) (sim.Game[Observation, Action], error) {
 		}
 		most = max(most, sum+ClearBonus(sum))
 	}
+	game := new(Game)
 	game.Info = sim.Info{
 		Name: "warrior", Rules: RulesVersion, Seats: 1, MaxScore: float64(most),
 		LengthUnit: "turns", StepName: "turn", Endings: slices.Clone(endingNames[Passed:]),
@@ -44,37 +50,7 @@ func NewGame(floors ...*Floor) (sim.Game[Observation, Action], error) {
 		}
 		return &openEngine{engine{floors: floors}}
 	}
-	game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut { return shortcut(floors, bots[0]) }
 	return game, nil
-}
-
-// shortcut plays whole games on the state inside the bot's observation, so that a turn copies nothing.
-func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
-	obs := new(Observation)
-	return func(seed, first uint64, out []sim.Outcome) {
-		for i := range out {
-			game := first + uint64(i)
-			floor := floorOf(floors, game)
-			obs.floor, obs.state = floor, floor.start
-			bot.Reset(0, rng.KeyOf(seed, game).Seat(0))
-			for obs.state.Ending() == Playing {
-				floor.step(&obs.state, bot.Act(obs), nil)
-			}
-			floor.outcome(&obs.state, &out[i])
-		}
-	}
-}
-
-func floorOf(floors []*Floor, game uint64) *Floor {
-	if len(floors) == 1 {
-		return floors[0]
-	}
-	return floors[game%uint64(len(floors))]
-}
-
-func (f *Floor) outcome(s *State, out *sim.Outcome) {
-	out.Length, out.Ending = s.Turn(), int(s.Ending()-Passed)
-	out.Seats[0] = sim.SeatOutcome{Score: int64(f.Score(s).Total), Won: s.Ending() == Passed}
 }
 
 type engine struct {
@@ -85,7 +61,7 @@ type engine struct {
 }
 
 func (e *engine) Reset(_, game uint64) {
-	e.floor = floorOf(e.floors, game)
+	e.floor = e.floors[game%uint64(len(e.floors))]
 	e.state = e.floor.start
 	if e.log != nil {
 		e.log.floor = e.floor
@@ -105,7 +81,9 @@ func (e *engine) Acting() sim.Seats {
 	return 0
 }
 
-func (e *engine) Observe(_ int, obs *Observation) { *obs = e.floor.Observe(&e.state) }
+func (e *engine) Observe(_ int, obs *Observation) {
+	obs.floor, obs.state, obs.fullView = e.floor, e.state, false
+}
 
 func (e *engine) Apply(actions []Action) {
 	e.floor.step(&e.state, actions[0], e.log)
@@ -127,7 +105,11 @@ func (e *engine) Forfeit(int) {
 	}
 }
 
-func (e *engine) Outcome(out *sim.Outcome) { e.floor.outcome(&e.state, out) }
+func (e *engine) Outcome(out *sim.Outcome) {
+	s := &e.state
+	out.Length, out.Ending = s.Turn(), int(s.Ending()-Passed)
+	out.Seats[0] = sim.SeatOutcome{Score: int64(e.floor.Score(s).Total), Won: s.Ending() == Passed}
+}
 
 func (e *engine) Clone() sim.Engine[Observation, Action] {
 	return &engine{floors: e.floors, floor: e.floor, state: e.state}
@@ -151,8 +133,10 @@ func (e *openEngine) Clone() sim.Engine[Observation, Action] {
 	return &openEngine{engine{floors: e.floors, floor: e.floor, state: e.state}}
 }
 
-// NewRandom returns a bot that picks evenly among the actions that it owns, each direction counted apart.
-func NewRandom() sim.Bot[Observation, Action] { return &randomBot{choices: []Action{{}}} }
+// Random picks evenly among the actions that it owns, each direction counted apart.
+func Random() Entrant {
+	return Entrant{Name: "random", New: func() sim.Bot[Observation, Action] { return &randomBot{choices: []Action{{}}} }}
+}
 
 type randomBot struct {
 	random  rng.Stream

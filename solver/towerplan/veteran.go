@@ -13,10 +13,12 @@ const (
 	chargeCost = 13
 )
 
-// NewVeteran returns a bot that plays from its senses alone, under either set of rules, and remembers nothing from one
+// Veteran plays from its senses alone, under either set of rules, and remembers nothing from one
 // game to the next. It maps the floor as it goes, defuses bombs first, then clears the floor and takes the stairs. It
 // fights when the arithmetic says that it wins, and otherwise strikes, backs off and rests, since enemies never heal.
-func NewVeteran() sim.Bot[warrior.Observation, warrior.Action] { return &veteran{} }
+func Veteran() warrior.Entrant {
+	return warrior.Entrant{Name: "veteran", New: func() sim.Bot[warrior.Observation, warrior.Action] { return new(veteran) }}
+}
 
 type veteran struct {
 	belief

@@ -30,7 +30,7 @@ func mustFloor(tb testing.TB, tower *warrior.Tower, level int, kit warrior.Kit) 
 }
 
 func TestVeteranPassesEveryReleasedLevel(t *testing.T) {
-	bot := towerplan.NewVeteran()
+	bot := towerplan.Veteran().New()
 	for _, tower := range []*warrior.Tower{warrior.Beginner(), warrior.Intermediate()} {
 		for level := 1; level <= len(tower.Levels); level++ {
 			for _, kit := range []warrior.Kit{warrior.Normal, warrior.Epic, warrior.All} {
@@ -45,7 +45,7 @@ func TestVeteranPassesEveryReleasedLevel(t *testing.T) {
 
 func TestVeteranSurvivesMostUnseenFloorsAndForgetsThem(t *testing.T) {
 	const count = 300
-	bot := towerplan.NewVeteran()
+	bot := towerplan.Veteran().New()
 	for _, style := range []towergen.Style{towergen.Beginner, towergen.Intermediate, towergen.Dark} {
 		for _, difficulty := range []int{1, 5, 9} {
 			tower, err := towergen.Tower(t.Context(), towergen.Options{Style: style, Difficulty: difficulty, Seed: 7}, count)
@@ -56,7 +56,7 @@ func TestVeteranSurvivesMostUnseenFloorsAndForgetsThem(t *testing.T) {
 			for level := 1; level <= count; level++ {
 				floor := mustFloor(t, tower, level, warrior.Normal)
 				state := play(bot, floor)
-				if endings[state.Ending()]++; state != play(towerplan.NewVeteran(), floor) {
+				if endings[state.Ending()]++; state != play(towerplan.Veteran().New(), floor) {
 					t.Fatalf("%s, floor %d: a used bot plays differently from a new one", tower.Name, level)
 				}
 			}
@@ -64,23 +64,5 @@ func TestVeteranSurvivesMostUnseenFloorsAndForgetsThem(t *testing.T) {
 				t.Errorf("%s: %v", tower.Name, endings)
 			}
 		}
-	}
-}
-
-func BenchmarkVeteran(b *testing.B) {
-	for _, tower := range []*warrior.Tower{warrior.Beginner(), warrior.Intermediate()} {
-		b.Run(tower.Name, func(b *testing.B) {
-			floor, bot, turns := mustFloor(b, tower, 9, warrior.Normal), towerplan.NewVeteran(), 0
-			game, err := warrior.NewGame(floor)
-			if err != nil {
-				b.Fatal(err)
-			}
-			play, outcomes := game.Shortcut([]sim.Bot[warrior.Observation, warrior.Action]{bot}), sim.NewOutcomes(1, 1)
-			for b.Loop() {
-				play(1, 0, outcomes)
-				turns += outcomes[0].Length
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(turns), "ns/turn")
-		})
 	}
 }

@@ -1,0 +1,106 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/playout/playout/gen/towergen"
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/warrior"
+	"github.com/playout/playout/solver/towerplan"
+)
+
+func init() {
+	const turnTarget = 20e6
+	random, veteran := warrior.Random(), towerplan.Veteran()
+	register(
+		warriorTurns("beginner-9/random", 1_000_000, "", turnTarget, topFloor(warrior.Beginner), random),
+		warriorTurns("intermediate-9/random", 2_000_000, "", turnTarget, topFloor(warrior.Intermediate), random),
+		warriorTurns("beginner-9/veteran", 150_000, "", turnTarget, topFloor(warrior.Beginner), veteran),
+		warriorTurns("intermediate-9/veteran", 75_000, "", turnTarget, topFloor(warrior.Intermediate), veteran),
+		warriorTurns("dark/veteran", 30_000, "", 0, darkFloors, veteran),
+		Workload{
+			Name: "warrior/solve/best-scores", Unit: "levels", Size: 4 * 36, Digest: "", Target: 36 / 2,
+			Prepare: func() (Run, error) { return solveReleasedLevels, nil },
+		},
+		Workload{
+			Name: "warrior/gen/dark", Unit: "floors", Size: 10_000, Digest: "",
+			Prepare: func() (Run, error) { return generateDarkFloors, nil },
+		},
+	)
+}
+
+var darkOptions = towergen.Options{Style: towergen.Dark, Difficulty: 5, Seed: 1}
+
+func topFloor(tower func() *warrior.Tower) func() ([]warrior.Level, error) {
+	return func() ([]warrior.Level, error) { return tower().Levels[8:], nil }
+}
+
+func darkFloors() ([]warrior.Level, error) {
+	tower, err := towergen.Tower(context.Background(), darkOptions, 1000)
+	if err != nil {
+		return nil, err
+	}
+	return tower.Levels, nil
+}
+
+func warriorGame(source func() ([]warrior.Level, error)) (*warrior.Game, error) {
+	levels, err := source()
+	floors := make([]*warrior.Floor, len(levels))
+	for i := 0; err == nil && i < len(levels); i++ {
+		floors[i], err = warrior.NewFloor(levels[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return warrior.NewGame(floors...)
+}
+
+func warriorTurns(name string, games uint64, digest string, target float64, levels func() ([]warrior.Level, error), bot warrior.Entrant) Workload {
+	return Workload{
+		Name: "warrior/" + name, Unit: "turns", Size: games, Digest: digest, Target: target, Parallel: true,
+		Prepare: Steps(func() (sim.Arena, error) {
+			game, err := warriorGame(levels)
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, bot)
+		}),
+	}
+}
+
+// solveReleasedLevels goes round the 18 levels, each with its normal and its epic abilities.
+func solveReleasedLevels(ctx context.Context, size uint64, _ int) (Work, error) {
+	towers, digest := []*warrior.Tower{warrior.Beginner(), warrior.Intermediate()}, uint64(0)
+	for i := range size {
+		tower, level := towers[i/18%2], int(i/2%9)+1
+		floor, err := tower.Floor(level, warrior.Kit(i%2))
+		if err != nil {
+			return Work{}, err
+		}
+		plan := towerplan.Solve(ctx, floor, 0)
+		if err := ctx.Err(); err != nil {
+			return Work{}, err
+		}
+		if !plan.Optimal {
+			return Work{}, fmt.Errorf("the best score of %s %d was not proved", tower.Name, level)
+		}
+		digest = rng.Fold(digest, uint64(plan.Score))
+	}
+	return Work{float64(size), sim.Digest(digest)}, nil
+}
+
+func generateDarkFloors(ctx context.Context, size uint64, _ int) (Work, error) {
+	tower, err := towergen.Tower(ctx, darkOptions, int(min(size, warrior.MaxLevels)))
+	if err != nil {
+		return Work{}, err
+	}
+	var digest uint64
+	for _, level := range tower.Levels {
+		for _, u := range append(level.Units, warrior.Unit{At: level.Start}, warrior.Unit{At: level.Stairs}) {
+			digest = rng.Fold(digest, uint64(u.At.X<<16|u.At.Y<<8|int(u.Kind)))
+		}
+	}
+	return Work{float64(len(tower.Levels)), sim.Digest(digest)}, nil
+}
