@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -57,7 +56,7 @@ func benchCommand() *cobra.Command {
 }
 
 func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
-	workloads, err := chooseWorkloads(names)
+	workloads, err := choosePaths("workload", names, bench.Workloads(), func(w bench.Workload) string { return w.Name })
 	if err != nil {
 		return err
 	}
@@ -153,19 +152,4 @@ func compareBench(result *bench.Report, baseline bench.Baseline, f benchFlags) e
 		return fmt.Errorf("%s holds none of these workloads", f.against)
 	}
 	return nil
-}
-
-func chooseWorkloads(names []string) ([]bench.Workload, error) {
-	all := bench.Workloads()
-	selects := func(name string, w bench.Workload) bool {
-		return strings.HasPrefix(strings.ToLower(w.Name)+"/", strings.ToLower(strings.TrimSuffix(name, "/"))+"/")
-	}
-	for _, name := range names {
-		if !slices.ContainsFunc(all, func(w bench.Workload) bool { return selects(name, w) }) {
-			return nil, Usagef("unknown workload %s: choose from\n%s", textio.Quote(name), report.Workloads(all))
-		}
-	}
-	return slices.DeleteFunc(all, func(w bench.Workload) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return selects(name, w) })
-	}), nil
 }

@@ -17,16 +17,17 @@ type player struct {
 
 // A table is the part of a game's state that has a fixed size.
 type table struct {
-	chance    rng.Stream
-	round     int // how many have been played
-	wumpus    int
-	over      bool
-	alive     sim.Seats
-	corpses   sim.Seats
-	impostors sim.Seats
-	forfeits  sim.Seats
-	justDied  sim.Seats // in the round under way, or in the last round of a game that is over
-	slayers   sim.Seats
+	chance     rng.Stream
+	round      int // how many have been played
+	wumpus     int
+	arrowsGone int // shot so far
+	over       bool
+	alive      sim.Seats
+	corpses    sim.Seats
+	impostors  sim.Seats
+	forfeits   sim.Seats
+	justDied   sim.Seats // in the round under way, or in the last round of a game that is over
+	slayers    sim.Seats
 }
 
 type engine struct {

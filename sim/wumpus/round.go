@@ -128,6 +128,7 @@ func (e *engine) shoot(shooters sim.Seats, actions []Action) {
 	for ; shooters != 0; shooters = shooters.Rest() {
 		seat := shooters.First()
 		e.players[seat].arrows--
+		e.arrowsGone++
 		switch room := actions[seat].Room; {
 		case room == e.players[seat].room:
 			suicides |= 1 << seat
