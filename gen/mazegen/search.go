@@ -31,8 +31,12 @@ func newSearch(width, height int) *search {
 
 // start makes a random layout. It reports false if it could not.
 func (s *search) start() bool {
-	const leastPercent, mostPercent = 14, 24 // of the cells, for numbers
-	s.goal = max(1, (len(s.puzzle.Cells)*s.random.Between(leastPercent, mostPercent)+50)/100)
+	const (
+		leastPercent, mostPercent = 14, 24 // of the cells, for numbers
+		fewNumbers                = 7      // a small grid may have this many, or it would soon run out of mazes
+	)
+	cells := len(s.puzzle.Cells)
+	s.goal = s.random.Between(max(1, cells*leastPercent/100), max(cells*mostPercent/100, min(cells/3, fewNumbers)))
 	return s.layout.scatter(s.goal)
 }
 
