@@ -21,19 +21,18 @@ func BotNames(scenario Scenario) []string {
 }
 
 // NewEntrant returns a built-in bot by its name. It refuses one that needs a button which the settings lack.
-func NewEntrant(name string, settings Settings) (sim.Entrant[Observation, Buttons], error) {
-	type bot = sim.Bot[Observation, Buttons]
+func NewEntrant(name string, settings Settings) (Entrant, error) {
 	names := BotNames(settings.Scenario)
 	index, err := textio.Choose(settings.Scenario.String()+" bot", name, names)
 	if err != nil {
-		return sim.Entrant[Observation, Buttons]{}, err
+		return Entrant{}, err
 	}
-	entrant := sim.Entrant[Observation, Buttons]{Name: names[index]}
+	entrant := Entrant{Name: names[index]}
 	switch entrant.Name {
 	case "noop":
-		entrant.New = func() bot { return &randomBot{choices: ButtonList{0}} }
+		entrant.New = func() Bot { return &randomBot{choices: ButtonList{0}} }
 	case "random":
-		entrant.New = func() bot { return &randomBot{choices: settings.Buttons} }
+		entrant.New = func() Bot { return &randomBot{choices: settings.Buttons} }
 	}
 	for _, p := range policies {
 		if p.scenario != settings.Scenario || p.name != entrant.Name {
@@ -43,7 +42,7 @@ func NewEntrant(name string, settings Settings) (sim.Entrant[Observation, Button
 			return entrant, fmt.Errorf("the bot %s needs %s, but the available buttons are %s",
 				p.name, missing, settings.Buttons)
 		}
-		entrant.FullView, entrant.New = true, func() bot { return &policyBot{decide: p.decide} }
+		entrant.FullView, entrant.New = true, func() Bot { return &policyBot{decide: p.decide} }
 	}
 	return entrant, nil
 }
@@ -69,7 +68,7 @@ func (b *randomBot) Act(obs *Observation) Buttons {
 }
 
 // shortcut plays the built-in bots without making the observations that they would not read.
-func (r *rules) shortcut(bots []sim.Bot[Observation, Buttons]) sim.Shortcut {
+func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 	var play func(e *Env)
 	switch bot := bots[0].(type) {
 	case *randomBot:

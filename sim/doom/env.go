@@ -7,6 +7,13 @@ import (
 	"github.com/playout/playout/sim"
 )
 
+// These are the runner's types, for Doom.
+type (
+	Game    = sim.Game[Observation, Buttons]
+	Entrant = sim.Entrant[Observation, Buttons]
+	Bot     = sim.Bot[Observation, Buttons]
+)
+
 // An Ending says how an episode ended.
 type Ending uint8
 
@@ -187,10 +194,10 @@ func (e *Env) Outcome(out *sim.Outcome) {
 }
 
 // NewGame returns the game that the runner plays under these settings.
-func NewGame(settings Settings) (sim.Game[Observation, Buttons], error) {
+func NewGame(settings Settings) (*Game, error) {
 	r, err := compile(settings)
 	if err != nil {
-		return sim.Game[Observation, Buttons]{}, err
+		return nil, err
 	}
 	info := sim.Info{
 		Name: "doom", Variant: settings.Scenario.String(), Rules: RulesVersion, Seats: 1, Unit: rewardUnit,
@@ -204,7 +211,7 @@ func NewGame(settings Settings) (sim.Game[Observation, Buttons], error) {
 	} else {
 		info.Variant += fmt.Sprintf(", frame skip %d", settings.FrameSkip)
 	}
-	return sim.Game[Observation, Buttons]{
+	return &Game{
 		Info:        info,
 		NewEngine:   func() sim.Engine[Observation, Buttons] { return r.newEnv() },
 		ParseAction: r.parseAction,

@@ -103,12 +103,12 @@ func (r *row) play(episodes uint64) error {
 	}
 	entrant, err := doom.NewEntrant(r.policy, settings)
 	if button, holds := strings.CutPrefix(r.policy, "hold_"); holds {
-		entrant, err = sim.Script(&game, button)
+		entrant, err = sim.Script(game, button)
 	}
 	if err != nil {
 		return err
 	}
-	arena, err := sim.NewArena(&game, entrant)
+	arena, err := sim.NewArena(game, entrant)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,112 @@
+package bench
+
+import (
+	"context"
+	"hash/crc32"
+	"math"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/doom"
+)
+
+func init() {
+	for _, w := range []struct {
+		scenario               doom.Scenario
+		episodes               uint64
+		target                 float64
+		digest, digestOfFrames string
+	}{
+		{doom.Basic, 60_000, 15e6, "", ""},
+		{doom.DeadlyCorridor, 16_000, 4e6, "", ""},
+		{doom.DefendTheCenter, 10_000, 4e6, "", ""},
+		{doom.DefendTheLine, 4000, 4e6, "", ""},
+		{doom.HealthGathering, 20_000, 15e6, "", ""},
+		{doom.MyWayHome, 4000, 15e6, "", ""},
+		{doom.PredictPosition, 100_000, 4e6, "", ""},
+		{doom.TakeCover, 10_000, 4e6, "", ""},
+	} {
+		name := "doom/" + w.scenario.String()
+		register(Workload{
+			Name: name + "/random", Unit: "tics", Size: w.episodes, Digest: w.digest, Target: w.target, Parallel: true,
+			Prepare: doomEpisodes(w.scenario, "random"),
+		}, Workload{
+			Name: name + "/frames", Unit: "tics", Size: 30_000, Digest: w.digestOfFrames, Target: 60e3,
+			Prepare: doomObservations(w.scenario, doom.SenseFrame),
+		})
+	}
+	register(Workload{
+		Name: "doom/defend_the_line/objects", Unit: "tics", Size: 1_000_000, Digest: "",
+		Prepare: doomObservations(doom.DefendTheLine, doom.SenseObjects),
+	}, Workload{
+		Name: "doom/my_way_home/rays", Unit: "tics", Size: 400_000, Digest: "",
+		Prepare: doomObservations(doom.MyWayHome, doom.SenseRays),
+	}, Workload{
+		Name: "doom/defend_the_center/aim", Unit: "tics", Size: 1500, Digest: "", Parallel: true,
+		Prepare: doomEpisodes(doom.DefendTheCenter, "aim"),
+	})
+}
+
+func doomEpisodes(scenario doom.Scenario, bot string) func() (Run, error) {
+	return Steps(func() (sim.Arena, error) {
+		settings := doom.Defaults(scenario, doom.Current)
+		game, err := doom.NewGame(settings)
+		if err != nil {
+			return nil, err
+		}
+		entrant, err := doom.NewEntrant(bot, settings)
+		if err != nil {
+			return nil, err
+		}
+		return sim.NewArena(game, entrant)
+	})
+}
+
+// doomObservations plays the random bot and makes an observation in every tic, which the runner would spare that bot.
+func doomObservations(scenario doom.Scenario, sense doom.Sense) func() (Run, error) {
+	return func() (Run, error) {
+		settings := doom.Defaults(scenario, doom.Current)
+		settings.Sense = sense
+		env, err := doom.New(settings)
+		if err != nil {
+			return nil, err
+		}
+		entrant, err := doom.NewEntrant("random", settings)
+		if err != nil {
+			return nil, err
+		}
+		bot := entrant.New()
+		return func(ctx context.Context, tics uint64, _ int) (Work, error) {
+			var obs doom.Observation
+			var digest, played uint64
+			for game := uint64(0); played < tics && ctx.Err() == nil; game++ {
+				env.Reset(1, game)
+				bot.Reset(0, rng.KeyOf(1, game).Seat(0))
+				for ; played < tics && env.Ending() == doom.Running; played++ {
+					env.Observe(0, &obs)
+					// Hashing a frame costs about as much as drawing it, so the digest takes a sample.
+					if played%61 == 0 {
+						digest = foldObservation(digest, &obs)
+					}
+					env.Step(bot.Act(&obs))
+				}
+			}
+			return Work{float64(played), sim.Digest(digest)}, ctx.Err()
+		}, nil
+	}
+}
+
+func foldObservation(digest uint64, obs *doom.Observation) uint64 {
+	for _, object := range obs.Objects {
+		digest = rng.Fold(rng.Fold(digest, math.Float64bits(object.Distance)), math.Float64bits(object.Bearing))
+	}
+	for _, ray := range obs.Rays {
+		digest = rng.Fold(digest, math.Float64bits(ray.Distance)+uint64(ray.Kind))
+	}
+	if f := obs.Frame; f != nil {
+		for _, plane := range [][]byte{f.RGB, f.Depth, f.Labels} {
+			digest = rng.Fold(digest, uint64(crc32.ChecksumIEEE(plane)))
+		}
+	}
+	return rng.Fold(digest, uint64(obs.Health))
+}
