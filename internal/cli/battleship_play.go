@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/shipplay"
+	"github.com/playout/playout/internal/shiprole"
+	"github.com/playout/playout/sim/battleship"
+)
+
+func battleshipPlayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Play a bot in the terminal, or get advice on a game played elsewhere",
+		Example: "  playout battleship play\n  playout battleship play --bot parity+edge --layout my-fleet.yml\n" +
+			"  playout battleship play --mode solo\n  playout battleship play --assist",
+		Args: cobra.NoArgs,
+	}
+	flags, usual := cmd.Flags(), battleship.DefaultGuesses()
+	flags.SortFlags = false
+	bot := flags.String("bot", "master", "the built-in `BOT` that you play in a duel")
+	layout := flags.String("layout", "", "take your fleet from this YAML `FILE`")
+	guesses := flags.IntSlice("guesses", usual[:], "your two spysub `GUESSES`, from 12, 8, 7, 14 and 20")
+	seed := freshSeedFlag(cmd, "the seed")
+	assist := flags.Bool("assist", false, "advise on a game played elsewhere: you type each answer")
+	typed := flags.String("shots", "", "with --assist, the `SHOTS` so far, as in \"e5 miss, f6 hit\"")
+	readSettings := catalog.BattleshipSettings(flags, "duel")
+	cmd.MarkFlagsMutuallyExclusive("assist", "bot")
+	cmd.MarkFlagsMutuallyExclusive("assist", "layout")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		settings, err := readSettings()
+		if err != nil {
+			return Usage(err)
+		}
+		console := &shipplay.Console{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Colour: UseColour(cmd.OutOrStdout())}
+		console.Columns, _, _ = term.GetSize(int(os.Stdout.Fd())) // without a terminal, boards are stacked
+		if *assist {
+			shots, err := settings.ParseShots(*typed)
+			if err != nil {
+				return Usagef("--shots: %w", err)
+			}
+			return Usage(shipplay.Assist(cmd.Context(), console, settings.Rules, shots))
+		}
+		switch {
+		case flags.Changed("shots"):
+			return Usagef("--shots goes with --assist")
+		case len(*guesses) != len(usual):
+			return Usagef("--guesses takes two numbers, such as 12,20")
+		case !settings.Duel && (flags.Changed("bot") || flags.Changed("layout")):
+			return Usagef("--bot and --layout go with --mode duel")
+		}
+		match := shipplay.Match{Settings: settings, Seed: seed(), Guesses: [2]int(*guesses)}
+		if match.Opponent, err = catalog.BattleshipBot(settings, *bot); err == nil && *layout != "" {
+			match.Fleet, err = shiprole.ReadFleet(*layout, settings.Rules)
+		}
+		if err != nil {
+			return Usage(err)
+		}
+		return Usage(match.Play(cmd.Context(), console))
+	}
+	return cmd
+}

@@ -1,0 +1,93 @@
+// Package shipplay holds the two Battleships dialogues: a person against a bot, and an assistant for a game elsewhere.
+package shipplay
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/playout/playout/internal/shipview"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/battleship"
+	"github.com/playout/playout/solver/shipodds"
+)
+
+// A Console is where a dialogue takes place.
+type Console struct {
+	In      io.Reader
+	Out     io.Writer
+	Colour  bool
+	Columns int
+
+	lines *bufio.Scanner
+}
+
+var errQuit = errors.New("quit")
+
+func (c *Console) say(format string, args ...any) {
+	fmt.Fprintln(c.Out, textio.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (c *Console) show(boards ...*shipview.Board) {
+	fmt.Fprint(c.Out, "\n", shipview.Text(c.Colour, c.Columns, boards...))
+}
+
+// ask returns the next line in lower case, or errQuit when the person leaves.
+func (c *Console) ask(ctx context.Context, prompt string) (string, error) {
+	if c.lines == nil {
+		c.lines = bufio.NewScanner(textio.Decode(c.In))
+	}
+	fmt.Fprint(c.Out, prompt, "> ")
+	scanned := make(chan bool, 1)
+	go func() { scanned <- c.lines.Scan() }() // a read cannot be cancelled, so Ctrl-C must not wait for it
+	select {
+	case <-ctx.Done():
+		c.say("")
+		return "", ctx.Err()
+	case ok := <-scanned:
+		line := strings.ToLower(strings.TrimSpace(c.lines.Text()))
+		if err := c.lines.Err(); err != nil {
+			return "", fmt.Errorf("cannot read a line of at most 64 KiB: %w", err)
+		}
+		if !ok || line == "quit" || line == "q" || line == "exit" {
+			c.say("")
+			return "", errQuit
+		}
+		return line, nil
+	}
+}
+
+// An adviser works out the odds, and the shot that the strongest bot would take.
+type adviser struct {
+	rules  *battleship.Rules
+	solver *shipodds.Solver
+	master battleship.Shooter
+}
+
+func newAdviser(rules *battleship.Rules) (*adviser, error) {
+	solver, err := shipodds.NewSolver(*rules)
+	if err != nil {
+		return nil, err
+	}
+	return &adviser{rules, solver, shipodds.Master(*rules)()}, nil
+}
+
+// advise shows the odds. It returns NoCell if no unshot cell can hold a ship.
+func (a *adviser) advise(c *Console, shots []battleship.Shot, odds *shipodds.Odds) battleship.Cell {
+	fmt.Fprint(c.Out, "\n", shipview.Odds(a.rules, shots, odds, c.Colour))
+	if odds.Exact && len(odds.Best()) == 0 {
+		return battleship.NoCell
+	}
+	a.master.Reset(nil)
+	for _, shot := range shots {
+		a.master.Learn(shot)
+	}
+	cell := a.master.Aim()
+	if cell != battleship.NoCell {
+		c.say("Advice: shoot %v (%.1f%%), the master bot's choice for finishing soonest.", cell, 100*odds.Chance[a.rules.Index(cell)])
+	}
+	return cell
+}

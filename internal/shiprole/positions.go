@@ -1,0 +1,163 @@
+package shiprole
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/battleship"
+	"github.com/playout/playout/solver/shipodds"
+)
+
+// A Record is one position of a file, or why it could not be read.
+type Record struct {
+	Line     int
+	Position *shipodds.Position
+	Err      error
+}
+
+// A PositionReader reads every kind of file that holds positions: JSON lines, one JSON position or a list of them,
+// typed shots, and the role's variables.
+type PositionReader struct {
+	Rules battleship.Rules // for what a file leaves out
+	Extra []string         // extra variables, for the role's files
+	Visit func(Record) error
+}
+
+var (
+	typedShot  = regexp.MustCompile(`(?i)^[a-z]\d+[\s:=]+(miss|hit|sunk|wasted)`)
+	jsonLine   = regexp.MustCompile(`(?m)^\{\s*".*\}\s*$`)
+	shipsKey   = regexp.MustCompile(`"(ships|hosts)"\s*:`)
+	errTooLong = fmt.Errorf("the line is longer than the limit of %s bytes", textio.Grouped(MaxBytes))
+)
+
+// Read visits the positions in a file. Its own errors are for a file that cannot be read at all.
+func (p *PositionReader) Read(name string, file io.Reader) error {
+	in := bufio.NewReaderSize(file, MaxBytes+1)
+	line, first, err := 0, []byte(nil), error(nil)
+	for ; len(bytes.TrimSpace(first)) == 0 && err == nil; line++ {
+		first, err = in.ReadSlice('\n')
+	}
+	head := bytes.TrimSpace(first)
+	if len(head) == 0 {
+		return errors.Join(fmt.Errorf("%s holds no position", name), ignoreEOF(err))
+	}
+	all := io.MultiReader(strings.NewReader(strings.Repeat("\n", line-1)), bytes.NewReader(bytes.Clone(first)), in)
+	if strings.EqualFold(filepath.Ext(name), ".jsonl") || head[0] == '{' && json.Valid(head) && !shipsKey.Match(head) {
+		return p.lines(name, all)
+	}
+	text, err := io.ReadAll(io.LimitReader(all, MaxBytes+1))
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot read %s: %w", name, err)
+	case jsonLine.Match(text) && !shipsKey.Match(text) && !json.Valid(text):
+		return p.lines(name, io.MultiReader(bytes.NewReader(text), all))
+	case len(text) > MaxBytes:
+		return fmt.Errorf("%s is larger than the limit of %s bytes: only JSON lines may be larger", name, textio.Grouped(MaxBytes))
+	}
+	return p.whole(name, text)
+}
+
+func ignoreEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func (p *PositionReader) refuseExtra(name string) error {
+	if len(p.Extra) > 0 {
+		return fmt.Errorf("-e goes with the Ansible role's YAML, and %s is not that", name)
+	}
+	return nil
+}
+
+func (p *PositionReader) whole(name string, text []byte) error {
+	head := bytes.TrimSpace(text)
+	isJSON := bytes.ContainsAny(head[:min(1, len(head))], "{[") && !shipsKey.Match(text)
+	if !isJSON && !typedShot.Match(head) {
+		var vars Vars
+		err := vars.Read(name, text)
+		for _, extra := range p.Extra {
+			err = errors.Join(err, vars.Extra(extra))
+		}
+		if err != nil {
+			return err
+		}
+		state, err := vars.State(p.Rules)
+		if err != nil {
+			return err
+		}
+		return p.Visit(Record{Line: 1, Position: &shipodds.Position{Rules: state.Rules, Shots: state.Answers()}})
+	}
+	if err := p.refuseExtra(name); err != nil {
+		return err
+	}
+	if isJSON {
+		return p.values(text)
+	}
+	shots, err := p.Rules.ParseShots(string(text))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return p.Visit(Record{Line: 1, Position: &shipodds.Position{Rules: p.Rules, Shots: shots}})
+}
+
+// values reads JSON that spans lines. It cannot go on after a syntax error.
+func (p *PositionReader) values(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
+		_, _ = decoder.Token() // the bracket just seen
+	}
+	for line, counted := 1, 0; decoder.More(); {
+		start := len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], ", \t\r\n"))
+		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); err != nil {
+			return p.Visit(Record{Line: line, Err: fmt.Errorf("not valid JSON: %w", err)})
+		}
+		if err := p.record(line, raw); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *PositionReader) record(line int, data []byte) error {
+	position, err := shipodds.ParsePosition(data, p.Rules)
+	return p.Visit(Record{line, position, err})
+}
+
+func (p *PositionReader) lines(name string, file io.Reader) error {
+	if err := p.refuseExtra(name); err != nil {
+		return err
+	}
+	in := bufio.NewReaderSize(file, MaxBytes+1)
+	for line := 1; ; line++ {
+		text, err := in.ReadSlice('\n')
+		var visitErr error
+		if errors.Is(err, bufio.ErrBufferFull) {
+			for errors.Is(err, bufio.ErrBufferFull) {
+				_, err = in.ReadSlice('\n')
+			}
+			visitErr = p.Visit(Record{Line: line, Err: errTooLong})
+		} else if text = bytes.TrimSpace(text); len(text) > 0 {
+			visitErr = p.record(line, text)
+		}
+		if visitErr != nil {
+			return visitErr
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("cannot read %s: %w", name, err)
+		}
+	}
+}

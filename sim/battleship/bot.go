@@ -1,0 +1,93 @@
+package battleship
+
+import (
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+)
+
+// A Shooter is the attacking half of a bot, made for one set of rules.
+type Shooter interface {
+	// Reset starts a game. The shooter may draw from random until the next Reset.
+	Reset(random *rng.Stream)
+	// Aim returns the next cell to shoot.
+	Aim() Cell
+	// Learn gives the answer to the cell that Aim returned.
+	Learn(shot Shot)
+}
+
+// NewEntrant joins a shooter and a placer, which may be nil, into a bot for solo games and duels.
+func NewEntrant(name string, newShooter func() Shooter, placer Placer) Entrant {
+	return Entrant{Name: name, New: func() sim.Bot[Observation, Action] {
+		return &bot{shooter: newShooter(), placer: placer}
+	}}
+}
+
+type bot struct {
+	shooter Shooter
+	placer  Placer
+	random  rng.Stream
+	learned int
+	fleet   [MaxShips]Placement
+}
+
+func (b *bot) Reset(_ int, random rng.Stream) {
+	b.random, b.learned = random, 0
+	b.shooter.Reset(&b.random)
+}
+
+func (b *bot) Act(obs *Observation) Action {
+	if obs.Placing {
+		if b.placer == nil {
+			return Action{Shot: NoCell}
+		}
+		fleet := b.fleet[:len(obs.Settings.Fleet)]
+		b.placer(&b.random, fleet)
+		return Action{Shot: NoCell, Fleet: fleet}
+	}
+	for ; b.learned < len(obs.Shots); b.learned++ {
+		b.shooter.Learn(obs.Shots[b.learned])
+	}
+	return Action{Shot: b.shooter.Aim()}
+}
+
+// A sinker is a Shooter with a faster way to count the shots that it needs. It wastes none.
+type sinker interface {
+	sink(random *rng.Stream, waters *Waters) (shots int)
+}
+
+// soloShortcut lets a Shooter fire straight at the waters, with no observations in between.
+func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]) sim.Shortcut {
+	b, ok := player.(*bot)
+	if !ok {
+		return nil
+	}
+	fast, _ := b.shooter.(sinker)
+	waters, dealing, fleet := new(Waters), new(rng.Stream), b.fleet[:len(rules.Fleet)]
+	return func(seed, first uint64, out []sim.Outcome) {
+		for i := range out {
+			key, outcome := rng.KeyOf(seed, first+uint64(i)), &out[i]
+			*dealing, b.random = key.Deal(), key.Seat(0)
+			deal(dealing, fleet)
+			waters.Place(rules, fleet)
+			outcome.Ending, outcome.Seats[0] = EndSunk, sim.SeatOutcome{Score: 1, Won: true}
+			if fast != nil {
+				outcome.Length = fast.sink(&b.random, waters)
+				continue
+			}
+			b.shooter.Reset(&b.random)
+			if outcome.Length = shootOut(b.shooter, waters, rules.Cells()); waters.afloat > 0 {
+				outcome.Ending, outcome.Seats[0] = EndLimit, sim.SeatOutcome{}
+			}
+		}
+	}
+}
+
+func shootOut(shooter Shooter, waters *Waters, limit int) int {
+	for shots := 1; ; shots++ {
+		shot := waters.Fire(shooter.Aim())
+		if waters.afloat == 0 || shots == limit {
+			return shots
+		}
+		shooter.Learn(shot)
+	}
+}

@@ -1,0 +1,320 @@
+package shipodds
+
+import (
+	"math/bits"
+
+	"github.com/playout/playout/sim/battleship"
+)
+
+// A counter counts the fleets that agree with a chart, in three layers: it places the wrecks, then ships over the open
+// hits, and then counts the ways for the remaining ships to avoid each other.
+//
+// Every routine returns its own count, and credits weight for each of its fleets to the cells that it places ships on.
+// Weights are signed, for inclusion and exclusion.
+type counter struct {
+	*chart
+	// credit holds the cell counts as differences along each line, so that crediting a ship takes two additions.
+	credit [2][room][room]int64
+
+	budget    int64   // work left, in rough nanoseconds; never read from a clock, so results do not depend on load
+	magnitude float64 // a bound on every sum, which shows overflow
+	anyFleet  bool    // stop at the first fleet found
+
+	frames []frame
+	pair   [2]lines
+	triple tripler
+	split  splitter
+}
+
+// A frame is the scratch space of one level of the search.
+type frame struct {
+	free, starts lines
+	sizes        [battleship.MaxShips]int
+	berths       []berth
+}
+
+const (
+	largestCount  = 9e18    // just under 2^63
+	largestWeight = 1 << 56 // safe to multiply by a number of ships
+	branchCost    = 40
+)
+
+func newCounter(c *chart) *counter {
+	return &counter{chart: c, frames: make([]frame, len(c.fleet)+1)}
+}
+
+// count fills cells, in reading order. It is not ok if the budget ran out or a count would overflow.
+func (c *counter) count(cells []uint64, budget int64) (total uint64, ok bool) {
+	c.anyFleet = false
+	n := c.search(1, budget)
+	width := c.rules.Width
+	for y := range c.rules.Height {
+		var running int64
+		for x, step := range c.credit[inRow][y][:width] {
+			running += step
+			cells[y*width+x] = uint64(running)
+		}
+	}
+	for x := range width {
+		var running int64
+		for y, step := range c.credit[inColumn][x][:c.rules.Height] {
+			running += step
+			cells[y*width+x] += uint64(running)
+		}
+	}
+	return uint64(n), !c.stopped()
+}
+
+// impossible reports whether it can be proved, within the budget, that no fleet agrees with the chart.
+func (c *counter) impossible(budget int64) bool {
+	c.anyFleet = true
+	return c.strandedHit() || c.search(0, budget) == 0 && !c.stopped()
+}
+
+// strandedHit finds the commonest contradiction without a search: a hit that no ship can cover.
+func (c *counter) strandedHit() bool {
+	unexplained, berths := c.hits, c.frames[0].berths
+	for i := range c.wrecks {
+		if berths = c.readings(berths[:0], &c.water, &c.wrecks[i]); len(berths) == 0 {
+			return true
+		}
+		for _, b := range berths {
+			unexplained.take(b, 0)
+		}
+	}
+	for y, row := range unexplained[inRow][:c.rules.Height] {
+		for ; row != 0; row &= row - 1 {
+			berths = berths[:0]
+			for _, size := range c.afloat {
+				berths = c.through(berths, &c.water, battleship.At(lowest(row), y), size)
+			}
+			if len(berths) == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *counter) search(weight, budget int64) int64 {
+	c.budget, c.magnitude = budget, 0
+	for direction, n := range c.lineCount {
+		clear(c.credit[direction][:n])
+	}
+	if c.absurd {
+		return 0
+	}
+	return c.placeWrecks(&c.water, c.wrecks, c.hitCount, weight)
+}
+
+func (c *counter) stopped() bool { return c.budget < 0 || c.magnitude > largestCount }
+
+func (c *counter) done(total int64) bool { return c.stopped() || c.anyFleet && total > 0 }
+
+func (c *counter) creditShip(b berth, amount int64) {
+	line := &c.credit[b.direction&1][b.line&(room-1)]
+	line[b.start&(room-1)] += amount
+	line[(b.start+b.size)&(room-1)] -= amount
+}
+
+func (c *counter) placeWrecks(free *lines, wrecks []wreck, open int, weight int64) (total int64) {
+	if len(wrecks) == 0 {
+		return c.coverHits(free, c.afloat, open, weight)
+	}
+	f := &c.frames[len(wrecks)+len(c.afloat)]
+	f.berths = c.readings(f.berths[:0], free, &wrecks[0])
+	for _, b := range f.berths {
+		c.budget -= branchCost
+		f.free = *free
+		f.free.take(b, c.margin)
+		n := c.placeWrecks(&f.free, wrecks[1:], open-b.size, weight)
+		c.creditShip(b, weight*n)
+		if total += n; c.done(total) {
+			break
+		}
+	}
+	return total
+}
+
+// coverHits counts the ways for ships to lie within free and cover its open hits.
+func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (total int64) {
+	switch {
+	case open == 0:
+		return c.scatter(free, sizes, weight)
+	case sum(sizes) < open:
+		return 0
+	case open == 1 && len(sizes) >= 2 && c.plain(sizes), open == 2 && len(sizes) == 5 && c.plain(sizes):
+		return c.coverBySubtraction(free, sizes, open, weight)
+	}
+	f, hit := &c.frames[len(sizes)], c.firstOpen(free)
+	for ship, same := 0, 0; ship < len(sizes); ship += same {
+		same = alike(sizes, ship)
+		rest, each := without(f.sizes[:], sizes, ship), weight*int64(same)
+		if max(each, -each) > largestWeight {
+			c.budget = -1
+		}
+		f.berths = c.through(f.berths[:0], free, hit, sizes[ship])
+		for _, b := range f.berths {
+			if c.budget -= branchCost; c.done(total) {
+				return total
+			}
+			f.free = *free
+			f.free.take(b, c.margin)
+			n := c.coverHits(&f.free, rest, open-bits.OnesCount32(b.cells()&c.hits[b.direction][b.line]), each)
+			c.creditShip(b, each*n)
+			total += n * int64(same)
+		}
+	}
+	return total
+}
+
+// plain reports whether covering a hit asks nothing more of a fleet than lying on it, and scatter is quick.
+func (c *counter) plain(sizes []int) bool {
+	return c.margin == 0 && len(sizes) <= mostSplit && sizes[len(sizes)-1] > 1
+}
+
+// coverBySubtraction covers one or two hits: all fleets, less those that avoid a hit, less those in which two adjacent
+// hits are a whole ship, which would have sunk.
+func (c *counter) coverBySubtraction(free *lines, sizes []int, open int, weight int64) int64 {
+	first, fewer := c.firstOpen(free), *free
+	fewer.remove(first)
+	total := c.scatter(free, sizes, weight) - c.scatter(&fewer, sizes, -weight)
+	if open == 1 {
+		return total
+	}
+	second, others := c.firstOpen(&fewer), *free
+	others.remove(second)
+	fewer.remove(second)
+	total += c.scatter(&fewer, sizes, weight) - c.scatter(&others, sizes, -weight)
+
+	whole := berth{inRow, first.Row(), first.Col(), 2}
+	if second.Row() != first.Row() {
+		whole = berth{inColumn, first.Col(), first.Row(), 2}
+	}
+	if !c.rules.Silent && second == cellOf(whole.direction, whole.line, whole.start+1) {
+		for ship := len(sizes) - 1; ship >= 0 && sizes[ship] == 2; ship-- {
+			n := c.scatter(&fewer, sizes[:len(sizes)-1], -weight)
+			c.creditShip(whole, -weight*n)
+			total -= n
+		}
+	}
+	return total
+}
+
+// scatter counts the ways for ships to lie within free, where they need only avoid each other.
+func (c *counter) scatter(free *lines, sizes []int, weight int64) (total int64) {
+	switch {
+	case len(sizes) == 0:
+		total = 1
+	case len(sizes) == 1:
+		total = c.single(free, sizes[0], weight)
+	case len(sizes) == 2:
+		total = c.double(free, sizes[0], sizes[1], weight)
+	case len(sizes) == 3 && c.margin == 0:
+		total = c.triple.count(c, free, sizes, weight)
+	case c.plain(sizes):
+		total = c.split.count(c, free, sizes, weight)
+	default:
+		return c.scatterOneByOne(free, sizes, weight)
+	}
+	c.magnitude += float64(float64(total) * float64(max(weight, -weight)))
+	return total
+}
+
+// scatterOneByOne tries every placement of one ship, chosen so that a quicker routine can take the rest soon.
+func (c *counter) scatterOneByOne(free *lines, sizes []int, weight int64) (total int64) {
+	ship := 0
+	if last := len(sizes) - 1; !c.anyFleet && (c.margin == 0 && sizes[last] == 1 || last == 2 && sizes[0] == sizes[1]) {
+		ship = last
+	}
+	f, size := &c.frames[len(sizes)], sizes[ship]
+	rest, left := without(f.sizes[:], sizes, ship), int64(free.fit(&f.starts, size, c.lineCount))
+	c.budget -= int64(c.rules.Cells())
+	area := 0
+	for _, row := range free[inRow][:c.rules.Height] {
+		area += bits.OnesCount32(row)
+	}
+	if area < sum(sizes) {
+		return 0
+	}
+	before, tried := c.budget, int64(0)
+	for direction, n := range c.lineCount {
+		for line, starts := range f.starts[direction][:n] {
+			for ; starts != 0; starts &= starts - 1 {
+				b := berth{direction, line, lowest(starts), size}
+				f.free = *free
+				f.free.take(b, c.margin)
+				n := c.scatter(&f.free, rest, weight)
+				c.creditShip(b, weight*n)
+				// Giving up as soon as the pace shows that the budget cannot last leaves the time to the sampler.
+				if tried, left = tried+1, left-1; !c.anyFleet && (before-c.budget)/tried*left/2 > c.budget {
+					c.budget = -1
+				}
+				if total += n; c.done(total) {
+					return total
+				}
+			}
+		}
+	}
+	return total
+}
+
+func (c *counter) single(free *lines, size int, weight int64) (total int64) {
+	for direction, n := range c.lineCount[:directions(size)] {
+		for line, cells := range free[direction][:n] {
+			for starts := startsIn(cells, size); starts != 0; starts &= starts - 1 {
+				c.creditShip(berth{direction, line, lowest(starts), size}, weight)
+				total++
+			}
+		}
+	}
+	c.budget -= branchCost + 2*total
+	return total
+}
+
+func (c *counter) double(free *lines, a, b int, weight int64) int64 {
+	startsA, startsB := &c.pair[0], &c.pair[1]
+	countA := free.fit(startsA, a, c.lineCount)
+	if a == b {
+		return c.creditAgainst(startsA, a, startsA, a, countA, 2*weight)
+	}
+	countB := free.fit(startsB, b, c.lineCount)
+	c.creditAgainst(startsB, b, startsA, a, countA, weight)
+	return c.creditAgainst(startsA, a, startsB, b, countB, weight)
+}
+
+// creditAgainst credits each placement of one ship for the placements of another that it does not clash with.
+func (c *counter) creditAgainst(own *lines, size int, others *lines, otherSize, otherCount int, weight int64) (total int64) {
+	margin, work := c.margin, 0
+	for direction, n := range c.lineCount {
+		parallel, crossing := &others[direction], &others[1-direction]
+		for line, starts := range own[direction][:n] {
+			if starts == 0 {
+				continue
+			}
+			// crossed[i] counts the crossing placements that reach this line at offsets below i.
+			var crossed [room]int32
+			reach, running := span(line-margin-otherSize+1, otherSize+2*margin), int32(0)
+			for offset, column := range crossing[:c.lineCount[1-direction]+margin] {
+				running += int32(bits.OnesCount32(column & reach))
+				crossed[(offset+1)&(room-1)] = running
+			}
+			near, beside := uint64(parallel[line]), uint64(0)
+			if margin > 0 {
+				beside = uint64(parallel[(line-1)&(room-1)])<<32 | uint64(parallel[line+1])
+			}
+			for ; starts != 0; starts &= starts - 1 {
+				start := lowest(starts)
+				window := uint64(span(start-margin-otherSize+1, size+otherSize-1+2*margin))
+				clashes := bits.OnesCount64(near&window) + bits.OnesCount64(beside&(window<<32|window)) +
+					int(crossed[(start+size+margin)&(room-1)]-crossed[max(start-margin, 0)&(room-1)])
+				n := int64(otherCount - clashes)
+				c.creditShip(berth{direction, line, start, size}, weight*n)
+				total += n
+				work += 4
+			}
+		}
+	}
+	c.budget -= int64(c.rules.Cells() + work)
+	return total
+}

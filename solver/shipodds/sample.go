@@ -1,0 +1,171 @@
+package shipodds
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/playout/playout/rng"
+)
+
+// A sampler estimates counts by sequential importance sampling (Knuth, 1975). It follows one random path through the
+// search that a counter would make, and weighs the fleet at its end by the inverse of the path's chance. The mean
+// weight is an unbiased estimate of the total, and likewise for each cell.
+//
+// Products are converted before they are added, which forbids fused multiply-add: bots choose by these sums.
+type sampler struct {
+	*chart
+	random        rng.Stream
+	free, starts  lines
+	sizes         []int
+	placed, found []berth
+	appeal        []float64
+	rarity        [room]float64 // by size: 1 over the number of placements
+	perHit        [room]float64 // by hits covered: how much likelier that makes a placement
+}
+
+// A tally is the sums over samples from which estimates and their errors follow. Weights are in units of the first.
+type tally struct {
+	samples            int
+	unit, sum, squares float64
+	cells, cellSquares []float64
+}
+
+func (s *sampler) sample(samples int) *tally {
+	s.random = rng.New(0)
+	s.prepare()
+	t := &tally{samples: samples, cells: make([]float64, s.rules.Cells()), cellSquares: make([]float64, s.rules.Cells())}
+	for range samples {
+		weight := s.draw()
+		if weight == 0 {
+			continue
+		}
+		if t.unit == 0 {
+			t.unit = weight
+		}
+		weight /= t.unit
+		square := float64(weight * weight)
+		t.sum, t.squares = t.sum+weight, t.squares+square
+		for _, b := range s.placed {
+			for offset := b.start; offset < b.start+b.size; offset++ {
+				index := s.rules.Index(cellOf(b.direction, b.line, offset))
+				t.cells[index] += weight
+				t.cellSquares[index] += square
+			}
+		}
+	}
+	return t
+}
+
+// prepare guesses how many fleets follow from each way to cover a hit. A poor guess costs precision, never bias.
+func (s *sampler) prepare() {
+	for _, size := range s.afloat {
+		s.rarity[size] = 1 / float64(1+s.water.fit(&s.starts, size, s.lineCount))
+	}
+	sparseness := float64(s.water.fit(&s.starts, 1, s.lineCount)+1) / float64(sum(s.afloat)+1)
+	s.perHit[0] = 1
+	for hits := 1; hits < room; hits++ {
+		s.perHit[hits] = s.perHit[hits-1] * max(sparseness, 2)
+	}
+}
+
+// draw returns 0 for a path that ends without a fleet.
+func (s *sampler) draw() float64 {
+	s.free, s.placed, s.sizes = s.water, s.placed[:0], append(s.sizes[:0], s.afloat...)
+	weight, open := 1.0, s.hitCount
+	for i := range s.wrecks {
+		if s.found = s.readings(s.found[:0], &s.free, &s.wrecks[i]); len(s.found) == 0 {
+			return 0
+		}
+		weight *= float64(len(s.found))
+		open -= s.place(rng.Pick(&s.random, s.found))
+	}
+	for open > 0 {
+		b, inverseChance := s.overHit()
+		if inverseChance == 0 {
+			return 0
+		}
+		weight *= inverseChance
+		open -= s.place(b)
+	}
+	for _, size := range s.sizes {
+		choices := s.free.fit(&s.starts, size, s.lineCount)
+		if choices == 0 {
+			return 0
+		}
+		weight *= float64(choices)
+		s.place(s.nth(s.random.Below(choices), size))
+	}
+	return weight
+}
+
+func (s *sampler) hitsUnder(b berth) int {
+	return bits.OnesCount32(b.cells() & s.hits[b.direction][b.line])
+}
+
+func (s *sampler) place(b berth) (hitsCovered int) {
+	s.free.take(b, s.margin)
+	s.placed = append(s.placed, b)
+	return s.hitsUnder(b)
+}
+
+// overHit chooses a ship and its placement over the lowest open hit, and takes the ship from sizes.
+func (s *sampler) overHit() (b berth, inverseChance float64) {
+	hit, total := s.firstOpen(&s.free), 0.0
+	s.found, s.appeal = s.found[:0], s.appeal[:0]
+	for ship, same := 0, 0; ship < len(s.sizes); ship += same {
+		same = alike(s.sizes, ship)
+		s.found = s.through(s.found, &s.free, hit, s.sizes[ship])
+		for _, b := range s.found[len(s.appeal):] {
+			appeal := float64(float64(same) * s.rarity[b.size] * s.perHit[s.hitsUnder(b)])
+			s.appeal, total = append(s.appeal, appeal), total+appeal
+		}
+	}
+	if len(s.found) == 0 {
+		return b, 0
+	}
+	chosen := 0
+	for left := float64(s.random.Float64() * total); chosen < len(s.found)-1 && left >= s.appeal[chosen]; chosen++ {
+		left -= s.appeal[chosen]
+	}
+	b = s.found[chosen]
+	ship := 0
+	for s.sizes[ship] != b.size {
+		ship++
+	}
+	same := alike(s.sizes, ship)
+	s.sizes = without(s.sizes, s.sizes, ship)
+	return b, total / s.appeal[chosen] * float64(same)
+}
+
+func (s *sampler) nth(n, size int) berth {
+	for direction := 0; ; direction++ {
+		for line, starts := range s.starts[direction][:s.lineCount[direction]] {
+			if count := bits.OnesCount32(starts); n >= count {
+				n -= count
+				continue
+			}
+			for range n {
+				starts &= starts - 1
+			}
+			return berth{direction, line, lowest(starts), size}
+		}
+	}
+}
+
+// estimate fills in the chances. They are ratios of two unbiased sums, with errors by the delta method.
+func (t *tally) estimate(chance []float64) *Estimate {
+	e := &Estimate{Samples: t.samples, ChanceError: make([]float64, len(chance))}
+	if t.sum == 0 {
+		return e
+	}
+	n := float64(t.samples)
+	e.Total = t.sum / n * t.unit
+	e.TotalError = math.Sqrt(max(t.squares-t.sum*t.sum/n, 0)/(n-1)/n) * t.unit
+	e.Effective = t.sum * t.sum / t.squares
+	for i, cell := range t.cells {
+		p := cell / t.sum
+		chance[i] = p
+		e.ChanceError[i] = math.Sqrt(max(t.cellSquares[i]*(1-2*p)+t.squares*p*p, 0)) / t.sum
+	}
+	return e
+}

@@ -1,0 +1,232 @@
+package shipodds
+
+import "math/bits"
+
+// mostSplit is the most ships that a splitter counts.
+const mostSplit = 5
+
+// A splitter counts four or five ships of size 2 or more that may touch, by splitting fleets on orientation.
+//
+// At most two ships lie in the rarer direction. Those, the ships across, are enumerated; each choice of them is a leaf.
+// The ships along meet each other only inside a run of free cells, so a leaf counts them by adding up cumulants over
+// its runs. For the cell counts, each run that occurs in any leaf collects the weights of those leaves, and is turned
+// into cells once.
+type splitter struct {
+	tables map[int]*runTable
+
+	*counter
+	free                *lines
+	along               int // the direction
+	lineTotal, lineSize int
+	runStart, runEnd    [room][room]uint8 // by line and offset, for free cells
+
+	table      *runTable
+	runWeights [1 << mostSplit][]int64 // by the length of a vector; all zero between uses, but for empty runs
+	prefix     []int64
+	pairs      pairScratch
+}
+
+type vector = [1 << mostSplit]int64
+
+func (s *splitter) count(c *counter, free *lines, sizes []int, weight int64) (total int64) {
+	s.counter, s.free = c, free
+	var buffer [2][mostSplit]int
+	for along := range 2 {
+		s.face(along)
+		s.use(sizes)
+		total += s.noneAcross(weight)
+		for a, same := 0, 0; a < len(sizes); a += same {
+			same = alike(sizes, a)
+			rest := without(buffer[0][:], sizes, a)
+			s.use(rest)
+			total += int64(same) * s.oneAcross(sizes[a], weight*int64(same))
+			if len(sizes) == 4 && along == inColumn {
+				continue // two and two is the same split either way round
+			}
+			for b, sameB := a, 0; b < len(rest); b += sameB {
+				sameB = alike(rest, b)
+				choices := int64(same * sameB) // for equal sizes these are ordered pairs, which twoAcross expects
+				s.use(without(buffer[1][:], rest, b))
+				total += choices * s.twoAcross(sizes[a], rest[b], weight*choices)
+			}
+		}
+	}
+	return total
+}
+
+// face chooses the direction along, and finds its runs.
+func (s *splitter) face(along int) {
+	s.along, s.lineTotal, s.lineSize = along, s.lineCount[along], s.lineCount[1-along]
+	for line, cells := range s.free[along][:s.lineTotal] {
+		for start, end := 0, 0; cells != 0; {
+			start, end, cells = firstRun(cells)
+			for offset := start; offset < end; offset++ {
+				s.runStart[line][offset], s.runEnd[line][offset] = uint8(start), uint8(end)
+			}
+		}
+	}
+}
+
+// use chooses the ships along.
+func (s *splitter) use(sizes []int) {
+	key, longest := 0, max(s.lineTotal, s.lineSize)
+	for _, size := range sizes {
+		key = key*room + size
+	}
+	if s.table = s.tables[key]; s.table == nil {
+		if s.tables == nil {
+			s.tables = map[int]*runTable{}
+		}
+		s.table = newRunTable(sizes, longest)
+		s.tables[key] = s.table
+	}
+	if n := s.table.subsets; n < len(vector{}) && s.runWeights[n] == nil {
+		s.runWeights[n] = make([]int64, longest*(longest+1)*(longest+1)*n)
+	}
+	s.budget -= int64(s.lineTotal * s.lineSize * (s.lineSize + 40))
+}
+
+func (s *splitter) run(line, offset int) (start, end int) {
+	return int(s.runStart[line&(room-1)][offset&(room-1)]), int(s.runEnd[line&(room-1)][offset&(room-1)])
+}
+
+func (s *splitter) weightsOf(line, start, end int) []int64 {
+	n := s.table.subsets
+	at := ((line*(s.lineSize+1)+start)*(s.lineSize+1) + end) * n
+	return s.runWeights[n][at : at+n]
+}
+
+// eachRun calls visit with every run of the board as it is.
+func (s *splitter) eachRun(visit func(line, start, end int)) {
+	for line, cells := range s.free[s.along][:s.lineTotal] {
+		for start, end := 0, 0; cells != 0; {
+			start, end, cells = firstRun(cells)
+			visit(line, start, end)
+		}
+	}
+}
+
+func (s *splitter) boardCumulants(k []int64) {
+	s.eachRun(func(_, start, end int) { addTo(k, s.table.cumulants[end-start]) })
+}
+
+func addTo(sums, terms []int64) {
+	for i, term := range terms[:len(sums)] {
+		sums[i] += term
+	}
+}
+
+// creditRun credits the cells of a run with the ships along it. A run reads the same from either end.
+func (s *splitter) creditRun(line, start, end int, weights []int64, weight int64) {
+	credit, shares := &s.credit[s.along][line], s.table.shares[end-start]
+	for low, high := start, end-1; low <= high; low, high = low+1, high-1 {
+		var n int64
+		for set, share := range shares[:len(weights)] {
+			n += share * weights[set]
+		}
+		n, shares = n*weight, shares[len(weights):]
+		credit[low&(room-1)] += n
+		credit[(low+1)&(room-1)] -= n
+		if low < high {
+			credit[high&(room-1)] += n
+			credit[(high+1)&(room-1)] -= n
+		}
+	}
+}
+
+// settle credits every run that the leaves have weighed. All leaves together weigh each run of the board as it is.
+// Only two ships across can cut a run from the middle of another.
+func (s *splitter) settle(all []int64, middles bool, weight int64) {
+	flush := func(line, start, end int) {
+		weights := s.weightsOf(line, start, end)
+		s.creditRun(line, start, end, weights, weight)
+		clear(weights)
+	}
+	s.eachRun(func(line, start, end int) {
+		addTo(s.weightsOf(line, start, end), all)
+		flush(line, start, end)
+		for cut := start + 1; cut < end; cut++ {
+			flush(line, start, cut)
+			flush(line, cut, end)
+			for second := cut + 1; middles && second < end; second++ {
+				flush(line, cut, second)
+			}
+		}
+	})
+}
+
+// cut weighs the two runs into which a ship across cuts a run, in place of that run.
+func (s *splitter) cut(line, offset int, weights []int64) {
+	start, end := s.run(line, offset)
+	before, after, whole := s.weightsOf(line, start, offset), s.weightsOf(line, offset+1, end), s.weightsOf(line, start, end)
+	before, after, whole = before[:len(weights)], after[:len(weights)], whole[:len(weights)]
+	for set, w := range weights {
+		before[set] += w
+		after[set] += w
+		whole[set] -= w
+	}
+}
+
+func (s *splitter) noneAcross(weight int64) int64 {
+	var cumulants, ways, weights vector
+	n := s.table.subsets
+	s.boardCumulants(cumulants[:n])
+	waysOf(ways[:n], cumulants[:n])
+	for set := range n {
+		weights[set] = ways[n-1-set]
+	}
+	s.eachRun(func(line, start, end int) { s.creditRun(line, start, end, weights[:n], weight) })
+	return ways[n-1]
+}
+
+func (s *splitter) oneAcross(size int, weight int64) (total int64) {
+	n, k := s.table.subsets, s.table.cumulants
+	if s.prefix == nil {
+		s.prefix = make([]int64, 2*room*len(vector{}))
+	}
+	var base, cumulants, ways, all vector
+	s.boardCumulants(base[:n])
+	// By line, for one offset: the changes in the cumulants on all earlier lines, and the weights as differences.
+	changes, steps := s.prefix[:room*n], s.prefix[room*n:][:(s.lineTotal+1)*n]
+	for offset, column := range s.free[1-s.along][:s.lineSize] {
+		starts := startsIn(column, size)
+		if starts == 0 {
+			continue
+		}
+		for line := range s.lineTotal {
+			start, end := offset, offset
+			if column>>line&1 != 0 {
+				start, end = s.run(line, offset)
+			}
+			earlier, now := changes[line*n:][:n], changes[(line+1)*n:][:n]
+			before, after, whole := k[offset-start][:n], k[max(end-offset-1, 0)][:n], k[end-start][:n]
+			for set := range now {
+				now[set] = earlier[set] + before[set] + after[set] - whole[set]
+			}
+		}
+		clear(steps)
+		for ; starts != 0; starts &= starts - 1 {
+			line := lowest(starts)
+			low, high := changes[line*n:][:n], changes[(line+size)*n:][:n]
+			for set := range low {
+				cumulants[set] = base[set] + high[set] - low[set]
+			}
+			waysOf(ways[:n], cumulants[:n])
+			low, high = steps[line*n:][:n], steps[(line+size)*n:][:n]
+			for set := range low {
+				w := ways[n-1-set]
+				low[set], high[set], all[set] = low[set]+w, high[set]-w, all[set]+w
+			}
+			s.creditShip(berth{1 - s.along, offset, line, size}, weight*ways[n-1])
+			total += ways[n-1]
+		}
+		for line := range bits.Len32(column) {
+			weights := steps[line*n:][:n]
+			if addTo(steps[(line+1)*n:][:n], weights); weights[n-1] != 0 {
+				s.cut(line, offset, weights)
+			}
+		}
+	}
+	s.settle(all[:n], false, weight)
+	return total
+}

@@ -1,0 +1,115 @@
+package shipodds
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim/battleship"
+)
+
+// A tree remembers the shot that a deterministic shooter chose after each history of answers. Workers share it without
+// a lock. It holds only what any of them would compute, so its content changes how fast a game goes and nothing else.
+// When it is full, it stops growing.
+type tree struct {
+	nodes []node // node 0 stands for none, and the child of node 1 is the opening shot
+	used  atomic.Uint32
+}
+
+// A node is written once, before the compare-and-swap that puts it at the head of its parent's list.
+type node struct {
+	children atomic.Uint32
+	sibling  uint32
+	answer   uint16 // to the parent's shot
+	shot     battleship.Cell
+}
+
+const (
+	treeNodes = 1 << 23 // 96 MiB, of which the system provides only the part in use
+	treeTop   = 1
+)
+
+func newTree(nodes int) *tree {
+	t := &tree{nodes: make([]node, nodes)}
+	t.used.Store(treeTop)
+	return t
+}
+
+func (t *tree) child(parent uint32, answer uint16) uint32 {
+	at := t.nodes[parent].children.Load()
+	for at != 0 && t.nodes[at].answer != answer {
+		at = t.nodes[at].sibling
+	}
+	return at
+}
+
+// grow returns the node for an answer, or 0 if there is no room for it.
+func (t *tree) grow(parent uint32, answer uint16, shot battleship.Cell) uint32 {
+	if int(t.used.Load()) >= len(t.nodes) {
+		return 0
+	}
+	at := t.used.Add(1)
+	if int(at) >= len(t.nodes) {
+		return 0
+	}
+	n, head := &t.nodes[at], &t.nodes[parent].children
+	n.answer, n.shot = answer, shot
+	for {
+		n.sibling = head.Load()
+		if rival := t.child(parent, answer); rival != 0 {
+			return rival
+		}
+		if head.CompareAndSwap(n.sibling, at) {
+			return at
+		}
+	}
+}
+
+// A treeShooter asks choose only about the positions that its tree does not hold.
+type treeShooter struct {
+	chart  *chart
+	choose func() battleship.Cell
+	tree   *tree
+
+	parent, current uint32 // parent is 0 once the game has left the tree
+	answer          uint16
+}
+
+// sharingTree returns a maker of shooters that have one tree in common.
+func sharingTree(rules battleship.Rules, nodes int, newChooser func(*chart) func() battleship.Cell) func() battleship.Shooter {
+	shared := sync.OnceValue(func() *tree { return newTree(nodes) })
+	return func() battleship.Shooter {
+		c := newChart(&rules)
+		return &treeShooter{chart: c, choose: newChooser(c), tree: shared()}
+	}
+}
+
+func (s *treeShooter) Reset(*rng.Stream) {
+	s.chart.reset()
+	s.parent, s.current, s.answer = treeTop, 0, 0
+}
+
+func (s *treeShooter) Aim() battleship.Cell {
+	// With fewer ships afloat, a position is cheap to work out and seldom comes again.
+	const fewestWorthKeeping = 3
+	if s.parent == 0 || len(s.chart.afloat) < fewestWorthKeeping {
+		return s.choose()
+	}
+	if s.current = s.tree.child(s.parent, s.answer); s.current != 0 {
+		return s.tree.nodes[s.current].shot
+	}
+	shot := s.choose()
+	s.current = s.tree.grow(s.parent, s.answer, shot)
+	return shot
+}
+
+func (s *treeShooter) Learn(shot battleship.Shot) {
+	s.chart.learn(shot)
+	if s.parent, s.current = s.current, 0; s.tree.nodes[s.parent].shot != shot.Cell {
+		s.parent = 0
+	}
+	s.answer = uint16(shot.Result)
+	if shot.Result == battleship.Sunk { // ships of one size are alike to a shooter
+		s.answer |= uint16(s.chart.rules.Fleet[shot.Ship].Size) << 8
+	}
+}

@@ -1,0 +1,103 @@
+package shipodds
+
+// A tripler counts three ships that may touch, in time that grows only with the number of placements.
+//
+// Straight ships that overlap each other all share one stretch of cells, and a stretch has one more cell than it has
+// joints between cells. So the overlapping pairs, or triples, number (those sharing each cell, summed over cells) less
+// (the same over joints), and inclusion and exclusion does the rest. The three ships ride in three lanes of one word.
+type tripler struct {
+	ships [3][]spot
+	// By cell, three words: the cell, its joint to the right, and its joint downward.
+	density, second []uint64
+}
+
+// A spot is a placement, with the number of each ship's placements that overlap it.
+type spot struct {
+	direction, line, start uint8
+	first, step            int16 // into the fields
+	overlaps               uint64
+}
+
+const (
+	laneBits = 21
+	laneMask = 1<<laneBits - 1
+)
+
+func lane(word uint64, i int) uint64 { return word >> (laneBits * i & 63) & laneMask }
+
+func (s *spot) spread(field []uint64, size int, amount uint64) {
+	at, joint := int(s.first), 1+int(s.direction)
+	for range size - 1 {
+		field[at] += amount
+		field[at+joint] += amount
+		at += int(s.step)
+	}
+	field[at] += amount
+}
+
+func (s *spot) gather(field []uint64, size int) (total uint64) {
+	at, joint := int(s.first), 1+int(s.direction)
+	for range size - 1 {
+		total += field[at] - field[at+joint]
+		at += int(s.step)
+	}
+	return total + field[at]
+}
+
+func (t *tripler) count(c *counter, free *lines, sizes []int, weight int64) (total int64) {
+	if t.density == nil {
+		t.density, t.second = make([]uint64, 3*c.rules.Cells()), make([]uint64, 3*c.rules.Cells())
+	}
+	t.list(c, free, sizes)
+	// Lane a of second will count the overlapping pairs of the other two ships that also overlap a placement of a.
+	for i, word := range t.density {
+		a, b, c := lane(word, 0), lane(word, 1), lane(word, 2)
+		t.second[i] = -(b*c + a*c<<laneBits + a*b<<(2*laneBits))
+	}
+	var pairs [3]uint64 // the overlapping pairs of the other two ships
+	for a, spots := range t.ships {
+		b, c := (a+1)%3, (a+2)%3
+		for i := range spots {
+			s := &spots[i]
+			s.overlaps = s.gather(t.density, sizes[a])
+			withB, withC := lane(s.overlaps, b), lane(s.overlaps, c)
+			s.spread(t.second, sizes[a], withC<<(laneBits*b&63)+withB<<(laneBits*c&63))
+			pairs[c] += withB
+		}
+	}
+	for a, spots := range t.ships {
+		b, d := (a+1)%3, (a+2)%3
+		total = 0
+		for i := range spots {
+			s := &spots[i]
+			avoiding := (uint64(len(t.ships[b])) - lane(s.overlaps, b)) * (uint64(len(t.ships[d])) - lane(s.overlaps, d))
+			n := int64(avoiding - pairs[a] + lane(s.gather(t.second, sizes[a]), a))
+			c.creditShip(berth{int(s.direction), int(s.line), int(s.start), sizes[a]}, weight*n)
+			total += n
+		}
+		c.budget -= int64(c.rules.Cells() + 5*sizes[a]*len(spots))
+	}
+	return total
+}
+
+// list finds the placements, and their density.
+func (t *tripler) list(c *counter, free *lines, sizes []int) {
+	clear(t.density)
+	steps := [2]int{3, 3 * c.rules.Width}
+	for ship, size := range sizes {
+		spots := t.ships[ship][:0]
+		for direction, n := range c.lineCount[:directions(size)] {
+			for line, cells := range free[direction][:n] {
+				for starts := startsIn(cells, size); starts != 0; starts &= starts - 1 {
+					start := lowest(starts)
+					spots = append(spots, spot{
+						direction: uint8(direction), line: uint8(line), start: uint8(start),
+						first: int16(start*steps[direction] + line*steps[1-direction]), step: int16(steps[direction]),
+					})
+					spots[len(spots)-1].spread(t.density, size, 1<<(laneBits*ship&63))
+				}
+			}
+		}
+		t.ships[ship] = spots
+	}
+}
