@@ -22,6 +22,7 @@ type Arena interface {
 type Member struct {
 	Name     string
 	FullView bool
+	Hash     string // a fingerprint of the bot's files; empty for a bot that has none
 }
 
 // A Player plays an arena's games on one goroutine.
@@ -51,8 +52,8 @@ func NewArena[O, A any](game *Game[O, A], entrants ...Entrant[O, A]) (Arena, err
 		return nil, errors.New("an arena needs at least one entrant")
 	}
 	for _, entrant := range entrants {
-		if entrant.New == nil {
-			return nil, fmt.Errorf("bot %s has no New function", entrant.Name)
+		if (entrant.New == nil) == (entrant.Remote == nil) {
+			return nil, fmt.Errorf("bot %s needs either a New function or a Remote", entrant.Name)
 		}
 		if !entrant.FullView {
 			continue
@@ -74,12 +75,17 @@ func (a *arena[O, A]) Info() *Info { return &a.game.Info }
 func (a *arena[O, A]) Roster() []Member {
 	roster := make([]Member, len(a.entrants))
 	for i, entrant := range a.entrants {
-		roster[i] = Member{entrant.Name, entrant.FullView}
+		roster[i] = Member{entrant.Name, entrant.FullView, entrant.Hash}
 	}
 	return roster
 }
 
-func (a *arena[O, A]) NewPlayer() (Player, error) { return newStepper(a), nil }
+func (a *arena[O, A]) NewPlayer() (Player, error) {
+	if slices.ContainsFunc(a.entrants, func(entrant Entrant[O, A]) bool { return entrant.Remote != nil }) {
+		return newBatcher(a), nil
+	}
+	return newStepper(a), nil
+}
 
 func (a *arena[O, A]) checkSeating(seating []int) error {
 	if len(seating) != a.game.Seats {

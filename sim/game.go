@@ -168,6 +168,9 @@ type Entrant[O, A any] struct {
 	FullView bool // the bot is given the engine's full view, and results say so
 	// New makes a bot. Workers call it at the same time.
 	New func() Bot[O, A]
+	// Remote takes the place of New for a bot in another process.
+	Remote *Remote[O, A]
+	Hash   string // a fingerprint of the bot's files, if it has any
 }
 
 // A Game is a set of rules with its settings fixed. Workers call its functions at the same time.

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -64,37 +66,25 @@ type ReplaySeat struct {
 	Fault *Fault  `json:"fault,omitempty"`
 }
 
-func (a *arena[O, A]) Replay(_ context.Context, seed, game uint64, seating []int) (replay *Replay, err error) {
-	s := newStepper(a)
-	defer s.blame(&err)
-	s.game = game
-	if err := s.sit(seating); err != nil {
+func (a *arena[O, A]) Replay(ctx context.Context, seed, game uint64, seating []int) (*Replay, error) {
+	if err := a.checkSeating(seating); err != nil {
 		return nil, err
 	}
-	r := newRecorder(a, s.engine, seed, game, seating)
-	replay = r.replay
-	s.reset(seed, game)
-	replay.Deal = r.scene()
-	for acting := s.engine.Acting(); acting != 0; acting = s.engine.Acting() {
-		step := Step{Number: len(replay.Steps) + 1}
-		for ; acting != 0; acting = acting.Rest() {
-			turn := Turn{Seat: acting.First()}
-			s.observe(turn.Seat)
-			if turn.Observation, turn.Knew, err = describe(&s.obs[turn.Seat]); err != nil {
-				return nil, err
-			}
-			s.act(turn.Seat)
-			if turn.Action, turn.Did, err = describe(&s.actions[turn.Seat]); err != nil {
-				return nil, err
-			}
-			step.Turns = append(step.Turns, turn)
-		}
-		s.engine.Apply(s.actions)
-		step.Scene = r.scene()
-		replay.Steps = append(replay.Steps, step)
+	b, out := newBatcher(a), NewOutcomes(1, a.game.Seats)
+	b.grow(1)
+	b.recorder = newRecorder(a, b.flights[0].engine, seed, game, seating)
+	if err := b.sit(seating); err != nil {
+		return nil, err
 	}
-	r.finish()
-	return replay, nil
+	_, err := b.wave(ctx, seed, game, out)
+	if err == nil {
+		b.recorder.finish(&out[0])
+	}
+	err = errors.Join(err, b.Close())
+	if b.recorder.err != nil {
+		return nil, b.recorder.err
+	}
+	return b.recorder.replay, err
 }
 
 // describe gives an observation or action as JSON and in words.
@@ -109,12 +99,14 @@ func describe[V any](value *V) (json.RawMessage, string, error) {
 	return data, fmt.Sprintf("%+v", *value), nil
 }
 
-// A recorder collects what an engine tells while a game is replayed.
+// A recorder collects what an engine tells while a game is replayed. The nil recorder takes no notes.
 type recorder[O, A any] struct {
 	info   *Info
 	engine Engine[O, A]
 	replay *Replay
 	events []Event
+	turns  []Turn // of the step under way
+	err    error
 }
 
 func newRecorder[O, A any](a *arena[O, A], engine Engine[O, A], seed, game uint64, seating []int) *recorder[O, A] {
@@ -143,13 +135,55 @@ func (r *recorder[O, A]) scene() Scene {
 	return scene
 }
 
-func (r *recorder[O, A]) finish() {
-	out := &NewOutcomes(1, r.info.Seats)[0]
-	r.engine.Outcome(out)
+func (r *recorder[O, A]) dealt() {
+	if r != nil {
+		r.replay.Deal = r.scene()
+	}
+}
+
+func (r *recorder[O, A]) observed(seat int, obs *O) {
+	if r != nil {
+		data, words, err := describe(obs)
+		r.turns, r.err = append(r.turns, Turn{Seat: seat, Observation: data, Knew: words}), cmp.Or(r.err, err)
+	}
+}
+
+func (r *recorder[O, A]) heard(seat int, printed string) {
+	if r == nil {
+		return
+	}
+	for i := range r.turns {
+		if r.turns[i].Seat == seat {
+			r.turns[i].Printed = printed
+		}
+	}
+}
+
+func (r *recorder[O, A]) chose(actions []A, faults []*Fault) {
+	if r == nil {
+		return
+	}
+	for i := range r.turns {
+		turn := &r.turns[i]
+		if turn.Fault = faults[turn.Seat]; turn.Fault == nil {
+			data, words, err := describe(&actions[turn.Seat])
+			turn.Action, turn.Did, r.err = data, words, cmp.Or(r.err, err)
+		}
+	}
+}
+
+func (r *recorder[O, A]) endStep() {
+	if r != nil {
+		r.replay.Steps = append(r.replay.Steps, Step{Number: len(r.replay.Steps) + 1, Turns: r.turns, Scene: r.scene()})
+		r.turns = nil
+	}
+}
+
+func (r *recorder[O, A]) finish(out *Outcome) {
 	r.replay.Ending, r.replay.Length = r.info.Endings[out.Ending], out.Length
 	for i, seat := range out.Seats {
 		to := &r.replay.Seats[i]
-		to.Score, to.Won = r.info.Points(seat.Score), seat.Won
+		to.Score, to.Won, to.Fault = r.info.Points(seat.Score), seat.Won, seat.Fault
 		if len(r.info.Fates) > 0 {
 			to.Fate = r.info.Fates[seat.Fate]
 		}

@@ -114,6 +114,9 @@ type jobWorker struct {
 func (w *jobWorker) Grain() uint64 { return grainOf(w.Player) }
 
 func (w *jobWorker) Work(ctx context.Context, first, end uint64, tally *Tally) error {
+	if grain := int(w.Grain()); grain > len(w.outcomes) {
+		w.outcomes = NewOutcomes(grain, len(w.seating))
+	}
 	for first < end {
 		outcomes := w.outcomes[:min(end-first, uint64(len(w.outcomes)))]
 		if err := w.Play(ctx, w.seed, first, w.seating, outcomes); err != nil {

@@ -34,7 +34,7 @@ type Worker[T any] interface {
 	Close() error
 }
 
-// Grained is a Worker or Player that is much slower on ranges shorter than its Grain.
+// Grained is a Worker or Player that is much slower on ranges shorter than its Grain, which may change as it works.
 type Grained interface{ Grain() uint64 }
 
 // Progress is the state of a task: the tally of every number below Next. It is all that resuming needs.
@@ -219,6 +219,8 @@ func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error 
 
 		took := time.Since(start) - elapsed
 		elapsed += took
+		l.grain = grainOf(l.worker)
+		l.claim = max(l.claim, l.grain)
 		if took < claimTime && size == l.claim {
 			l.claim = min(2*l.claim, max(maxClaim, l.grain))
 		} else if took > 4*claimTime {

@@ -53,7 +53,7 @@ type stepper[O, A any] struct {
 	actions []A
 
 	seating  []int
-	bots     []Bot[O, A]
+	bots     []Bot[O, A] // nil in the seat of a remote bot
 	fullView Seats
 	shortcut Shortcut
 	labels   labeller
@@ -126,7 +126,7 @@ func (s *stepper[O, A]) sit(seating []int) error {
 	s.seating, s.fullView = append(s.seating[:0], seating...), 0
 	for seat, index := range seating {
 		entrant, bot := &s.arena.entrants[index], &s.made[index*len(seating)+seat]
-		if *bot == nil {
+		if *bot == nil && entrant.Remote == nil {
 			s.seat = seat
 			*bot = entrant.New()
 		}
@@ -135,8 +135,8 @@ func (s *stepper[O, A]) sit(seating []int) error {
 			s.fullView |= 1 << seat
 		}
 	}
-	s.seat = NoSeat
-	if offer := s.arena.game.Shortcut; offer != nil {
+	s.seat, s.shortcut = NoSeat, nil
+	if offer := s.arena.game.Shortcut; offer != nil && !slices.Contains(s.bots, nil) {
 		s.shortcut = offer(s.bots)
 	}
 	return nil
@@ -146,8 +146,10 @@ func (s *stepper[O, A]) reset(seed, game uint64) {
 	s.game = game
 	key := rng.KeyOf(seed, game)
 	for seat, bot := range s.bots {
-		s.enter(seat)
-		bot.Reset(seat, key.Seat(seat))
+		if bot != nil {
+			s.enter(seat)
+			bot.Reset(seat, key.Seat(seat))
+		}
 	}
 	s.seat = NoSeat
 	s.labels.enter(dealPhase)
@@ -179,13 +181,16 @@ func (s *stepper[O, A]) enter(seat int) {
 
 // blame, when deferred, turns a panic into an error.
 func (s *stepper[O, A]) blame(err *error) {
-	value := recover()
-	if value == nil {
-		return
+	if value := recover(); value != nil {
+		*err = s.panicked(value)
 	}
+}
+
+func (s *stepper[O, A]) panicked(value any) error {
 	failure := &PanicError{Game: s.game, Seat: s.seat, Value: value, Where: panicSite()}
 	if s.seat != NoSeat {
 		failure.Bot = s.arena.entrants[s.seating[s.seat]].Name
 	}
-	s.seating, *err = nil, failure
+	s.seating = nil
+	return failure
 }

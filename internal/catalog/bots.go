@@ -1,8 +1,15 @@
 package catalog
 
 import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
+	"time"
 
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -19,9 +26,12 @@ func plain[S, O, A any](entrant sim.Entrant[O, A]) func(S, *sim.Game[O, A]) (sim
 }
 
 // entrant finds the bot that a --bot flag names.
-func (d *definition[S, O, A]) entrant(settings S, game *sim.Game[O, A], name string) (sim.Entrant[O, A], error) {
+func (d *definition[S, O, A]) entrant(spec Spec, settings S, game *sim.Game[O, A], name string) (sim.Entrant[O, A], error) {
 	if kind, items, found := strings.Cut(name, ":"); found && strings.EqualFold(kind, "script") {
 		return sim.Script(game, items)
+	}
+	if IsExternal(name) {
+		return d.external(spec, settings, game, name)
 	}
 	names := make([]string, len(d.bots))
 	for i, bot := range d.bots {
@@ -37,4 +47,21 @@ func (d *definition[S, O, A]) entrant(settings S, game *sim.Game[O, A], name str
 		}
 	}
 	return sim.Entrant[O, A]{}, unknown
+}
+
+// DefaultMoveTimeout is how long a bot in another process may take over one turn, unless the spec says otherwise.
+const DefaultMoveTimeout = 5 * time.Second
+
+// IsExternal reports whether a bot's name stands for another process: exec:COMMAND, or a file that some game can run.
+func IsExternal(name string) bool { return extern.Names(name) }
+
+func (d *definition[S, O, A]) external(spec Spec, settings S, game *sim.Game[O, A], name string) (sim.Entrant[O, A], error) {
+	options := extern.Options{Settings: settings, MoveTimeout: cmp.Or(spec.MoveTimeout, DefaultMoveTimeout), Notes: os.Stderr}
+	if d.public != nil {
+		options.Settings = d.public(settings)
+	}
+	// A bot may be slow to start, and Ctrl-C must not wait for it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return extern.Open(ctx, game, name, options)
 }

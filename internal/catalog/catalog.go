@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -22,9 +23,12 @@ type Spec struct {
 	Seats    int             `json:"seats"`
 	Bots     []string        `json:"bots"` // the entrants, as typed
 	Seed     uint64          `json:"seed"`
+	// MoveTimeout is how long a bot in another process may take over one turn; 0 means DefaultMoveTimeout.
+	MoveTimeout time.Duration `json:"move_timeout_ns,omitempty"`
 }
 
-// Open returns the spec's arena. Its errors are the user's to mend.
+// Open returns the spec's arena. Its errors are the user's to mend. Each bot in another process is started once, so
+// that one which cannot start fails here; the error for one that declines wraps sim.ErrDeclined.
 func (s Spec) Open() (sim.Arena, error) {
 	game, err := Find(s.Game)
 	if err != nil {
@@ -99,6 +103,8 @@ type definition[S, O, A any] struct {
 	bots  []builtin[S, O, A]
 	// otherBot, if set, is asked about a name that is not in bots.
 	otherBot func(settings S, game *sim.Game[O, A], name string) (entrant sim.Entrant[O, A], known bool, err error)
+	// public, if set, gives what bots in other processes are told in place of the settings, which may hold secrets.
+	public func(settings S) any
 }
 
 func (d *definition[S, O, A]) About() About {
@@ -141,7 +147,7 @@ func (d *definition[S, O, A]) open(spec Spec) (sim.Arena, error) {
 	for i, name := range spec.Bots {
 		if earlier := slices.Index(spec.Bots, name); earlier < i {
 			entrants[i] = entrants[earlier] // so that they share whatever the bot caches
-		} else if entrants[i], err = d.entrant(settings, game, name); err != nil {
+		} else if entrants[i], err = d.entrant(spec, settings, game, name); err != nil {
 			return nil, err
 		}
 	}

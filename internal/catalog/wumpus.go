@@ -28,6 +28,10 @@ func init() {
 			s.Players = seats
 			return wumpus.New(*s)
 		},
+		public: func(s wumpus.Settings) any {
+			s.Cave = nil
+			return s
+		},
 		bots: []builtin[wumpus.Settings, wumpus.Observation, wumpus.Action]{
 			{"idle", "does nothing", plain[wumpus.Settings](wumpus.Idle())},
 			{"random", "walks at random, and shoots at random when its quarry is near", plain[wumpus.Settings](wumpus.Random())},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -46,6 +47,8 @@ type GameFlags struct {
 	Precision float64
 	Workers   int
 	JSON      bool
+	// MoveTimeout belongs in each catalog.Spec made from the flags. It is 0 unless the user set it.
+	MoveTimeout time.Duration
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
@@ -63,6 +66,11 @@ func addGameFlags(cmd *cobra.Command, game catalog.Game) *GameFlags {
 		"play until every 95% interval is within plus or minus `P`; --games, if set, is then the most to play")
 	catalog.IntVar(flags, &f.Seed, "seed", "the seed; the same seed gives the same games")
 	catalog.IntVar(flags, &f.Workers, "workers", "games played at once (default one for each core)")
+	flags.Func("move-timeout", "the `TIME` that a bot in another process has for one turn, such as 200ms (default "+
+		catalog.DefaultMoveTimeout.String()+")", func(text string) (err error) {
+		f.MoveTimeout, err = parseTimeout(text)
+		return err
+	})
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
 	f.own.SortFlags = false
 	f.readSetup = game.Flags(f.own)
@@ -115,6 +123,7 @@ func (f *GameFlags) Seated() (catalog.Spec, error) {
 		return catalog.Spec{}, Usagef("--seats is %d, but %d bots are named", f.Seats, len(bots))
 	}
 	spec := catalog.Spec{Game: f.Game.About().Name, Settings: setup.Settings, Seats: len(bots), Seed: f.Seed}
+	spec.MoveTimeout = f.MoveTimeout
 	if f.Seats > 0 {
 		spec.Seats = f.Seats
 	}
@@ -148,6 +157,9 @@ func (f *GameFlags) ReplayCommand(bots []string) string {
 	})
 	for _, bot := range bots {
 		words = append(words, "--bot", textio.ShellWord(bot))
+	}
+	if f.MoveTimeout != 0 {
+		words = append(words, "--move-timeout", f.MoveTimeout.String())
 	}
 	if f.Seed != defaultSeed {
 		words = append(words, "--seed", fmt.Sprint(f.Seed))

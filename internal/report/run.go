@@ -30,6 +30,7 @@ func Run(w io.Writer, r *sim.Result, replay string) error {
 	fmt.Fprintf(&text, "\n%s games a second on %s (%.2f s), digest %s\n",
 		textio.Grouped(uint64(r.GamesPerSecond)), textio.Counted(r.Workers, "worker"), r.Seconds, r.Digest)
 	fmt.Fprintf(&text, "See a game with: %s %d\n", replay, r.Endings[0].Example)
+	text.WriteString(RunFaults(r, replay))
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
 }

@@ -1,0 +1,101 @@
+package extern
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/playout/playout/sim"
+)
+
+// An agent puts questions to one process, which it starts when there is none.
+type agent[O, A any] struct {
+	bot     *bot
+	listen  bool
+	process *process
+	reader  answerReader[A]
+	message []byte
+}
+
+func newAgent[O, A any](b *bot, game *sim.Game[O, A], listen bool) *agent[O, A] {
+	return &agent[O, A]{bot: b, listen: listen, reader: answerReader[A]{parse: game.ParseAction, known: map[string]A{}}}
+}
+
+func (a *agent[O, A]) Close() error {
+	if a.process != nil {
+		a.process.close(grace)
+		a.process = nil
+	}
+	return nil
+}
+
+func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]) (fault *sim.Fault, err error) {
+	if err := a.compose(questions); err != nil {
+		return nil, err
+	}
+	if a.process == nil {
+		if a.process, _, err = a.bot.start(ctx); err != nil {
+			return nil, err
+		}
+	}
+	line, printed, fault := a.process.exchange(ctx, a.message, a.bot.MoveTimeout, a.listen)
+	if a.listen {
+		questions[0].Printed = printed
+	}
+	if fault == nil {
+		fault = a.read(line, questions)
+	}
+	// Whatever an interruption does to a bot is no fault of its own.
+	if err = ctx.Err(); fault != nil || err != nil {
+		a.process.close(0)
+		a.process = nil
+	}
+	return fault, err
+}
+
+func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
+	message, batch := a.message[:0], a.bot.welcome.Batch
+	if batch {
+		message = append(message, '[')
+	}
+	for i := range questions {
+		if i > 0 {
+			message = append(message, ',')
+		}
+		if message, err = appendTurn(message, &questions[i]); err != nil {
+			return err
+		}
+	}
+	if batch {
+		message = append(message, ']')
+	}
+	a.message = append(message, '\n')
+	return nil
+}
+
+func appendTurn[O, A any](message []byte, question *sim.Question[O, A]) ([]byte, error) {
+	message = strconv.AppendInt(append(message, `{"id":`...), int64(question.Slot), 10)
+	if question.First {
+		message = strconv.AppendInt(append(message, `,"start":{"seat":`...), int64(question.Seat), 10)
+		// 53 bits are exact in a language whose numbers are all doubles.
+		message = append(strconv.AppendUint(append(message, `,"seed":`...), question.Seed>>11, 10), '}')
+	}
+	message = append(message, `,"observation":`...)
+	if appender, ok := any(question.Observation).(interface{ AppendJSON([]byte) []byte }); ok {
+		return append(appender.AppendJSON(message), '}'), nil
+	}
+	observation, err := json.Marshal(question.Observation)
+	if err != nil {
+		return nil, fmt.Errorf("cannot send an observation: %w", err)
+	}
+	return append(append(message, observation...), '}'), nil
+}
+
+func (a *agent[O, A]) read(line []byte, questions []sim.Question[O, A]) *sim.Fault {
+	answers, fault := a.reader.split(line, a.bot.welcome.Batch, len(questions))
+	for i := 0; fault == nil && i < len(answers); i++ {
+		questions[i].Action, questions[i].Fault, fault = a.reader.read(answers[i])
+	}
+	return fault
+}

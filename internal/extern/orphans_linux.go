@@ -1,0 +1,67 @@
+package extern
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// An orphanage ends the descendants of bots that have left their process groups, as daemons do. While any bot runs,
+// this process adopts its orphaned descendants; when the last bot is gone, it kills them.
+type orphanage struct {
+	mutex    sync.Mutex
+	families int
+}
+
+var orphans orphanage
+
+// expect comes before a family starts.
+func (o *orphanage) expect() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.families++
+	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+}
+
+// collect comes after a family's group, if it had one, was killed.
+func (o *orphanage) collect(group int) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	for group != 0 && reap(-group) {
+	}
+	if o.families--; o.families > 0 {
+		return
+	}
+	// Each one that dies may leave orphans of its own.
+	for again := true; again; {
+		again = false
+		for _, pid := range strays() {
+			again = unix.Kill(pid, unix.SIGKILL) == nil && reap(pid) || again
+		}
+	}
+	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+}
+
+func reap(pid int) bool {
+	_, err := unix.Wait4(pid, nil, 0, nil)
+	return err == nil || err == unix.EINTR
+}
+
+// strays returns this process's children outside its own process group, which is where all but bots are started.
+func strays() (pids []int) {
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		text, _ := os.ReadFile(list)
+		for word := range strings.FieldsSeq(string(text)) {
+			pid, _ := strconv.Atoi(word)
+			if group, err := unix.Getpgid(pid); err == nil && group != unix.Getpgrp() {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
+}

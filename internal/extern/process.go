@@ -1,0 +1,184 @@
+package extern
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim"
+)
+
+const (
+	maxLine = 4 << 20 // the longest line that a bot may answer with
+	// grace is how long a process gets to exit by itself, and a pipe to yield what is left in it.
+	grace = 500 * time.Millisecond
+)
+
+// A process is a running bot, with everything that it starts.
+type process struct {
+	program       *program
+	cmd           *exec.Cmd
+	family        *family
+	stdin, stdout *os.File
+	lines         *bufio.Reader
+	line          []byte
+	prints        *printLog
+	exited        chan struct{}
+	alarm         *time.Timer
+	killOnce      sync.Once
+	verdict       atomic.Pointer[sim.Fault] // why it was stopped, if it was
+}
+
+func startProcess(program *program) (*process, error) {
+	cmd, err := program.cmd()
+	if err != nil {
+		return nil, err
+	}
+	inRead, inWrite, inErr := os.Pipe()
+	outRead, outWrite, outErr := os.Pipe()
+	errRead, errWrite, errErr := os.Pipe()
+	defer closeAll(inRead, outWrite)
+	p := &process{
+		program: program, cmd: cmd, stdin: inWrite, stdout: outRead, lines: bufio.NewReaderSize(outRead, 64<<10),
+		prints: newPrintLog(errRead, errWrite), exited: make(chan struct{}),
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
+	if err = errors.Join(inErr, outErr, errErr); err == nil {
+		p.family, err = startFamily(cmd)
+	}
+	if err != nil {
+		closeAll(inWrite, outRead, errRead, errWrite)
+		return nil, err
+	}
+	p.alarm = time.AfterFunc(time.Hour, p.expire)
+	go p.prints.drain(func() {
+		p.condemn(sim.FaultFlood, fmt.Sprintf("it printed more than %d MiB in one turn", maxPrinted>>20))
+		p.kill()
+	})
+	go func() {
+		_ = cmd.Wait()
+		close(p.exited)
+		p.kill()
+		// A descendant that has left the family may still hold the pipes open.
+		time.AfterFunc(grace, func() { closeAll(p.stdin, p.stdout) })
+	}()
+	return p, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func (p *process) kill() {
+	p.killOnce.Do(func() {
+		p.family.kill()
+		_ = p.cmd.Process.Kill()
+	})
+}
+
+// condemn records why the process must end. The first reason stands.
+func (p *process) condemn(kind, detail string) {
+	p.verdict.CompareAndSwap(nil, &sim.Fault{Kind: kind, Detail: detail})
+}
+
+// expire ends a process that is late, after finding out what it can of the cause. An adapter tells where the bot is
+// stuck. Another program is left to exit, which writes out an answer that it had forgotten to flush.
+func (p *process) expire() {
+	p.condemn(sim.FaultTimeout, "")
+	if p.program.traces && askForTrace(p.cmd.Process) {
+		p.awaitExit(grace / 10)
+	} else if p.program.command != "" {
+		_ = p.stdin.Close()
+		p.awaitExit(grace / 2)
+	}
+	p.kill()
+}
+
+func (p *process) awaitExit(most time.Duration) (exited bool) {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(most):
+		return false
+	}
+}
+
+// exchange sends a message and returns the line that answers it, which is valid until the next exchange. After a fault,
+// the process is of no more use. With listen, or a fault, it also returns what the bot printed meanwhile.
+func (p *process) exchange(ctx context.Context, message []byte, limit time.Duration, listen bool) (line []byte, printed string, fault *sim.Fault) {
+	defer context.AfterFunc(ctx, p.kill)()
+	p.alarm.Reset(limit)
+	// If the write fails the read does too, unless the bot has left an answer that says why it is gone.
+	_, _ = p.stdin.Write(message)
+	line, err := p.readLine()
+	if !p.alarm.Stop() {
+		p.condemn(sim.FaultTimeout, "")
+	}
+	if err != nil {
+		p.condemn(sim.FaultCrash, p.howItEnded())
+	} else if p.lines.Buffered() > 0 {
+		p.condemn(sim.FaultGarbage, fmt.Sprintf("it wrote more than one line for one message, starting with %s; %s",
+			textio.Quote(string(line)), printHint))
+	}
+	if listen || p.verdict.Load() != nil || p.prints.count.Load() > 0 {
+		printed = p.prints.take()
+	}
+	if p.verdict.Load() == nil {
+		return line, printed, nil
+	}
+	fault = new(*p.verdict.Load())
+	if fault.Kind == sim.FaultTimeout {
+		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit)
+		if p.program.command != "" && len(line) > 0 {
+			fault.Detail += ", but one came when its input was closed: end each answer with a newline, and flush standard output"
+		}
+	}
+	if printed != "" && fault.Kind != sim.FaultFlood && !listen {
+		fault.Detail += "\n" + lastLines(printed)
+	}
+	return nil, printed, fault
+}
+
+const printHint = "standard output is for answers alone, so print to standard error"
+
+func (p *process) readLine() ([]byte, error) {
+	for p.line = p.line[:0]; len(p.line) <= maxLine; {
+		part, err := p.lines.ReadSlice('\n')
+		if p.line = append(p.line, part...); err == nil {
+			return p.line[:len(p.line)-1], nil
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
+			return p.line, err
+		}
+	}
+	p.condemn(sim.FaultFlood, fmt.Sprintf("it wrote a line of more than %d MiB", maxLine>>20))
+	p.kill()
+	return nil, bufio.ErrBufferFull
+}
+
+func (p *process) howItEnded() string {
+	if !p.awaitExit(grace) {
+		return "it closed its standard output"
+	}
+	return fmt.Sprintf("its process ended without an answer (%v)", p.cmd.ProcessState)
+}
+
+// close ends the process and its descendants. With patience, the bot may first finish by itself.
+func (p *process) close(patience time.Duration) {
+	p.alarm.Stop()
+	_ = p.stdin.Close()
+	p.awaitExit(patience)
+	p.kill()
+	<-p.exited
+	p.family.release()
+	_ = p.stdout.Close()
+	p.prints.close()
+}
