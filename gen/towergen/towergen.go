@@ -4,6 +4,7 @@ package towergen
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/rng"
@@ -41,56 +42,51 @@ type Options struct {
 	Seed       uint64
 }
 
-// Tower makes count floors, as the levels of one tower. Each depends on the options and its own number alone, so a
-// longer tower begins with a shorter one.
+// Tower makes floors 0 to count-1, as the levels of one tower.
 func Tower(ctx context.Context, options Options, count int) (*warrior.Tower, error) {
-	var abilities warrior.Abilities
-	switch options.Style {
-	case Beginner:
-		abilities = epicAbilities(warrior.Beginner())
-	case Intermediate:
-		abilities = epicAbilities(warrior.Intermediate())
-	case Dark:
-		abilities = warrior.DarkAbilities
-	default:
-		return nil, fmt.Errorf("there is no style %d", options.Style)
-	}
-	if options.Difficulty < 1 || options.Difficulty > MaxDifficulty {
-		return nil, fmt.Errorf("there is no difficulty %d: choose from 1 to %d", options.Difficulty, MaxDifficulty)
-	}
 	if count < 1 || count > warrior.MaxLevels {
 		return nil, fmt.Errorf("cannot make %d floors: choose from 1 to %s", count, textio.Grouped(warrior.MaxLevels))
 	}
-	tower := &warrior.Tower{Name: fmt.Sprintf("%v-%d", options.Style, options.Difficulty)}
-	for number := range count {
-		// The difficulty is part of the key, so that the levels of one seed are unrelated.
-		random := rng.KeyOf(rng.Fold(options.Seed, uint64(options.Difficulty)), uint64(number)).Deal()
-		for len(tower.Levels) == number {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			level := draw(options, &random)
-			level.Abilities = abilities
-			floor, err := warrior.NewFloor(level)
-			if err != nil {
-				return nil, err
-			}
-			if towerplan.Pass(floor).Passed {
-				tower.Levels = append(tower.Levels, level)
-			}
+	levels := make([]warrior.Level, count)
+	for number := range levels {
+		var err error
+		if levels[number], err = Level(ctx, options, number); err != nil {
+			return nil, err
 		}
 	}
-	return tower, nil
+	return &warrior.Tower{Name: fmt.Sprintf("%v-%d", options.Style, options.Difficulty), Levels: levels}, nil
 }
 
-func epicAbilities(tower *warrior.Tower) warrior.Abilities {
-	return tower.Levels[len(tower.Levels)-1].Abilities
+// Level makes one floor, which depends on the options and its number alone.
+func Level(ctx context.Context, options Options, number int) (warrior.Level, error) {
+	if options.Style > Dark {
+		return warrior.Level{}, fmt.Errorf("there is no style %d", options.Style)
+	}
+	if options.Difficulty < 1 || options.Difficulty > MaxDifficulty {
+		return warrior.Level{}, fmt.Errorf("there is no difficulty %d: choose from 1 to %d", options.Difficulty, MaxDifficulty)
+	}
+	// The difficulty is part of the key, so that the levels of one seed are unrelated.
+	random := rng.KeyOf(rng.Fold(options.Seed, uint64(options.Difficulty)), uint64(number)).Deal()
+	for ctx.Err() == nil {
+		level := draw(options, &random)
+		floor, err := warrior.NewFloor(level)
+		if err != nil || towerplan.Pass(floor).Passed {
+			return level, err
+		}
+	}
+	return warrior.Level{}, ctx.Err()
 }
+
+var abilitiesByStyle = sync.OnceValue(func() [Dark + 1]warrior.Abilities {
+	epic := func(tower *warrior.Tower) warrior.Abilities { return tower.Levels[len(tower.Levels)-1].Abilities }
+	return [...]warrior.Abilities{epic(warrior.Beginner()), epic(warrior.Intermediate()), warrior.DarkAbilities}
+})
 
 // draw lays out a floor, which may be impassable.
 func draw(options Options, random *rng.Stream) warrior.Level {
 	d := options.Difficulty
 	level := warrior.Level{Dark: options.Style == Dark, Facing: warrior.Facing(random.Below(4))}
+	level.Abilities = abilitiesByStyle()[options.Style]
 	units := d + random.Between(0, 1)
 	if options.Style == Beginner {
 		level.Width, level.Height, level.Facing = 6+d+random.Between(0, 2), 1, level.Facing|warrior.East

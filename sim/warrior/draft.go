@@ -114,8 +114,8 @@ func (d *draft) set(key, value string, line int) (err error) {
 }
 
 func extend(text *string, key, more string) error {
-	if *text = strings.TrimSpace(*text + " " + more); len(*text) > maxLine {
-		return fmt.Errorf("the %s is longer than the limit of %d bytes", key, maxLine)
+	if *text = strings.TrimSpace(*text + " " + more); len(*text) > maxText {
+		return fmt.Errorf("the %s is longer than the limit of %d bytes", key, maxText)
 	}
 	return nil
 }

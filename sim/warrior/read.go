@@ -20,7 +20,8 @@ const towerFormat = 1
 // The limits of a tower file.
 const (
 	MaxLevels = 100_000
-	maxLine   = 4096 // bytes in a line, and in a story, tip or clue
+	maxLine   = 4096 // bytes
+	maxText   = 4000 // bytes in a name, story, tip or clue, so that each fits one line
 )
 
 var (
@@ -157,7 +158,8 @@ func (r *towerReader) setTower(key, value string) (err error) {
 		if value == "" {
 			return errors.New("the tower's name is empty")
 		}
-		r.tower.Name = value
+		r.tower.Name = ""
+		err = extend(&r.tower.Name, "name", value)
 	case "rules":
 		var rules int
 		rules, err = textio.Choose("rules", value, []string{"released", "dark"})

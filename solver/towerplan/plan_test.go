@@ -2,8 +2,10 @@ package towerplan
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/playout/playout/internal/testenv"
@@ -35,9 +37,6 @@ func TestBestScoresOfTheGem(t *testing.T) {
 	}
 	for _, row := range rows[1:] {
 		level, _ := strconv.Atoi(row[1])
-		if testing.Short() && row[0] == "intermediate" && level > 6 {
-			continue
-		}
 		for kit, want := range map[warrior.Kit]string{warrior.Normal: row[3], warrior.Epic: row[4]} {
 			t.Run(row[0]+row[1]+kit.String(), func(t *testing.T) {
 				floor, err := towers[row[0]].Floor(level, kit)
@@ -49,6 +48,30 @@ func TestBestScoresOfTheGem(t *testing.T) {
 					t.Errorf("got %+v, want %s", plan, want)
 				}
 			})
+		}
+	}
+}
+
+func TestASearchCutShortClaimsNoProof(t *testing.T) {
+	floor, _ := warrior.Intermediate().Floor(9, warrior.Normal)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, plan := range []Plan{Solve(t.Context(), floor, 100), Solve(cancelled, floor, 0), Pass(floor)} {
+		if plan.Optimal || scoreOf(t, floor, plan.Actions) != plan.Score {
+			t.Errorf("got %+v", plan)
+		}
+	}
+}
+
+func TestAnImpassableFloorIsProvedSo(t *testing.T) {
+	for _, level := range []string{"grants: walk!\n|@s>|", "grants: walk! attack! rest!\n|@..w>|", "grants: walk!\n|C@..>|\nunit: 0,0 bomb 3"} {
+		tower, err := warrior.ReadTower(strings.NewReader("level: 1\n" + level))
+		if err != nil {
+			t.Fatal(err)
+		}
+		floor, _ := tower.Floor(1, warrior.Normal)
+		if plan := Solve(t.Context(), floor, 0); plan.Passed || !plan.Optimal || plan.Score != 0 {
+			t.Errorf("%q gives %+v", level, plan)
 		}
 	}
 }
