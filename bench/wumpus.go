@@ -3,6 +3,7 @@ package bench
 import (
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
+	"github.com/playout/playout/solver/caveodds"
 )
 
 func init() {
@@ -13,6 +14,7 @@ func init() {
 	register(
 		wumpusGames("sp/random", 1_000_000, "", 3e6, solo, random),
 		wumpusGames("pvp/reference", 200_000, "", 550e3, wumpus.Standard(wumpus.PVP, 4), random, cautious, idle, random),
+		wumpusGames("sp/hunter", 50_000, "", 100e3, solo, caveodds.Hunter(solo)),
 		wumpusGames("sp/large-cave", 3000, "", 0, large, random),
 	)
 }

@@ -63,6 +63,12 @@ func (s *Set) Assign(other Set) {
 	s.word = other.word
 }
 
+// Word returns the members of a set whose size is at most 64.
+func (s Set) Word() Word { return s.word }
+
+// AssignWord sets the members of a set whose size is at most 64.
+func (s *Set) AssignWord(members Word) { s.word = members }
+
 // AddAll puts the members of another set in this one.
 func (s *Set) AddAll(other Set) {
 	if s.wide != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/wumpus"
+	"github.com/playout/playout/solver/caveodds"
 )
 
 func init() {
@@ -36,6 +37,8 @@ func init() {
 			{"idle", "does nothing", plain[wumpus.Settings](wumpus.Idle())},
 			{"random", "walks at random, and shoots at random when its quarry is near", plain[wumpus.Settings](wumpus.Random())},
 			{"cautious", "as random, but steps back when it senses a pit", plain[wumpus.Settings](wumpus.Cautious())},
+			{"hunter", "charts the cave, and tracks the odds of pits, bats and the Wumpus",
+				func(s wumpus.Settings, _ *wumpus.Game) (wumpus.Entrant, error) { return caveodds.Hunter(s), nil }},
 		},
 	})
 }

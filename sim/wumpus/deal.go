@@ -9,12 +9,14 @@ import (
 // rules is the settings with what follows from them. All engines of a game share it, and none changes it.
 type rules struct {
 	Settings
-	unit       int64
-	deathmatch int
-	mortal     bool // the Wumpus can be shot
-	everyone   sim.Seats
-	allRooms   board.Set
-	fixedCave  board.Graph // nil if each game deals its own
+	unit          int64
+	deathmatch    int
+	mortal        bool // the Wumpus can be shot
+	everyone      sim.Seats
+	impostorCount int
+	allRooms      board.Set
+	wordOfRooms   board.Word  // allRooms, if they fit a word
+	fixedCave     board.Graph // nil if each game deals its own
 
 	// A deal is one roll of these dice, with n rooms:
 	//   - for each room r, the earlier room after which r enters the ring (r sides; one for room 0);
@@ -36,6 +38,7 @@ func newRules(settings Settings) *rules {
 	for room := range r.Rooms {
 		r.allRooms.Add(room)
 	}
+	r.impostorCount, r.wordOfRooms = settings.impostors(), r.allRooms.Word()
 	if r.Cave != nil {
 		r.fixedCave = r.Cave.graph()
 	} else {
@@ -50,7 +53,7 @@ func newRules(settings Settings) *rules {
 	for drawn := range r.placed() {
 		r.sides = append(r.sides, r.Rooms-drawn)
 	}
-	for drawn := range r.impostors() {
+	for drawn := range r.impostorCount {
 		r.sides = append(r.sides, r.Players-drawn)
 	}
 	r.dice = rng.NewDice(r.sides)
@@ -60,18 +63,55 @@ func newRules(settings Settings) *rules {
 // Reset deals a game.
 func (e *engine) Reset(seed, game uint64) {
 	key := rng.KeyOf(seed, game)
-	stream := key.Deal()
+	e.table = table{chance: key.Chance(), alive: e.everyone}
+	if e.Rooms <= wordRooms {
+		e.dealWords(seed, game)
+	} else {
+		e.dealWide(key.Deal())
+	}
+	clear(e.loose)
+	for seat := range e.players {
+		if e.impostors == 0 || e.impostors.Has(seat) {
+			e.players[seat].arrows = e.Arrows
+		}
+	}
+	if e.tell != nil {
+		e.tellDeal()
+	}
+}
+
+func (e *engine) dealWords(seed, game uint64) {
+	if e.dealer == nil {
+		e.dealer = newDealer(e.rules)
+	}
+	lane := e.dealer.deal(seed, game)
+	if e.fixedCave == nil {
+		for room := range e.cave {
+			e.cave[room].AssignWord(e.dealer.exits[room][lane])
+		}
+	}
+	var start layout
+	e.dealer.place(lane, &start)
+	e.bats.AssignWord(start.bats)
+	e.pits.AssignWord(start.pits)
+	e.wumpus, e.impostors = start.wumpus, start.impostors
+	for seat := range e.players {
+		e.players[seat] = player{room: int(start.rooms[seat])}
+	}
+}
+
+func (e *engine) dealWide(stream rng.Stream) {
+	if e.faces == nil {
+		e.faces, e.scratch = make([]uint16, e.dice.Len()), make([]int, e.Rooms)
+	}
 	e.dice.Roll(&stream, e.faces)
 	if e.fixedCave == nil {
 		e.dig(e.faces[:e.Rooms], e.faces[e.Rooms:2*e.Rooms])
 	}
-	e.table = table{chance: key.Chance(), alive: e.everyone}
 	e.bats.Clear()
 	e.pits.Clear()
-	clear(e.loose)
-
 	cards := deck{faces: e.faces[e.firstCard:]}
-	cards.restock(e.scratch[:e.Rooms])
+	cards.restock(e.scratch)
 	for range e.Bats {
 		e.bats.Add(cards.draw())
 	}
@@ -83,16 +123,8 @@ func (e *engine) Reset(seed, game uint64) {
 		e.players[seat] = player{room: cards.draw()}
 	}
 	cards.restock(e.scratch[:e.Players])
-	for range e.rules.impostors() {
+	for range e.impostorCount {
 		e.impostors |= 1 << cards.draw()
-	}
-	for seat := range e.players {
-		if e.Mode != AU || e.impostors.Has(seat) {
-			e.players[seat].arrows = e.Arrows
-		}
-	}
-	if e.tell != nil {
-		e.tellDeal()
 	}
 }
 

@@ -39,7 +39,8 @@ type engine struct {
 	loose      []int32 // the arrows that lie in each room
 	tell       func(sim.Event)
 
-	// Working space, which holds nothing between calls.
+	// Working space, which is no part of the state. The first three are made when a deal needs them.
+	dealer  *dealer
 	faces   []uint16
 	scratch []int
 	spare   board.Set
@@ -49,7 +50,7 @@ func newEngine(r *rules) *engine {
 	e := &engine{
 		rules: r, table: table{over: true}, cave: r.fixedCave, bats: board.NewSet(r.Rooms), pits: board.NewSet(r.Rooms),
 		players: make([]player, r.Players), loose: make([]int32, r.Rooms),
-		faces: make([]uint16, r.dice.Len()), scratch: make([]int, r.Rooms), spare: board.NewSet(r.Rooms),
+		spare: board.NewSet(r.Rooms),
 	}
 	if e.cave == nil {
 		e.cave = board.NewGraph(r.Rooms)
@@ -64,8 +65,7 @@ func (e *engine) Clone() sim.Engine[Observation, Action] {
 	}
 	clone.bats, clone.pits, clone.spare = e.bats.Clone(), e.pits.Clone(), e.spare.Clone()
 	clone.players, clone.loose = slices.Clone(e.players), slices.Clone(e.loose)
-	clone.faces, clone.scratch = slices.Clone(e.faces), slices.Clone(e.scratch)
-	clone.tell = nil
+	clone.dealer, clone.faces, clone.scratch, clone.tell = nil, nil, nil, nil
 	return &clone
 }
 

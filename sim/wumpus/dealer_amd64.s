@@ -1,0 +1,199 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// Turns bytes ordered [lane][die] into [die][lane].
+DATA transpose<>+0(SB)/8, $0x0d0905010c080400
+DATA transpose<>+8(SB)/8, $0x0f0b07030e0a0602
+GLOBL transpose<>(SB), RODATA|NOPTR, $16
+
+// Rooms 0 to 7, once for each lane.
+DATA firstRooms<>+0(SB)/8, $0x0101010100000000
+DATA firstRooms<>+8(SB)/8, $0x0303030302020202
+DATA firstRooms<>+16(SB)/8, $0x0505050504040404
+DATA firstRooms<>+24(SB)/8, $0x0707070706060606
+GLOBL firstRooms<>(SB), RODATA|NOPTR, $32
+
+// func rollLanes(states *[4][lanes]uint64, dice []diceWord, d *dealer) (fair uint64)
+TEXT ·rollLanes(SB), NOSPLIT, $0-48
+	MOVQ    states+0(FP), AX
+	MOVQ    dice_base+8(FP), SI
+	MOVQ    dice_len+16(FP), CX
+	MOVQ    d+32(FP), DI
+	ADDQ    $dealer_faces, DI
+	VMOVDQU 0(AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	VMOVDQU transpose<>(SB), X9
+	VPXOR   Y8, Y8, Y8           // not zero in a lane with a biased die
+
+word:
+	// One step of xoshiro256++, with its output in Y4.
+	VPADDQ Y0, Y3, Y4
+	VPSLLQ $23, Y4, Y5
+	VPSRLQ $41, Y4, Y4
+	VPOR   Y5, Y4, Y4
+	VPADDQ Y0, Y4, Y4
+	VPSLLQ $17, Y1, Y5
+	VPXOR  Y0, Y2, Y2
+	VPXOR  Y1, Y3, Y3
+	VPXOR  Y2, Y1, Y1
+	VPXOR  Y3, Y0, Y0
+	VPXOR  Y5, Y2, Y2
+	VPSLLQ $45, Y3, Y5
+	VPSRLQ $19, Y3, Y3
+	VPOR   Y5, Y3, Y3
+
+	// Sixteen dice: the high half of bits*sides is the face, and the low half tells of bias.
+	VPBROADCASTQ diceWord_sides(SI), Y5
+	VPBROADCASTQ diceWord_biased(SI), Y6
+	VPMULLW      Y4, Y5, Y7
+	VPMULHUW     Y4, Y5, Y4
+	VPSUBUSW     Y7, Y6, Y7
+	VPOR         Y7, Y8, Y8
+	VEXTRACTI128 $1, Y4, X5
+	VPACKUSWB    X5, X4, X4
+	VPSHUFB      X9, X4, X4
+	VMOVDQU      X4, (DI)
+
+	ADDQ $diceWord__size, SI
+	ADDQ $16, DI
+	DECQ CX
+	JNZ  word
+
+	VPXOR     Y0, Y0, Y0
+	VPCMPEQQ  Y0, Y8, Y8
+	VMOVMSKPD Y8, AX
+	MOVQ      AX, fair+40(FP)
+	VZEROUPPER
+	RET
+
+// In these, DI is the dealer and AX the room. AVX2 cannot scatter, so they are scalar.
+
+// INSERT puts the room into the ring after the room on its die.
+#define INSERT(lane) \
+	MOVBLZX (dealer_faces+lane)(DI)(AX*4), BX; \
+	MOVBLZX (dealer_next+lane)(DI)(BX*4), DX;  \
+	MOVB    DX, (dealer_next+lane)(DI)(AX*4);  \
+	MOVB    AX, (dealer_next+lane)(DI)(BX*4)
+
+#define INVERT(lane) \
+	MOVBLZX (dealer_next+lane)(DI)(AX*4), BX; \
+	MOVB    AX, (dealer_prev+lane)(DI)(BX*4)
+
+// JOINBACK adds the far end of the room's third tunnel. SI points to the room's row of backs.
+#define JOINBACK(lane) \
+	MOVBLZX (dealer_thirds+lane)(DI)(AX*4), BX; \
+	MOVQ    (8*lane)(SI), DX;                   \
+	SHLL    $5, BX;                             \
+	ORQ     DX, (dealer_exits+8*lane)(DI)(BX*1)
+
+// SKIP adds 1 to each byte of Y0 that has reached the matching byte of taken. Y14 is all ones.
+#define SKIP(taken) \
+	VPCMPGTB Y0, taken, Y5; \
+	VPXOR    Y14, Y5, Y5;   \
+	VPSUBB   Y5, Y0, Y0
+
+// func digLanes(d *dealer, rooms int)
+TEXT ·digLanes(SB), NOSPLIT, $0-16
+	MOVQ d+0(FP), DI
+	MOVQ rooms+8(FP), CX
+
+	XORL AX, AX
+
+insert:
+	INSERT(0)
+	INSERT(1)
+	INSERT(2)
+	INSERT(3)
+	INCQ AX
+	CMPQ AX, CX
+	JLT  insert
+
+	XORL AX, AX
+
+invert:
+	INVERT(0)
+	INVERT(1)
+	INVERT(2)
+	INVERT(3)
+	INCQ AX
+	CMPQ AX, CX
+	JLT  invert
+
+	// Eight rooms at a time: count the die's face past the room and its two neighbours, in ascending order.
+	LEAQ         dealer_faces(DI)(CX*4), SI
+	VMOVDQU      firstRooms<>(SB), Y12
+	MOVL         $8, BX
+	VMOVD        BX, X13
+	VPBROADCASTB X13, Y13
+	VPCMPEQB     Y14, Y14, Y14
+	XORL         AX, AX
+
+aim:
+	VMOVDQU (SI)(AX*4), Y0
+	VMOVDQU dealer_next(DI)(AX*4), Y1
+	VMOVDQU dealer_prev(DI)(AX*4), Y2
+	VPMINUB Y1, Y2, Y3
+	VPMAXUB Y1, Y2, Y4
+	VPMINUB Y12, Y3, Y1
+	VPMAXUB Y12, Y3, Y2
+	VPMINUB Y4, Y2, Y2
+	VPMAXUB Y12, Y4, Y3
+	SKIP(Y1)
+	SKIP(Y2)
+	SKIP(Y3)
+	VMOVDQU Y0, dealer_thirds(DI)(AX*4)
+	VPADDB  Y13, Y12, Y12
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JLT     aim
+
+	// Room by room: dig the third tunnel unless an earlier room's has arrived.
+	VPXOR  Y8, Y8, Y8    // the rooms that are served
+	VPXOR  Y9, Y9, Y9
+	VPSRLQ $63, Y14, Y10 // 1
+	VPOR   Y10, Y10, Y11 // the room's bit
+	VPSRLQ $58, Y14, Y12 // 63 less the room
+	MOVQ   DI, SI
+	XORL   AX, AX
+
+dig:
+	VPMOVZXBQ dealer_next(DI)(AX*4), Y0
+	VPMOVZXBQ dealer_prev(DI)(AX*4), Y1
+	VPMOVZXBQ dealer_thirds(DI)(AX*4), Y2
+	VPSLLVQ   Y0, Y10, Y0
+	VPSLLVQ   Y1, Y10, Y1
+	VPSLLVQ   Y2, Y10, Y2
+	VPOR      Y1, Y0, Y0
+	VPSLLVQ   Y12, Y8, Y3                 // the sign says whether this room is served
+	VPOR      Y2, Y8, Y4
+	VBLENDVPD Y3, Y8, Y4, Y8
+	VBLENDVPD Y3, Y9, Y2, Y2
+	VBLENDVPD Y3, Y9, Y11, Y5
+	VPOR      Y2, Y0, Y0
+	VMOVDQU   Y0, dealer_exits(SI)
+	VMOVDQU   Y5, dealer_backs(SI)
+	VPADDQ    Y11, Y11, Y11
+	VPADDQ    Y14, Y12, Y12
+	ADDQ      $32, SI
+	INCQ      AX
+	CMPQ      AX, CX
+	JLT       dig
+	VZEROUPPER
+
+	LEAQ dealer_backs(DI), SI
+	XORL AX, AX
+
+joinback:
+	JOINBACK(0)
+	JOINBACK(1)
+	JOINBACK(2)
+	JOINBACK(3)
+	ADDQ $32, SI
+	INCQ AX
+	CMPQ AX, CX
+	JLT  joinback
+	RET

@@ -1,0 +1,10 @@
+//go:build !amd64 || purego
+
+package wumpus
+
+// vectorDice is always nil where there is no vector code.
+type vectorDice []struct{}
+
+func newVectorDice([]int) vectorDice { return nil }
+
+func (d *dealer) dealByVector() { panic("wumpus: no vector code for this processor") }

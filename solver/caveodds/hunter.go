@@ -1,0 +1,143 @@
+// Package caveodds holds hunter, the strong WumpusWars bot. It charts the cave, keeps the odds of pits, bats, the
+// Wumpus and other players from what it has sensed, and takes a risk only where waiting is worse.
+package caveodds
+
+import (
+	"github.com/playout/playout/board"
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim/wumpus"
+)
+
+// Hunter returns the bot for games with these settings. It uses their counts, but not a fixed cave's tunnels.
+func Hunter(settings wumpus.Settings) wumpus.Entrant {
+	return wumpus.Entrant{Name: "hunter", New: func() wumpus.Bot {
+		rooms := settings.Rooms
+		return &hunter{
+			mode: settings.Mode, deathmatch: settings.Deathmatch(), roundCap: settings.RoundCap,
+			chart: newChart(rooms), pits: newHazard(rooms, settings.Pits), bats: newHazard(rooms, settings.Bats),
+			wumpus: newTrail(rooms), rivals: make([]float64, rooms), shotIn: make([]int, rooms),
+			goals: board.NewSet(rooms),
+		}
+	}}
+}
+
+type hunter struct {
+	mode                 wumpus.Mode
+	deathmatch, roundCap int
+
+	chart
+	pits, bats hazard
+	wumpus     trail
+	rivals     []float64 // the odds of a player who keeps still in each room
+	shotIn     []int     // the round of the last shot into each room
+	random     rng.Stream
+	round      int
+	last       wumpus.Action
+	stuck      bool // nothing is worth walking to, until something new is sensed
+
+	goals board.Set
+	rooms []int
+}
+
+func (h *hunter) Reset(_ int, random rng.Stream) {
+	h.chart.reset()
+	h.pits.reset()
+	h.bats.reset()
+	h.wumpus.reset()
+	clear(h.shotIn)
+	if !h.mode.HuntsWumpus() {
+		for room := range h.rivals {
+			h.rivals[room] = 1
+		}
+	}
+	h.random, h.round, h.last, h.stuck = random, 0, wumpus.Wait(), false
+}
+
+func (h *hunter) Act(obs *wumpus.Observation) wumpus.Action {
+	h.round++
+	if h.stuck && !obs.Wumpus && h.mode == wumpus.SP && h.last == wumpus.Wait() {
+		return h.last
+	}
+	h.learn(obs)
+	if h.mode.HuntsWumpus() {
+		h.last = h.huntWumpus(obs)
+	} else {
+		h.last = h.outlive(obs)
+	}
+	if h.last.Shoot {
+		h.shotIn[h.last.Room] = h.round
+		h.route = h.route[:0]
+	}
+	return h.last
+}
+
+// unseenShots is the chance, in a round, that another player's arrow has moved the Wumpus.
+const unseenShots = 0.05
+
+func (h *hunter) learn(obs *wumpus.Observation) {
+	if !h.last.Shoot && h.last != wumpus.Wait() && obs.Room != h.last.Room {
+		h.bats.found.Add(h.last.Room)
+		h.pits.free.Add(h.last.Room)
+		h.wumpus.odds[h.last.Room] = 0
+		h.route = h.route[:0]
+	}
+	if h.last.Shoot && h.mode.HuntsWumpus() {
+		h.wumpus.odds[h.last.Room] = 0
+	}
+	switch {
+	case h.last.Shoot || h.round > h.deathmatch+1:
+		h.wumpus.spread(&h.chart, 1)
+		h.stuck = false
+	case h.mode != wumpus.SP:
+		h.wumpus.spread(&h.chart, unseenShots)
+	}
+	if !h.visited.Has(obs.Room) {
+		h.visit(obs.Room, obs.LegalMoves)
+		h.pits.sense(obs.Room, h.around[obs.Room], obs.Pits)
+		h.bats.sense(obs.Room, h.around[obs.Room], obs.Bats)
+		h.stuck = false
+	}
+	h.wumpus.sense(&h.chart, obs.Room, obs.Wumpus)
+	if obs.Wumpus {
+		h.route = h.route[:0]
+	}
+}
+
+// explore plans a route to the nearest unvisited room that is proved free of pits and bats.
+func (h *hunter) explore(from int) bool {
+	h.goals.Assign(h.frontier)
+	h.goals.Keep(h.pits.free)
+	h.goals.Keep(h.bats.free)
+	h.goals.RemoveAll(h.wumpus.lairs)
+	if h.goals.Meets(h.around[from]) {
+		h.goals.Keep(h.around[from])
+		h.route = append(h.route[:0], h.goals.Nth(0))
+		return true
+	}
+	return h.goals.Count() > 0 && h.plan(from, h.goals, h.wumpus.lairs)
+}
+
+// venture plans a route to the room that is best to try when none is proved safe, if its chance of a pit is at most
+// the given one. Bats do no harm, but may drop the hunter where it cannot move, so they count as a small risk.
+func (h *hunter) venture(from int, mostPitChance float64) bool {
+	const batRisk = 0.05
+	h.goals.Clear()
+	h.plan(from, h.goals, h.wumpus.lairs)
+	h.seen.Keep(h.frontier)
+	h.seen.RemoveAll(h.wumpus.lairs)
+	h.rooms = h.seen.AppendTo(h.rooms[:0])
+	h.pits.weigh(&h.chart)
+	h.bats.weigh(&h.chart)
+	best, leastRisk := -1, 2.0
+	for _, room := range h.rooms {
+		pit := h.pits.chance(room)
+		if risk := pit + float64(batRisk*h.bats.chance(room)); pit <= mostPitChance && risk < leastRisk {
+			best, leastRisk = room, risk
+		}
+	}
+	if best < 0 {
+		return false
+	}
+	h.routeTo(from, best)
+	return true
+}
