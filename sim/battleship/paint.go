@@ -22,7 +22,7 @@ func (e *Engine) Paint() string {
 		waters, fired, across, down := e.Target(seat), e.Fired(seat), e.settings.Width*cell, e.settings.Height*cell
 		draw(`<g transform="translate(%d %d)">`, seat*width+left, top)
 		draw(`<text y="-26" font-size="13" text-anchor="start">%sshots %d, afloat %d</text>`,
-			either(e.settings.Duel, fmt.Sprintf("Seat %d: ", seat+1), ""), len(fired), waters.afloat)
+			either(e.settings.Duel, fmt.Sprintf("Seat %d: ", seat), ""), len(fired), waters.afloat)
 		draw(`<rect width="%d" height="%d" fill="#dcecf7"/>`, across, down)
 		for x := range e.settings.Width {
 			draw(`<text x="%d" y="-6">%c</text><path d="M%d 0v%d" stroke="#fff"/>`, x*cell+cell/2, 'a'+x, x*cell, down)

@@ -91,8 +91,8 @@ func (s *splitter) run(line, offset int) (start, end int) {
 }
 
 func (s *splitter) weightsOf(line, start, end int) []int64 {
-	n := s.table.subsets
-	at := ((line*(s.lineSize+1)+start)*(s.lineSize+1) + end) * n
+	n, stride := s.table.subsets, max(s.lineTotal, s.lineSize)+1
+	at := ((line*stride+start)*stride + end) * n
 	return s.runWeights[n][at : at+n]
 }
 

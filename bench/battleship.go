@@ -1,0 +1,97 @@
+package bench
+
+import (
+	"context"
+	"slices"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/battleship"
+	"github.com/playout/playout/solver/shipodds"
+)
+
+func init() {
+	solo := battleship.Settings{Rules: battleship.Standard()}
+	duel := battleship.Settings{Rules: battleship.Standard(), Duel: true}
+	register(
+		battleshipGames("solo/random", 1_000_000, "", 2e6, solo, unshared(battleship.Random)),
+		battleshipGames("solo/hunt", 300_000, "", 1e6, solo, unshared(battleship.Hunt)),
+		battleshipGames("solo/density", 50_000, "", 100e3, solo, unshared(battleship.Density)),
+		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, has its own workload.
+		battleshipGames("solo/exact", 200, "", 0, solo, shipodds.Exact),
+		battleshipGames("solo/master", 1000, "", 20, solo, shipodds.Master),
+		battleshipGames("duel/density", 20_000, "", 0, duel, unshared(battleship.Density)),
+		battleshipOdds("odds/empty", 300, "", 1/2e-3, func() ([][]battleship.Shot, error) { return [][]battleship.Shot{nil}, nil }),
+		battleshipOdds("odds/games", 1000, "", 0, func() ([][]battleship.Shot, error) { return battleshipPositions(22) }),
+	)
+}
+
+func unshared(shooter func(battleship.Rules) battleship.Shooter) func(battleship.Rules) func() battleship.Shooter {
+	return func(rules battleship.Rules) func() battleship.Shooter {
+		return func() battleship.Shooter { return shooter(rules) }
+	}
+}
+
+func battleshipGames(name string, size uint64, digest string, target float64, settings battleship.Settings,
+	maker func(battleship.Rules) func() battleship.Shooter,
+) Workload {
+	return Workload{
+		Name: "battleship/" + name, Unit: "games", Size: size, Digest: digest, Target: target, Parallel: true,
+		Prepare: Games(func() (sim.Arena, error) {
+			game, err := battleship.New(settings)
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, slices.Repeat([]battleship.Entrant{battleship.NewEntrant(name, maker(settings.Rules), nil)}, game.Seats)...)
+		}),
+	}
+}
+
+// battleshipPositions returns every position of some games of the exact bot.
+func battleshipPositions(games int) (positions [][]battleship.Shot, err error) {
+	rules := battleship.Standard()
+	deal, err := battleship.Uniform(rules)
+	if err != nil {
+		return nil, err
+	}
+	var waters battleship.Waters
+	shooter, random, fleet := shipodds.Exact(rules)(), rng.New(1), make([]battleship.Placement, len(rules.Fleet))
+	for range games {
+		deal(&random, fleet)
+		waters.Place(&rules, fleet)
+		shooter.Reset(&random)
+		for shots := []battleship.Shot(nil); waters.Afloat() > 0; shooter.Learn(shots[len(shots)-1]) {
+			positions = append(positions, shots)
+			shots = append(shots, waters.Fire(shooter.Aim()))
+		}
+	}
+	return positions, nil
+}
+
+// battleshipOdds computes the total and every cell of each position in turn. A solver remembers no answers.
+func battleshipOdds(name string, size uint64, digest string, target float64, list func() ([][]battleship.Shot, error)) Workload {
+	return Workload{
+		Name: "battleship/" + name, Unit: "positions", Size: size, Digest: digest, Target: target,
+		Prepare: func() (Run, error) {
+			positions, err := list()
+			if err != nil {
+				return nil, err
+			}
+			solver, err := shipodds.NewSolver(battleship.Standard())
+			return func(ctx context.Context, size uint64, _ int) (Work, error) {
+				var hash uint64
+				for i := 0; i < int(size) && ctx.Err() == nil; i++ {
+					odds, err := solver.Solve(positions[i%len(positions)])
+					if err != nil {
+						return Work{}, err
+					}
+					hash = rng.Fold(hash, odds.Total)
+					for _, count := range odds.Cells {
+						hash = rng.Fold(hash, count)
+					}
+				}
+				return Work{float64(size), sim.Digest(hash)}, ctx.Err()
+			}, err
+		},
+	}
+}

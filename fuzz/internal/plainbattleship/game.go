@@ -1,0 +1,158 @@
+package plainbattleship
+
+import (
+	"slices"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/battleship"
+)
+
+type player struct {
+	fleet   []battleship.Placement
+	placed  bool
+	shots   []battleship.Shot
+	guesses [2]int
+	bonus   int
+	turns   int
+}
+
+// A Game is a solo game or a duel.
+type Game struct {
+	settings battleship.Settings
+	referee  Referee
+
+	players   [2]player
+	chance    rng.Stream
+	mover     int
+	shotsLeft int
+	over      bool
+	ending    int
+	winners   [2]bool
+}
+
+// New returns a game that has the named bug, if any.
+func New(settings battleship.Settings, bug string) *Game {
+	settings.ShotsPerTurn = max(settings.ShotsPerTurn, 1)
+	return &Game{settings: settings, referee: Referee{settings.Rules, bug}}
+}
+
+func (g *Game) squares() int { return g.settings.Width * g.settings.Height }
+
+// Reset deals a game.
+func (g *Game) Reset(seed, game uint64) {
+	key := rng.KeyOf(seed, game)
+	*g = Game{settings: g.settings, referee: g.referee, chance: key.Chance()}
+	deal := key.Deal()
+	if !g.settings.Duel {
+		g.players[0].placed, g.players[1].fleet, g.shotsLeft = true, g.referee.deal(&deal), g.squares()
+		return
+	}
+	for seat := range g.players {
+		g.players[seat] = player{fleet: g.referee.deal(&deal), guesses: [2]int{12, 20}}
+	}
+	if game%2 == 1 && g.referee.Bug != "seat 0 always starts" {
+		g.mover = 1
+	}
+}
+
+// Acting returns the seat to move.
+func (g *Game) Acting() sim.Seats {
+	if g.over {
+		return 0
+	}
+	return 1 << g.mover
+}
+
+// Observe tells a seat what it knows.
+func (g *Game) Observe(seat int, obs *battleship.Observation) {
+	own := &g.players[seat]
+	*obs = battleship.Observation{
+		Settings: &g.settings, Placing: !own.placed, Shots: own.shots, ShotsLeft: g.shotsLeft, Incoming: g.players[1-seat].shots,
+	}
+	if own.placed {
+		obs.OwnFleet = own.fleet
+	}
+}
+
+// Apply plays one move.
+func (g *Game) Apply(actions []battleship.Action) {
+	action, own, enemy := actions[g.mover], &g.players[g.mover], &g.players[1-g.mover]
+	for i, guess := range action.Guesses {
+		if guess != 0 {
+			own.guesses[i] = guess
+		}
+	}
+	if own.placed {
+		g.shoot(own, enemy, action.Shot)
+		return
+	}
+	if len(action.Fleet) > 0 {
+		own.fleet = slices.Clone(action.Fleet)
+	}
+	switch own.placed = true; {
+	case !g.referee.legal(own.fleet):
+		g.over, g.ending, g.winners[1-g.mover] = true, battleship.EndIllegalFleet, true
+	case enemy.placed:
+		g.nextTurn()
+	default:
+		g.mover = 1 - g.mover
+	}
+}
+
+func (g *Game) shoot(own, enemy *player, cell battleship.Cell) {
+	before := afloat(enemy.fleet, own.shots)
+	own.shots = append(own.shots, g.referee.Answer(enemy.fleet, own.shots, cell))
+	after := afloat(enemy.fleet, own.shots)
+	if after == 0 {
+		g.over, g.ending, g.winners[g.mover] = true, battleship.EndSunk, true
+		return
+	}
+	if after < before && g.settings.Duel && !g.settings.NoSpysubs {
+		codes := []int{12, 8, 7, 14, 20}
+		if rng.Pick(&g.chance, codes) == enemy.guesses[0] {
+			enemy.bonus++
+		}
+		if rng.Pick(&g.chance, codes) == enemy.guesses[1] {
+			enemy.bonus += 2
+		}
+	}
+	if g.shotsLeft--; g.shotsLeft == 0 {
+		g.nextTurn()
+	}
+}
+
+func (g *Game) nextTurn() {
+	g.mover = 1 - g.mover
+	next := &g.players[g.mover]
+	if !g.settings.Duel || next.turns == g.squares() {
+		g.over, g.ending = true, battleship.EndLimit
+		return
+	}
+	next.turns++
+	if g.shotsLeft = g.settings.ShotsPerTurn + next.bonus; g.referee.Bug != "a bonus lasts" {
+		next.bonus = 0
+	}
+}
+
+// Forfeit gives the game up.
+func (g *Game) Forfeit(seat int) {
+	g.over, g.ending, g.winners[1-seat] = true, battleship.EndForfeit, true
+}
+
+// Outcome says how the game ended.
+func (g *Game) Outcome(out *sim.Outcome) {
+	switch out.Ending = g.ending; {
+	case g.settings.Duel:
+		out.Length = g.players[0].turns + g.players[1].turns
+	case g.ending == battleship.EndForfeit:
+		out.Length = g.squares()
+	default:
+		out.Length = len(g.players[0].shots)
+	}
+	for seat := range out.Seats {
+		if out.Seats[seat] = (sim.SeatOutcome{Won: g.winners[seat]}); g.winners[seat] {
+			out.Seats[seat].Score = 1
+		}
+	}
+}
