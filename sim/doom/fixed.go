@@ -115,7 +115,22 @@ func sine(degrees float64) float64 {
 // unitPoint takes degrees from -180 to 180.
 func unitPoint(degrees float64) point { return point{sine(90 - degrees), sine(degrees)} }
 
-// degreesOf returns the direction of (x, y), above -180 and up to 180, to within a millionth of a degree.
+const tangentSteps = 16
+
+// arctangents holds, in degrees, those of 0, 1/16, ... 1. They are summed by Euler's series.
+var arctangents = func() (table [tangentSteps + 1]float64) {
+	for step := range table {
+		scale := float64(tangentSteps*tangentSteps + step*step)
+		term := float64(tangentSteps*step) / scale
+		for n := 1; n < 64; n++ {
+			table[step] += float64(term * (180 / math.Pi))
+			term = float64(term*float64(2*n*step*step)) / float64(float64(2*n+1)*scale)
+		}
+	}
+	return table
+}()
+
+// degreesOf returns the direction of (x, y), from -180 to 180.
 func degreesOf(x, y float64) float64 {
 	small, large := math.Abs(y), math.Abs(x)
 	steep := small > large
@@ -125,17 +140,14 @@ func degreesOf(x, y float64) float64 {
 	if large == 0 {
 		return 0
 	}
-	// Measuring from the diagonal keeps the tangent below 0.42, where the series converges fast.
-	degrees := 0.0
-	if small > float64(large*(math.Sqrt2-1)) {
-		degrees, small, large = 45, small-large, small+large
-	}
+	// What is left after the nearest tabled tangent is so small that five terms of the series are enough.
 	tangent := small / large
-	square, sum := float64(tangent*tangent), 0.0
-	for _, term := range [...]float64{1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1} {
-		sum = term - float64(square*sum)
-	}
-	degrees += float64(tangent * sum * (180 / math.Pi))
+	step := int(float64(tangent*tangentSteps) + 0.5)
+	tabled := float64(float64(step) / tangentSteps)
+	rest := (tangent - tabled) / (1 + float64(tangent*tabled))
+	square := float64(rest * rest)
+	series := 1 - float64(square*(1.0/3-float64(square*(1.0/5-float64(square*(1.0/7-float64(square*(1.0/9))))))))
+	degrees := arctangents[step] + float64(rest*series*(180/math.Pi))
 	if steep {
 		degrees = 90 - degrees
 	}
