@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 
@@ -76,6 +77,11 @@ func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
 	stopBar := ShowProgress(cmd.ErrOrStderr(), "workloads", uint64(len(workloads)), done.Load)
 	for _, w := range workloads {
 		m, err := bench.Measure(cmd.Context(), w, f.options)
+		if errors.Is(err, exec.ErrNotFound) && len(workloads) > 1 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "skipped %v\n", err)
+			done.Add(1)
+			continue
+		}
 		if failures = append(failures, err); cmd.Context().Err() != nil {
 			break
 		}
