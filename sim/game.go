@@ -6,6 +6,7 @@ package sim
 
 import (
 	"cmp"
+	"image"
 	"math/bits"
 
 	"github.com/playout/playout/rng"
@@ -142,6 +143,13 @@ type Narrator interface {
 type Painter interface {
 	// Paint returns one svg element with a viewBox, and with any text from the user escaped.
 	Paint() string
+}
+
+// A Rasterizer is a Painter that can also draw in pixels, for an animation.
+type Rasterizer interface {
+	Painter
+	// Rasterize returns a new opaque picture. All those of one game have the same bounds, from the origin.
+	Rasterize() *image.RGBA
 }
 
 // NoSeat is the seat of an event that concerns none.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
 )
 
 // ReplayFormat is the version of a Replay's JSON.
@@ -34,6 +35,8 @@ type Scene struct {
 	Events []Event `json:"events"`
 	// Paint draws the true state afterwards as SVG. It is nil unless the engine is a Painter.
 	Paint func() string `json:"-"`
+	// Rasterize draws it in pixels. It is nil unless the engine is a Rasterizer.
+	Rasterize func() *image.RGBA `json:"-"`
 }
 
 // A Step is one Apply: what the acting seats chose, and what came of it. Steps count from 1.
@@ -46,7 +49,7 @@ type Step struct {
 // A Turn is one seat's choice.
 type Turn struct {
 	Seat        int             `json:"seat"`
-	Observation json.RawMessage `json:"observation"`
+	Observation json.RawMessage `json:"observation"` // null once a replay holds 128 MB of them
 	Action      json.RawMessage `json:"action"`
 	Printed     string          `json:"printed,omitempty"` // what a bot in another process printed
 	Fault       *Fault          `json:"fault,omitempty"`   // why it forfeited instead of choosing
@@ -106,8 +109,12 @@ type recorder[O, A any] struct {
 	replay *Replay
 	events []Event
 	turns  []Turn // of the step under way
+	kept   int    // bytes of observations
 	err    error
 }
+
+// maxKeptObservations bounds a replay's memory, in bytes, where observations are pictures. Later ones are null in JSON.
+const maxKeptObservations = 128 << 20
 
 func newRecorder[O, A any](a *arena[O, A], engine Engine[O, A], seed, game uint64, seating []int) *recorder[O, A] {
 	info := a.Info()
@@ -130,7 +137,11 @@ func (r *recorder[O, A]) scene() Scene {
 	scene := Scene{Events: append([]Event{}, r.events...)}
 	r.events = r.events[:0]
 	if _, ok := r.engine.(Painter); ok {
-		scene.Paint = r.engine.Clone().(Painter).Paint
+		painter := r.engine.Clone().(Painter)
+		scene.Paint = painter.Paint
+		if rasterizer, ok := painter.(Rasterizer); ok {
+			scene.Rasterize = rasterizer.Rasterize
+		}
 	}
 	return scene
 }
@@ -144,6 +155,9 @@ func (r *recorder[O, A]) dealt() {
 func (r *recorder[O, A]) observed(seat int, obs *O) {
 	if r != nil {
 		data, words, err := describe(obs)
+		if r.kept += len(data); r.kept > maxKeptObservations {
+			data = nil
+		}
 		r.turns, r.err = append(r.turns, Turn{Seat: seat, Observation: data, Knew: words}), cmp.Or(r.err, err)
 	}
 }
