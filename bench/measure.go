@@ -32,7 +32,7 @@ type Sample struct {
 	WallSeconds float64 `json:"wall_seconds"`
 	Allocations uint64  `json:"allocations"`
 	Bytes       uint64  `json:"bytes"`
-	PCGNanos    float64 `json:"pcg_ns"` // the reference loop, timed next to this sample
+	PCGNanos    float64 `json:"pcg_ns"` // the reference loop, the faster of its timings before and after this sample
 }
 
 // ReferenceRate returns the units done in a CPU-second of the reference core.
@@ -141,6 +141,7 @@ func sample(ctx context.Context, w Workload, size uint64, workers int) (Sample, 
 	// The floor keeps rates finite where the system's clock is coarser than the work.
 	s.CPUSeconds, s.WallSeconds = max((cpuTime()-startCPU).Seconds(), 1e-6), max(time.Since(start).Seconds(), 1e-9)
 	runtime.ReadMemStats(&after)
+	s.PCGNanos = min(s.PCGNanos, PCGNanos())
 	s.Units, s.Allocations, s.Bytes = work.Units, after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc
 	if err == nil && !(s.Units > 0) {
 		err = fmt.Errorf("it did no %s", w.Unit)

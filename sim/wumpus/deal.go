@@ -90,13 +90,11 @@ func (e *engine) dealWords(seed, game uint64) {
 			e.cave[room].AssignWord(e.dealer.exits[room][lane])
 		}
 	}
-	var start layout
-	e.dealer.place(lane, &start)
-	e.bats.AssignWord(start.bats)
-	e.pits.AssignWord(start.pits)
-	e.wumpus, e.impostors = start.wumpus, start.impostors
+	e.bats.AssignWord(e.dealer.bats[lane])
+	e.pits.AssignWord(e.dealer.pits[lane])
+	e.wumpus, e.impostors = e.dealer.wumpusRoom(lane), e.dealer.drawImpostors(lane)
 	for seat := range e.players {
-		e.players[seat] = player{room: int(start.rooms[seat])}
+		e.players[seat] = player{room: e.dealer.playerRoom(lane, seat)}
 	}
 }
 

@@ -16,11 +16,13 @@ const (
 // code wants them. It deals as engine.dealWide does.
 type dealer struct {
 	// Vector code reaches these by offset.
-	exits      [wordRooms][lanes]board.Word
-	backs      [wordRooms][lanes]board.Word // a room's own bit, if it dug a third tunnel
-	faces      [mostDice + 8][lanes]uint8   // padded for whole-register loads
-	next, prev [wordRooms][lanes]uint8
-	thirds     [wordRooms][lanes]uint8 // where a room's third tunnel would lead
+	exits       [wordRooms][lanes]board.Word
+	backs       [wordRooms][lanes]board.Word // a room's own bit, if it dug a third tunnel
+	faces       [mostDice + 8][lanes]uint8   // padded for whole-register loads
+	next, prev  [wordRooms][lanes]uint8
+	thirds      [wordRooms][lanes]uint8 // where a room's third tunnel would lead
+	deck, cards [wordRooms][lanes]uint8 // cards holds the rooms of the bats, the pits, the Wumpus and the players
+	bats, pits  [lanes]board.Word
 
 	*rules
 	keys        [lanes]rng.Key
@@ -28,14 +30,6 @@ type dealer struct {
 	loaded      bool
 	vector      vectorDice
 	spare       [mostDice]uint16
-}
-
-// A layout is where everything starts.
-type layout struct {
-	bats, pits board.Word
-	wumpus     int
-	impostors  sim.Seats
-	rooms      [MaxPlayers]uint8
 }
 
 func newDealer(r *rules) *dealer {
@@ -70,6 +64,7 @@ func (d *dealer) dealLanes(seed, first uint64) {
 		if d.fixedCave == nil {
 			d.dig(lane)
 		}
+		d.drawRooms(lane)
 	}
 }
 
@@ -121,31 +116,36 @@ var freshDeck = func() (deck [wordRooms]uint8) {
 	return deck
 }()
 
-// place draws one lane's cards.
-func (d *dealer) place(lane int, l *layout) {
-	deck, left, faces := freshDeck, uint(d.Rooms), d.faces[d.firstCard:]
-	draw := func() int {
-		at := faces[0][uint(lane)%lanes] % wordRooms
-		card := deck[at]
-		left, faces = left-1, faces[1:]
-		deck[at] = deck[left%wordRooms]
-		return int(card)
+// drawRooms is the portable twin of drawLanes.
+func (d *dealer) drawRooms(lane int) {
+	deck := freshDeck
+	lane %= lanes
+	for i := range d.placed() {
+		at := d.faces[d.firstCard+i][lane] % wordRooms
+		d.cards[i][lane], deck[at] = deck[at], deck[uint(d.Rooms-1-i)%wordRooms]
 	}
-	var bats, pits board.Word
-	for range d.Bats {
-		bats |= board.Bit(draw())
+	var hazards [2]board.Word
+	for i := range d.Bats + d.Pits {
+		hazards[(d.Bats-1-i)>>63&1] |= board.Bit(int(d.cards[i][lane]))
 	}
-	for range d.Pits {
-		pits |= board.Bit(draw())
+	d.bats[lane], d.pits[lane] = hazards[0], hazards[1]
+}
+
+func (d *dealer) wumpusRoom(lane int) int { return d.playerRoom(lane, -1) }
+
+func (d *dealer) playerRoom(lane, seat int) int {
+	return int(d.cards[uint(d.Bats+d.Pits+1+seat)%wordRooms][uint(lane)%lanes])
+}
+
+func (d *dealer) drawImpostors(lane int) (impostors sim.Seats) {
+	if d.impostorCount == 0 {
+		return 0
 	}
-	l.bats, l.pits, l.wumpus, l.impostors = bats, pits, draw(), 0
-	for seat := range l.rooms[:d.Players] {
-		l.rooms[seat] = uint8(draw())
+	deck := freshDeck
+	for i := range d.impostorCount {
+		at := d.faces[d.firstCard+d.placed()+i][lane]
+		impostors |= 1 << deck[at]
+		deck[at] = deck[d.Players-1-i]
 	}
-	if d.impostorCount > 0 {
-		deck, left = freshDeck, uint(d.Players)
-		for range d.impostorCount {
-			l.impostors |= 1 << draw()
-		}
-	}
+	return impostors
 }

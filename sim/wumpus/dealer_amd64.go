@@ -37,6 +37,7 @@ func (d *dealer) dealByVector() {
 	if d.fixedCave == nil {
 		digLanes(d, d.Rooms)
 	}
+	drawLanes(d, &d.faces[d.firstCard], d.Rooms, d.placed(), d.Bats, d.Pits)
 }
 
 // rollLanes is rng.Dice.Roll for four streams, into d.faces. It returns a bit for each lane that had no biased die.
@@ -48,3 +49,8 @@ func rollLanes(states *[4][lanes]uint64, dice []diceWord, d *dealer) (fair uint6
 //
 //go:noescape
 func digLanes(d *dealer, rooms int)
+
+// drawLanes draws four games' rooms into d.cards, d.bats and d.pits.
+//
+//go:noescape
+func drawLanes(d *dealer, faces *[lanes]uint8, rooms, cards, bats, pits int)

@@ -197,3 +197,75 @@ joinback:
 	CMPQ AX, CX
 	JLT  joinback
 	RET
+
+// DRAW moves a card from the deck to place AX of the cards, and fills its place with card CX, the deck's last.
+#define DRAW(lane) \
+	MOVBLZX lane(SI)(AX*4), BX;               \
+	MOVBLZX (dealer_deck+lane)(DI)(BX*4), DX; \
+	MOVB    DX, (dealer_cards+lane)(DI)(AX*4); \
+	MOVBLZX (dealer_deck+lane)(DI)(CX*4), DX; \
+	MOVB    DX, (dealer_deck+lane)(DI)(BX*4)
+
+#define STOCK(part) \
+	VMOVDQU Y0, (dealer_deck+32*part)(DI); \
+	VPADDB  Y1, Y0, Y0
+
+// func drawLanes(d *dealer, faces *[lanes]uint8, rooms, cards, bats, pits int)
+TEXT ·drawLanes(SB), NOSPLIT, $0-48
+	MOVQ d+0(FP), DI
+	MOVQ faces+8(FP), SI
+	MOVQ rooms+16(FP), CX
+	MOVQ cards+24(FP), R8
+
+	VMOVDQU      firstRooms<>(SB), Y0
+	MOVL         $8, BX
+	VMOVD        BX, X1
+	VPBROADCASTB X1, Y1
+	STOCK(0)
+	STOCK(1)
+	STOCK(2)
+	STOCK(3)
+	STOCK(4)
+	STOCK(5)
+	STOCK(6)
+	STOCK(7)
+	XORL         AX, AX
+
+draw:
+	DECQ CX
+	DRAW(0)
+	DRAW(1)
+	DRAW(2)
+	DRAW(3)
+	INCQ AX
+	CMPQ AX, R8
+	JLT  draw
+
+	// The first cards make the set of bats, and the next the set of pits.
+	VPCMPEQB Y1, Y1, Y1
+	VPSRLQ   $63, Y1, Y1
+	LEAQ     dealer_cards(DI), SI
+	MOVQ     bats+32(FP), CX
+	LEAQ     dealer_bats(DI), DX
+	LEAQ     dealer_pits(DI), R8
+
+set:
+	VPXOR Y0, Y0, Y0
+	JMP   more
+
+member:
+	VPMOVZXBQ (SI), Y2
+	VPSLLVQ   Y2, Y1, Y2
+	VPOR      Y2, Y0, Y0
+	ADDQ      $4, SI
+
+more:
+	DECQ    CX
+	JGE     member
+	VMOVDQU Y0, (DX)
+	MOVQ    pits+40(FP), CX
+	CMPQ    DX, R8
+	MOVQ    R8, DX
+	JNE     set
+	VZEROUPPER
+	RET

@@ -8,3 +8,6 @@ type vectorDice []struct{}
 func newVectorDice([]int) vectorDice { return nil }
 
 func (d *dealer) dealByVector() { panic("wumpus: no vector code for this processor") }
+
+// dash leaves every game to hunt.
+func (s *sprint) dash(int) (rounds int, end fate) { return 0, survived }

@@ -128,7 +128,7 @@ func (s Settings) Deathmatch() int {
 }
 
 // placed is the number of things that start in rooms of their own.
-func (s Settings) placed() int { return s.Bats + s.Pits + 1 + s.Players }
+func (s *Settings) placed() int { return s.Bats + s.Pits + 1 + s.Players }
 
 func (s Settings) impostors() int {
 	if s.Mode != AU {

@@ -30,7 +30,6 @@ func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 // A sprint is the shortcut's state.
 type sprint struct {
 	*dealer
-	layout
 	active, cautious sim.Seats
 	loose, loot      piles // arrows on the floor, and on corpses
 	runners          [MaxPlayers]runner
@@ -73,12 +72,14 @@ func nthExit(exits board.Word, n int) int {
 	return (choices[n&3] | 1<<63).First()
 }
 
-// playAlone plays SP, with the whole state in local variables.
+// playAlone plays SP.
 func (s *sprint) playAlone(seed, first uint64, out []sim.Outcome) {
 	for i := range out {
 		lane := s.deal(seed, first+uint64(i))
-		s.place(lane, &s.layout)
-		rounds, end := s.hunt(lane)
+		rounds, end := s.dash(lane)
+		if end == survived {
+			rounds, end = s.hunt(lane)
+		}
 		var won int64
 		if end == slewWumpus {
 			won = 1
@@ -89,15 +90,17 @@ func (s *sprint) playAlone(seed, first uint64, out []sim.Outcome) {
 	}
 }
 
+// hunt plays one game of SP, with the whole state in local variables.
 func (s *sprint) hunt(lane int) (rounds int, end fate) {
 	lane &= lanes - 1
 	cave := &s.exits
 	bot, chance := s.keys[lane].Seat(0), s.keys[lane].Chance()
-	room, wumpus, arrows := int(s.rooms[0]), s.wumpus, s.Arrows
-	hazards := s.bats | s.pits
+	room, wumpus, arrows := s.playerRoom(lane, 0), s.wumpusRoom(lane), s.Arrows
+	pits := s.pits[lane]
+	hazards := s.bats[lane] | pits
 	var feared, back board.Word
 	if s.cautious != 0 {
-		feared = s.pits
+		feared = pits
 	}
 	s.loose.rooms = 0
 	for round, nextArrow := 1, arrowEvery; ; round++ {
@@ -118,7 +121,7 @@ func (s *sprint) hunt(lane int) (rounds int, end fate) {
 			arrows, stirs = arrows-1, true
 		case !hazards.Has(target):
 			back, room = board.Bit(room), target
-		case s.pits.Has(target):
+		case pits.Has(target):
 			return round, fellInPit
 		default:
 			empty := s.wordOfRooms &^ hazards &^ board.Bit(wumpus)

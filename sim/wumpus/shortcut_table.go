@@ -9,31 +9,29 @@ import (
 type heat struct {
 	*sprint
 	table
-	lane int
-	out  []sim.SeatOutcome
+	lane       int
+	bats, pits board.Word
+	out        []sim.SeatOutcome
 }
 
 func (s *sprint) playTogether(seed, first uint64, out []sim.Outcome) {
 	for i := range out {
 		lane := s.deal(seed, first+uint64(i))
-		s.place(lane, &s.layout)
-		h := heat{sprint: s, lane: lane, out: out[i].Seats}
+		h := heat{sprint: s, lane: lane, bats: s.bats[lane], pits: s.pits[lane], out: out[i].Seats}
 		h.start()
-		for h.playRound() {
-			h.justDied = 0
-		}
+		h.play()
 		s.score(&h.table, &out[i])
 	}
 }
 
 func (h *heat) start() {
 	key := h.keys[h.lane]
-	h.table = table{chance: key.Chance(), alive: h.everyone, wumpus: h.layout.wumpus, impostors: h.layout.impostors}
+	h.table = table{chance: key.Chance(), alive: h.everyone, wumpus: h.wumpusRoom(h.lane), impostors: h.drawImpostors(h.lane)}
 	h.loose.rooms, h.loot.rooms = 0, 0
 	for seat := range h.out {
 		h.out[seat] = sim.SeatOutcome{}
 		r := h.runner(seat)
-		r.room, r.arrows, r.back = int(h.rooms[seat]), 0, 0
+		r.room, r.arrows, r.back = h.playerRoom(h.lane, seat), 0, 0
 		if h.impostors == 0 || h.impostors.Has(seat) {
 			r.arrows = h.Arrows
 		}
@@ -45,92 +43,103 @@ func (h *heat) start() {
 
 func (h *heat) runner(seat int) *runner { return &h.runners[uint(seat)%MaxPlayers] }
 
-func (h *heat) exitsOf(room int) board.Word { return h.exits[uint(room)%wordRooms][uint(h.lane)%lanes] }
-
-// playRound is engine.Apply, with the bots' choices made on the spot. It reports whether the game goes on.
-func (h *heat) playRound() bool {
-	h.round++
-	shooters := h.choose()
-	if h.loot.rooms != 0 {
-		h.collect(&h.loot)
+// play is engine.Apply round after round, with the bots' choices made on the spot.
+func (h *heat) play() {
+	cave, lane, runners := &h.exits, uint(h.lane)%lanes, &h.runners
+	active, cautious, fixed := h.active, h.cautious, h.bats|h.pits
+	occupied, quarry := h.survey()
+	for {
+		h.round++
+		if h.mortal {
+			quarry = board.Bit(h.wumpus)
+		}
+		var shooters, endangered sim.Seats
+		hazards := fixed | board.Bit(h.wumpus)
+		for acting := h.alive & active; acting != 0; acting = acting.Rest() {
+			seat := acting & -acting
+			r := &runners[uint(seat.First())%MaxPlayers]
+			exits := cave[uint(r.room)%wordRooms][lane]
+			shoots := r.arrows > 0 && exits&quarry != 0
+			if cautious&seat != 0 && exits&h.pits != 0 && r.back != 0 && !shoots {
+				r.target = r.back.First()
+			} else {
+				r.target = nthExit(exits, r.stream.Below(exits.Count()))
+			}
+			if shoots {
+				shooters |= seat
+			}
+		}
+		if h.loot.rooms&occupied != 0 {
+			h.collect(&h.loot)
+		}
+		for movers := h.alive & active &^ shooters; movers != 0; movers = movers.Rest() {
+			r := &runners[uint(movers.First())%MaxPlayers]
+			r.back, r.room = board.Bit(r.room), r.target
+			endangered |= movers & -movers & -sim.Seats(hazards>>(uint(r.room)%wordRooms)&1)
+		}
+		if endangered != 0 {
+			h.meetHazards(endangered)
+		}
+		if occupied, quarry = h.survey(); h.loose.rooms&occupied != 0 {
+			h.collect(&h.loose)
+		}
+		if shooters != 0 {
+			if h.shoot(shooters); h.slayers != 0 {
+				return
+			}
+		}
+		if shooters != 0 || h.round > h.deathmatch {
+			lair := cave[uint(h.wumpus)%wordRooms][lane]
+			if h.wumpus = nthExit(lair, h.chance.Below(lair.Count())); occupied.Has(h.wumpus) {
+				h.kill(h.in(h.wumpus), eaten)
+			}
+		}
+		if h.round == h.RoundCap {
+			return
+		}
+		if h.justDied != 0 {
+			if h.decided(h.alive, h.impostors) {
+				return
+			}
+			h.justDied = 0
+			occupied, quarry = h.survey()
+		}
+		if uint(h.round)%arrowEvery == 0 {
+			h.loose.add(h.emptyRoom(occupied), 1)
+		}
 	}
+}
+
+// survey returns the rooms with living players, and the rooms that two or more of them are in or next to.
+// A player senses another exactly when one of its exits is among the latter.
+func (h *heat) survey() (occupied, shared board.Word) {
+	cave, lane, runners := &h.exits, uint(h.lane)%lanes, &h.runners
+	var reached board.Word
+	for rest := h.alive; rest != 0; rest = rest.Rest() {
+		room := runners[uint(rest.First())%MaxPlayers].room
+		reach := board.Bit(room) | cave[uint(room)%wordRooms][lane]
+		occupied, shared, reached = occupied|board.Bit(room), shared|reached&reach, reached|reach
+	}
+	return occupied, shared
+}
+
+func (h *heat) meetHazards(seats sim.Seats) {
 	var carried sim.Seats
-	hazards := h.bats | h.pits | board.Bit(h.wumpus)
-	for movers := h.alive & h.active &^ shooters; movers != 0; movers = movers.Rest() {
-		r, mover := h.runner(movers.First()), movers&-movers
-		r.back, r.room = board.Bit(r.room), r.target
-		switch {
-		case !hazards.Has(r.room):
-		case r.room == h.wumpus:
-			h.kill(mover, eaten)
-		case h.pits.Has(r.room):
-			h.kill(mover, fellInPit)
+	for ; seats != 0; seats = seats.Rest() {
+		switch seat, room := seats&-seats, h.runner(seats.First()).room; {
+		case room == h.wumpus:
+			h.kill(seat, eaten)
+		case h.pits.Has(room):
+			h.kill(seat, fellInPit)
 		default:
-			carried |= mover
+			carried |= seat
 		}
 	}
 	for ; carried != 0; carried = carried.Rest() {
+		occupied, _ := h.survey()
 		r := h.runner(carried.First())
-		r.back, r.room = 0, h.emptyRoom()
+		r.back, r.room = 0, h.emptyRoom(occupied)
 	}
-	occupied := h.occupied()
-	if h.loose.rooms&occupied != 0 {
-		h.collect(&h.loose)
-	}
-	if shooters != 0 {
-		if h.shoot(shooters); h.slayers != 0 {
-			return false
-		}
-	}
-	if shooters != 0 || h.round > h.deathmatch {
-		lair := h.exitsOf(h.wumpus)
-		if h.wumpus = nthExit(lair, h.chance.Below(lair.Count())); occupied.Has(h.wumpus) {
-			h.kill(h.in(h.wumpus), eaten)
-		}
-	}
-	if h.justDied != 0 && h.decided(h.alive, h.impostors) || h.round == h.RoundCap {
-		return false
-	}
-	if uint(h.round)%arrowEvery == 0 {
-		h.loose.add(h.emptyRoom(), 1)
-	}
-	return true
-}
-
-// choose sets the target of each bot that is not idle, and returns those that shoot.
-func (h *heat) choose() (shooters sim.Seats) {
-	for acting := h.alive & h.active; acting != 0; acting = acting.Rest() {
-		seat := acting.First()
-		r := h.runner(seat)
-		exits := h.exitsOf(r.room)
-		if r.arrows > 0 && h.sensesQuarry(seat, exits) {
-			shooters |= acting & -acting
-		} else if h.cautious.Has(seat) && exits&h.pits != 0 && r.back != 0 {
-			r.target = r.back.First()
-			continue
-		}
-		r.target = nthExit(exits, r.stream.Below(exits.Count()))
-	}
-	return shooters
-}
-
-func (h *heat) sensesQuarry(seat int, exits board.Word) bool {
-	if h.mortal {
-		return exits.Has(h.wumpus)
-	}
-	var near board.Word
-	for others := h.alive &^ (1 << (uint(seat) % sim.MaxSeats)); others != 0; others = others.Rest() {
-		there := h.runner(others.First()).room
-		near |= board.Bit(there) | h.exitsOf(there)
-	}
-	return exits&near != 0
-}
-
-func (h *heat) occupied() (rooms board.Word) {
-	for rest := h.alive; rest != 0; rest = rest.Rest() {
-		rooms |= board.Bit(h.runner(rest.First()).room)
-	}
-	return rooms
 }
 
 func (h *heat) in(room int) (found sim.Seats) {
@@ -150,8 +159,8 @@ func (h *heat) collect(p *piles) {
 	}
 }
 
-func (h *heat) emptyRoom() int {
-	empty := h.wordOfRooms &^ (h.bats | h.pits | board.Bit(h.wumpus) | h.occupied())
+func (h *heat) emptyRoom(occupied board.Word) int {
+	empty := h.wordOfRooms &^ (h.bats | h.pits | board.Bit(h.wumpus) | occupied)
 	return empty.Nth(h.chance.Below(empty.Count()))
 }
 
