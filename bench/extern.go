@@ -3,10 +3,7 @@ package bench
 import (
 	"context"
 	_ "embed"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -25,33 +22,39 @@ func init() {
 	})
 }
 
-// playPythonRandom does all that a user's run does, so starting Python is timed too.
 func playPythonRandom(ctx context.Context, size uint64, workers int) (Work, error) {
-	dir, err := os.MkdirTemp("", "playout-bench-")
+	settings := wumpus.Standard(wumpus.SP, 1)
+	game, err := wumpus.New(settings)
 	if err != nil {
 		return Work{}, err
 	}
-	defer os.RemoveAll(dir)
-	file := filepath.Join(dir, "bot.py")
-	if err := os.WriteFile(file, pythonRandom, 0o600); err != nil {
-		return Work{}, err
-	}
-	run, err := Games(func() (sim.Arena, error) {
-		settings := wumpus.Standard(wumpus.SP, 1)
-		game, err := wumpus.New(settings)
+	return playFile(game, settings, "bot.py", pythonRandom, Games)(ctx, size, workers)
+}
+
+// playFile does all that a user's run of a bot's file does, so starting its interpreter is timed too.
+func playFile[O, A any](game *sim.Game[O, A], settings any, name string, source []byte,
+	counted func(func() (sim.Arena, error)) func() (Run, error),
+) Run {
+	return func(ctx context.Context, size uint64, workers int) (Work, error) {
+		dir, err := os.MkdirTemp("", "playout-bench-")
 		if err != nil {
-			return nil, err
+			return Work{}, err
 		}
-		bot, err := extern.Open(ctx, game, file, extern.Options{Settings: settings, MoveTimeout: time.Minute})
-		if errors.Is(err, exec.ErrNotFound) {
-			return nil, fmt.Errorf("it needs python3: %w", exec.ErrNotFound)
-		} else if err != nil {
-			return nil, err
+		defer os.RemoveAll(dir)
+		file := filepath.Join(dir, name)
+		if err := os.WriteFile(file, source, 0o600); err != nil {
+			return Work{}, err
 		}
-		return sim.NewArena(game, bot)
-	})()
-	if err != nil {
-		return Work{}, err
+		run, err := counted(func() (sim.Arena, error) {
+			bot, err := extern.Open(ctx, game, file, extern.Options{Settings: settings, MoveTimeout: time.Minute})
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, bot)
+		})()
+		if err != nil {
+			return Work{}, err
+		}
+		return run(ctx, size, workers)
 	}
-	return run(ctx, size, workers)
 }

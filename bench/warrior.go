@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 
 	"github.com/playout/playout/gen/towergen"
@@ -10,6 +11,9 @@ import (
 	"github.com/playout/playout/sim/warrior"
 	"github.com/playout/playout/solver/towerplan"
 )
+
+//go:embed warrior_player.rb
+var rubyPlayer []byte
 
 func init() {
 	const turnTarget = 20e6
@@ -20,6 +24,13 @@ func init() {
 		warriorTurns("beginner-9/veteran", 150_000, "", turnTarget, topFloor(warrior.Beginner), veteran),
 		warriorTurns("intermediate-9/veteran", 75_000, "", turnTarget, topFloor(warrior.Intermediate), veteran),
 		warriorTurns("dark/veteran", 30_000, "", 0, darkFloors, veteran),
+		Workload{
+			Name: "warrior/beginner-9/ruby", Unit: "turns", Size: 1500, Digest: "", Target: 20_000, Parallel: true,
+			Prepare: func() (Run, error) {
+				game, err := warriorGame(topFloor(warrior.Beginner))
+				return playFile(game, struct{}{}, "player.rb", rubyPlayer, Steps), err
+			},
+		},
 		Workload{
 			Name: "warrior/solve/best-scores", Unit: "levels", Size: 4 * 36, Digest: "", Target: 36 / 2,
 			Prepare: func() (Run, error) { return solveReleasedLevels, nil },

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,10 @@ func init() {
 		flags: WarriorFlags,
 		seats: func(WarriorSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
 		build: buildWarrior,
+		// A tower's text would give its layouts away.
+		public: func(s WarriorSettings) any {
+			return map[string]any{"dark": s.dark, "rescue_points": cmp.Or(s.RescuePoints, warrior.RescuePoints)}
+		},
 		bots: []builtin[WarriorSettings, warrior.Observation, warrior.Action]{
 			{"random", "picks any action that it owns", plain[WarriorSettings](warrior.Random())},
 			{"veteran", "maps the floor from its senses, and clears it with care", plain[WarriorSettings](towerplan.Veteran())},
@@ -51,6 +56,8 @@ type WarriorSettings struct {
 	Abilities    string `json:"abilities"`
 	Pool         int    `json:"pool,omitempty"` // how many floors to generate
 	RescuePoints int    `json:"rescue_points,omitempty"`
+
+	dark bool // known once the game is built
 }
 
 // WarriorFlags adds the flags that choose floors, which the warrior commands share with run.
@@ -196,5 +203,6 @@ func buildWarrior(s *WarriorSettings, _ int, seed uint64) (*warrior.Game, error)
 	if s.RescuePoints != 0 {
 		game.Variant += fmt.Sprintf(", %d for a rescue", s.RescuePoints)
 	}
+	s.dark, s.RescuePoints = tower.Levels[0].Dark, tower.Levels[0].RescuePoints
 	return game, nil
 }

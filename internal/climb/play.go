@@ -187,7 +187,12 @@ func (s *Session) playLevel(ctx context.Context, mind Mind, number int) (result,
 		return result{}, err
 	}
 	state := floor.Start()
+	visits := map[[3]uint64]int{}
 	for state.Ending() == warrior.Playing {
+		// Nobody wants to watch a stuck warrior use up a thousand turns at walking pace.
+		const stuck = 15
+		visits[state.Key()]++
+		paced := visits[state.Key()] <= stuck
 		s.printf("\n- turn %d -\n%s", state.Turn()+1, floor.Map(&state))
 		obs := floor.ObserveAll(&state)
 		action, printed, err := mind.Act(ctx, &obs)
@@ -198,8 +203,9 @@ func (s *Session) playLevel(ctx context.Context, mind Mind, number int) (result,
 			return result{}, err
 		}
 		floor.StepAloud(&state, action, s.Profile.Warrior(), func(event sim.Event) {
-			s.printf("%s\n", event.Text)
-			s.pause(ctx)
+			if s.printf("%s\n", event.Text); paced {
+				s.pause(ctx)
+			}
 		})
 		if err := ctx.Err(); err != nil {
 			return result{}, err

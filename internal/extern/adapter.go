@@ -22,6 +22,8 @@ type adapter struct {
 	env             []string // added to the environment
 	preamble        string   // written to standard input before the greeting
 	traces          bool     // SIGUSR1 makes the program print where it is
+	// encode, if set, appends an observation in a form of the adapter's own, in place of its usual JSON.
+	encode func(message []byte, observation any) []byte
 }
 
 var adapters []adapter

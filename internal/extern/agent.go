@@ -63,7 +63,7 @@ func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
 		if i > 0 {
 			message = append(message, ',')
 		}
-		if message, err = appendTurn(message, &questions[i]); err != nil {
+		if message, err = appendTurn(message, &questions[i], a.bot.program.encode); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
 	return nil
 }
 
-func appendTurn[O, A any](message []byte, question *sim.Question[O, A]) ([]byte, error) {
+func appendTurn[O, A any](message []byte, question *sim.Question[O, A], encode func([]byte, any) []byte) ([]byte, error) {
 	message = strconv.AppendInt(append(message, `{"id":`...), int64(question.Slot), 10)
 	if question.First {
 		message = strconv.AppendInt(append(message, `,"start":{"seat":`...), int64(question.Seat), 10)
@@ -82,6 +82,9 @@ func appendTurn[O, A any](message []byte, question *sim.Question[O, A]) ([]byte,
 		message = append(strconv.AppendUint(append(message, `,"seed":`...), question.Seed>>11, 10), '}')
 	}
 	message = append(message, `,"observation":`...)
+	if encode != nil {
+		return append(encode(message, question.Observation), '}'), nil
+	}
 	if appender, ok := any(question.Observation).(interface{ AppendJSON([]byte) []byte }); ok {
 		return append(appender.AppendJSON(message), '}'), nil
 	}

@@ -22,10 +22,9 @@ type State struct {
 	unitHealth [MaxUnits]int8
 	present    unitSet
 	bound      unitSet // a subset of present
-	freed      unitSet // units that have ever lost their bonds
 	cell       uint16
 	turn       uint16
-	points     int16
+	points     int32
 	health     int8
 	facing     Facing
 	torch      uint8

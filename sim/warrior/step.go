@@ -120,7 +120,6 @@ func (f *Floor) act(s *State, action Action, log *narrator) {
 
 func (f *Floor) rescue(s *State, bit unitSet, log *narrator) {
 	s.bound &^= bit
-	s.freed |= bit
 	if f.posts[lowest(bit)].kind == Captive {
 		s.present &^= bit
 		f.earn(s, f.level.Worth(Captive), log)
@@ -147,7 +146,7 @@ func (f *Floor) hit(s *State, at, damage int, log *narrator) {
 }
 
 func (f *Floor) earn(s *State, points int, log *narrator) {
-	s.points += int16(points)
+	s.points += int32(points)
 	if log != nil {
 		log.earns(points)
 	}
@@ -156,7 +155,6 @@ func (f *Floor) earn(s *State, points int, log *narrator) {
 // hurt frees and damages one unit, and reports whether that killed it.
 func (f *Floor) hurt(s *State, bit unitSet, damage int, log *narrator) bool {
 	unit, wasBound := lowest(bit), s.bound&bit
-	s.freed |= wasBound
 	s.bound &^= bit
 	s.unitHealth[unit] -= int8(damage)
 	if log != nil {

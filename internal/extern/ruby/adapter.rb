@@ -1,0 +1,131 @@
+# frozen_string_literal: true
+
+require 'json'
+
+module RubyWarrior
+  module Playout
+    # Makes require './name' find the player's neighbours from any working directory.
+    module Neighbours
+      class << self
+        attr_accessor :folder
+
+        def resolve(path)
+          return path unless path.is_a?(String) && path.start_with?('./', '../')
+
+          beside = File.expand_path(path, folder)
+          File.file?(beside) || File.file?("#{beside}.rb") ? beside : path
+        end
+      end
+
+      private
+
+      def require(path) = super(Neighbours.resolve(path))
+      def load(path, *rest) = super(Neighbours.resolve(path), *rest)
+    end
+
+    # The player's file. As in the gem's epic mode, it is run again before each level, and what it requires is not.
+    class Script
+      def initialize(path)
+        @path = File.expand_path(path)
+        $LOAD_PATH << (Neighbours.folder = File.dirname(@path))
+        Object.include(Neighbours)
+        source = File.read(@path, mode: 'rb:BOM|UTF-8').encode('UTF-8')
+        @code = RubyVM::InstructionSequence.compile(source, @path, File.realpath(@path))
+        # A method that wraps its own alias would call itself after a second run.
+        @repeatable = !source.scrub.match?(/^\s*alias(_method)?\b/)
+      end
+
+      def run
+        return rerun if @loaded
+
+        @code.eval
+        @loaded = true
+        return if Object.const_defined?(:Player) && ::Player.is_a?(Class)
+
+        raise NameError, "#{@path} must define a class Player, with a method play_turn(warrior)"
+      end
+
+      private
+
+      def rerun
+        verbose = $VERBOSE
+        $VERBOSE = nil # constants are set again
+        @code.eval if @repeatable
+      rescue TypeError
+        @repeatable = false # a class that extends Struct.new(...) cannot be opened twice
+      ensure
+        $VERBOSE = verbose
+      end
+    end
+
+    # Speaks Playout's protocol for one player, one game at a time, since players keep state in globals.
+    class Server
+      def initialize
+        @settings = JSON.parse($stdin.gets)['settings']
+        @requests = $stdin.dup
+        @replies = $stdout.dup
+        $stdin.reopen(File::NULL)
+        $stdout.reopen($stderr)
+        @replies.sync = $stdout.sync = true
+        trap('USR1') { warn own_frames(caller) } if Signal.list.key?('USR1')
+      end
+
+      def serve(path)
+        @replies.write(guarded { welcome(path) })
+        while (line = @requests.gets("\n"))
+          @replies.write(guarded { answer(JSON::Parser.new(line).parse) })
+        end
+      end
+
+      private
+
+      # A climb leaves the first run to the first level, so that what the file prints is shown.
+      def welcome(path)
+        @script = Script.new(path)
+        srand(0)
+        @script.run unless @settings['climb']
+        "#{JSON.generate(protocol: 1, full_view: !@settings['dark'])}\n"
+      end
+
+      def answer(message)
+        state = message['observation']
+        start(message['start']['seed'], state.last) if message.key?('start')
+        @senses.update(state)
+        @player.play_turn(turn = Turn.new(@senses))
+        Repertoire.answer(turn)
+      end
+
+      def start(seed, level)
+        dark = level.key?('contents')
+        @senses = dark ? DarkSenses.new(level) : OpenSenses.new(level, @settings['name'])
+        srand(seed)
+        @script.run
+        Repertoire.grant(level['abilities'] + (dark ? %w[floor_size floor_contents] : []))
+        @player = ::Player.new
+        @senses.warrior&.instance_variable_set(:@player, @player)
+      end
+
+      def guarded
+        yield
+      rescue Exception => e # rubocop:disable Lint/RescueException -- exit and syntax errors end only this game
+        "#{JSON.generate(error: explain(e).encode('UTF-8', invalid: :replace, undef: :replace).scrub)}\n"
+      end
+
+      def explain(error)
+        first, *rest = own_frames(error.backtrace || [])
+        lines = ["#{"#{first}: " if first}#{error.message} (#{error.class})", *rest.first(20).map { |at| "  from #{at}" }]
+        lines << 'The warrior does not have that ability here.' if unowned?(error)
+        lines.join("\n")
+      end
+
+      def unowned?(error)
+        error.is_a?(NoMethodError) && error.name && Repertoire.method_defined?(error.name) &&
+          error.message.include?(Turn.name)
+      end
+
+      def own_frames(frames) = frames.grep_v(/\A(<playout>|<internal:|-e:)/)
+    end
+  end
+end
+
+RubyWarrior::Playout::Server.new.serve(ARGV.shift)

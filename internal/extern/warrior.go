@@ -1,0 +1,121 @@
+package extern
+
+import (
+	"embed"
+	"encoding/json"
+	"strconv"
+
+	"github.com/playout/playout/sim/warrior"
+)
+
+//go:embed ruby/*.rb
+var rubyFiles embed.FS
+
+// rubyLoader runs the preamble: a count of files, and for each a line with its name and length, then its text.
+const rubyLoader = `$stdin.binmode; Integer($stdin.gets).times { name, size = $stdin.gets.split; ` +
+	`eval($stdin.read(size.to_i).force_encoding('UTF-8'), TOPLEVEL_BINDING, '<playout>/' + name) }`
+
+func init() {
+	names := []string{"strings.rb", "world.rb", "units.rb", "turn.rb", "senses.rb", "adapter.rb"}
+	preamble := []byte(strconv.Itoa(len(names)) + "\n")
+	for _, name := range names {
+		source, _ := rubyFiles.ReadFile("ruby/" + name)
+		preamble = append(append(preamble, name+" "+strconv.Itoa(len(source))+"\n"...), source...)
+	}
+	register(adapter{
+		game: "warrior", extension: ".rb", programs: []string{"ruby"}, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"},
+		preamble: string(preamble), traces: true,
+		encode: func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
+	})
+}
+
+// appendForRuby writes an observation as a short array of numbers, since parsing its full JSON would take Ruby longer
+// than most players think. What never changes comes last, in the first turn alone. ruby/senses.rb reads it.
+func appendForRuby(b []byte, obs *warrior.Observation) []byte {
+	b = appendNumbers(append(b, '['), obs.Turn())
+	floor, state, open := obs.FullView()
+	if open {
+		b = appendTrueState(b, floor, &state, obs.Contents())
+	} else {
+		b = appendDarkSenses(b, obs)
+	}
+	if obs.Turn() == 1 {
+		level, _ := json.Marshal(levelForRuby(obs, floor))
+		b = append(b, level...)
+	}
+	return closeArray(b)
+}
+
+func appendTrueState(b []byte, floor *warrior.Floor, s *warrior.State, contents warrior.Census) []byte {
+	at, units := floor.Position(s), 0
+	for _, count := range contents {
+		units += count
+	}
+	b = append(appendNumbers(b, at.X, at.Y, int(s.Facing()), s.Health(), s.Points()), '[')
+	for i := range units {
+		b = appendNumbers(b, 4*s.UnitHealth(i)+2*int(s.Bound()>>i&1)+int(s.Present()>>i&1))
+	}
+	return append(closeArray(b), ',')
+}
+
+func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
+	var felt, seen []warrior.Space
+	for d := range warrior.Direction(4) {
+		if felt = append(felt, obs.Feel(d)); obs.CanLook() {
+			line := obs.Look(d)
+			seen = append(seen, line[:]...)
+		}
+	}
+	b = appendNumbers(b, obs.Health(), obs.Distance())
+	for _, spaces := range [][]warrior.Space{felt, seen, obs.Listen(nil)} {
+		b = append(b, '[')
+		for _, space := range spaces {
+			code := int(space.Kind())
+			for i, set := range [...]bool{space.Wall(), space.Stairs(), space.Captive(), space.Ticking()} {
+				if set {
+					code |= 8 << i
+				}
+			}
+			b = appendNumbers(b, code)
+		}
+		b = append(closeArray(b), ',')
+	}
+	return b
+}
+
+// levelForRuby describes the level: all of it given the true floor, and otherwise its size and contents.
+func levelForRuby(obs *warrior.Observation, floor *warrior.Floor) map[string]any {
+	width, height := obs.Size()
+	described := map[string]any{"abilities": obs.Abilities().Names(), "size": [2]int{width, height}}
+	if floor == nil {
+		contents := map[warrior.Kind]int{}
+		for kind, count := range obs.Contents() {
+			if count > 0 {
+				contents[warrior.Kind(kind)] = count
+			}
+		}
+		described["contents"] = contents
+		return described
+	}
+	level, units := floor.Level(), [][5]int{}
+	for _, u := range level.Units {
+		units = append(units, [5]int{int(u.Kind), u.At.X, u.At.Y, int(u.Facing), u.Bomb})
+	}
+	described["stairs"], described["units"] = [2]int{level.Stairs.X, level.Stairs.Y}, units
+	return described
+}
+
+// appendNumbers puts a comma after each.
+func appendNumbers(b []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		b = append(strconv.AppendInt(b, int64(n), 10), ',')
+	}
+	return b
+}
+
+func closeArray(b []byte) []byte {
+	if b[len(b)-1] == ',' {
+		b = b[:len(b)-1]
+	}
+	return append(b, ']')
+}
