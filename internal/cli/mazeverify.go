@@ -9,6 +9,7 @@ import (
 
 	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/mazereport"
+	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/maze"
 )
@@ -96,14 +97,13 @@ func (f *mazeVerifyFlags) verifyAll(cmd *cobra.Command, file *mazeFile) error {
 	if f.noSummary || file.good == 0 {
 		return err
 	}
-	summary.Bad, summary.Partial = file.bad, errors.Is(err, context.Canceled)
 	to := cmd.OutOrStdout()
 	if f.json {
 		to = cmd.ErrOrStderr()
 	} else if !f.quiet {
 		fmt.Fprintln(to)
 	}
-	if _, writeErr := fmt.Fprint(to, &summary); err == nil {
+	if _, writeErr := fmt.Fprint(to, report.MazeSummary(&summary, file.bad, errors.Is(err, context.Canceled))); err == nil {
 		return writeErr
 	}
 	return err

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/playout/playout/internal/mazereport"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/maze"
+	"github.com/playout/playout/stats"
+)
+
+// MazeSummary lays out a summary of one verdict or more as a headline and three tables.
+func MazeSummary(s *mazereport.Summary, badRecords int, partial bool) string {
+	share := func(count uint64) string { return Percent(float64(count) / float64(s.All.Answers)) }
+	headline := fmt.Sprintf("%s of %s correct (%s)", textio.Grouped(s.All.Correct), textio.Counted(s.All.Answers, "answer"), share(s.All.Correct))
+	if badRecords > 0 {
+		headline += ", not counting " + textio.Counted(badRecords, "bad record")
+	}
+	if partial {
+		headline += " (partial)"
+	}
+	reasons := Table{Header: []string{"reason", "answers", "share"}}
+	for code, count := range s.Reasons {
+		if count > 0 {
+			reasons.Add(maze.Code(code), textio.Grouped(count), share(count))
+		}
+	}
+	return fmt.Sprintf("%s\n\n%s\n%s\n%s", headline, mazeScores("size", s.Sizes()), mazeScores("grade", s.Grades()), reasons)
+}
+
+func mazeScores(group string, scores []mazereport.Score) Table {
+	table := Table{Header: []string{group, "answers", "correct", "rate", "95% interval"}}
+	for _, s := range scores {
+		rate, interval := EstimatedPercent(float64(s.Correct)/float64(s.Answers), stats.Wilson(s.Correct, s.Answers))
+		table.Add(s.Name, textio.Grouped(s.Answers), textio.Grouped(s.Correct), rate, interval)
+	}
+	return table
+}
