@@ -20,15 +20,15 @@ import (
 
 func init() {
 	register(
-		mazeGen(mazegen.Easy, 8, 4000, "", 5000),
-		mazeGen(mazegen.Easy, 15, 500, "", 500),
-		mazeGen(mazegen.Easy, 30, 30, "", 25),
-		mazeGen(mazegen.Medium, 12, 200, "", 0),
-		mazeGen(mazegen.Hard, 12, 8, "", 2),
-		mazeGen(mazegen.Hard, 20, 6, "", 0.5),
-		Workload{Name: "maze/solve/many-solutions-20x20", Unit: "mazes", Size: 30, Digest: "", Prepare: prepareMazeSolve},
-		Workload{Name: "maze/verify/8x8", Unit: "responses", Size: 40_000, Digest: "", Target: 60_000, Prepare: prepareMazeVerify},
-		Workload{Name: "maze/verify/unclosed-rows", Unit: "megabytes", Size: 30, Digest: "", Target: 20, Prepare: prepareUnclosedRows},
+		mazeGen(mazegen.Easy, 8, 4000, "c56ebe2ae9f6099b", 5000),
+		mazeGen(mazegen.Easy, 15, 500, "acbf1bd86d42f870", 500),
+		mazeGen(mazegen.Easy, 30, 30, "6c93a33ba6cff4cb", 25),
+		mazeGen(mazegen.Medium, 12, 200, "3d02451fd85c40d2", 0),
+		mazeGen(mazegen.Hard, 12, 8, "22d10d8a2ce33e2d", 2),
+		mazeGen(mazegen.Hard, 20, 6, "a070e144fae8ecde", 0.5),
+		Workload{Name: "maze/solve/many-solutions-20x20", Unit: "mazes", Size: 30, Digest: "527c2b61f4ffdaad", Prepare: prepareMazeSolve},
+		Workload{Name: "maze/verify/8x8", Unit: "responses", Size: 40_000, Digest: "a0ab9d9847b03b81", Target: 60_000, Prepare: prepareMazeVerify},
+		Workload{Name: "maze/verify/unclosed-rows", Unit: "megabytes", Size: 30, Digest: "950be60b4e02a378", Target: 20, Prepare: prepareUnclosedRows},
 	)
 }
 

@@ -25,7 +25,7 @@ func appendRecord(out []byte, job Job, c Candidate, hash uint64) []byte {
 	out = prompts[language].append(out, wording, c.Maze, c.Status == mazesolve.Unique)
 	out = appendEscapedGrid(append(out, `","answer":"[`...), c.Solution, ", ")
 	out = fmt.Appendf(out, `]","difficulty":%d,"metadata":{"trace_id":"`, difficultyOf[grade])
-	out = appendUUID(out, hash, random.Uint64())
+	out = appendUUID(out, rng.Mix(hash), random.Uint64())
 	out = c.Maze.AppendJSON(append(out, `","maze":`...))
 	out = c.Solution.AppendJSON(append(out, `,"solution":`...))
 	out = fmt.Appendf(out, `,"height":%d,"width":%d,"arrow_fill_rate":`, job.Height, job.Width)

@@ -106,7 +106,9 @@ func (f *MazeGenFlags) Job() (mazegen.Job, error) {
 	}
 	switch {
 	case !set("arrow-fill-rate"):
-		job.MaxFill = max(job.MaxFill, job.MinFill) // as SynLogic does
+		if job.MaxFill >= 0 {
+			job.MaxFill = max(job.MaxFill, job.MinFill) // as SynLogic does
+		}
 	case set("arrow-fill-rate-min") || set("arrow-fill-rate-max"):
 		return job, Usagef("give either --arrow-fill-rate or its -min and -max, not both")
 	default:

@@ -96,10 +96,15 @@ func checkRays(answer Grid) (code Code, at int) {
 	return code, at
 }
 
+// raysLength is the sum of RayLength over the directions, with the edges worked out once.
 func raysLength(g Grid, index int) (total int) {
-	row, column := index/g.Width, index%g.Width
-	for d := range Direction(Directions) {
-		total += g.RayLength(row, column, d)
+	up, left := index/g.Width, index%g.Width
+	down, right := g.Height-1-up, g.Width-1-left
+	for d, room := range [Directions]int{up, min(up, right), right, min(down, right), down, min(down, left), left, min(up, left)} {
+		step := rowSteps[d]*g.Width + colSteps[d]
+		for at := index + step; room > 0 && g.Cells[at] == Arrow(Direction(d)); at, room = at+step, room-1 {
+			total++
+		}
 	}
 	return total
 }

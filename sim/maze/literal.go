@@ -2,10 +2,7 @@ package maze
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"strconv"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/playout/playout/internal/textio"
@@ -145,12 +142,14 @@ func (s *scanner) cell(d *draft) bool {
 	}
 	if isQuote(s.text[s.at]) {
 		near := scanner{text: s.text[:min(len(s.text), s.at+maxCellBytes)], at: s.at}
-		text, ok := near.appendString(s.scratch[:0])
-		if s.scratch = text; ok {
-			s.at = near.at
-			d.addText(text)
+		raw, err := near.skipString()
+		if err == nil {
+			s.at, s.scratch = near.at, appendUnescaped(s.scratch[:0], raw)
+			d.addText(s.scratch)
+		} else if len(near.text) == len(s.text) {
+			s.at = len(s.text) // cut off
 		}
-		return ok
+		return err == nil
 	}
 	word := s.word()
 	if len(word) == 0 {
@@ -179,70 +178,9 @@ func (s *scanner) word() []byte {
 	return s.text[start:s.at]
 }
 
-var unescaped = [256]byte{'"': '"', '\'': '\'', '\\': '\\', '/': '/', 'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f'}
-
-// appendString appends the content of the string at the scanner. It is not ok if the string is never closed.
-func (s *scanner) appendString(out []byte) (_ []byte, ok bool) {
-	text, quote := s.text, s.text[s.at]
-	for at := s.at + 1; at < len(text); at++ {
-		switch b := text[at]; {
-		case b == quote:
-			s.at = at + 1
-			return out, true
-		case b != '\\' || at+1 == len(text):
-			out = append(out, b)
-		case unescaped[text[at+1]] != 0:
-			at++
-			out = append(out, unescaped[text[at]])
-		default:
-			r, size := codePoint(text[at:])
-			if utf16.IsSurrogate(r) {
-				if low, lowSize := codePoint(text[at+size:]); utf16.DecodeRune(r, low) != utf8.RuneError {
-					r, size = utf16.DecodeRune(r, low), size+lowSize
-				}
-			}
-			out = utf8.AppendRune(out, r)
-			at += size - 1
-		}
-	}
-	return out, false
-}
-
-// codePoint reads an escape such as \u2191. Anything else is a backslash that stands for itself, as in Python.
-func codePoint(text []byte) (r rune, size int) {
-	if len(text) >= 6 && text[0] == '\\' && text[1] == 'u' {
-		if n, err := strconv.ParseUint(string(text[2:6]), 16, 16); err == nil {
-			return rune(n), 6
-		}
-	}
-	return '\\', 1
-}
-
-// skipString passes over the string at the scanner, and returns it with its escapes unread.
-func (s *scanner) skipString() (raw []byte, err error) {
-	text, start := s.text, s.at+1
-	for at := start; at < len(text); at++ {
-		next := bytes.IndexByte(text[at:], text[s.at])
-		if next < 0 {
-			break
-		}
-		at += next
-		slashes := 0
-		for text[at-1-slashes] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
-			s.at = at + 1
-			return text[start:at], nil
-		}
-	}
-	return nil, errOpenString
-}
-
 var (
-	errOpenString = errors.New("the text is cut off inside a string")
-	errTooDeep    = fmt.Errorf("brackets are nested deeper than the limit of %d", maxNesting)
-	isStructure   = byteSet("[](){}\"'")
+	errTooDeep  = fmt.Errorf("brackets are nested deeper than the limit of %d", maxNesting)
+	isStructure = byteSet("[](){}\"'")
 )
 
 // skipValue passes over one value, checking only that its strings and brackets close.

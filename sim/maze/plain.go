@@ -14,7 +14,9 @@ type plainRow struct {
 	others int // fields that hold other text
 }
 
-var isDelimiter = byteSet(",;\t|")
+const delimiters = ",;\t|"
+
+var isDelimiter = byteSet(delimiters)
 
 // split cuts a line into fields: at commas, semicolons, tabs or bars if it has any, else at spaces. A line that is
 // a single word such as "..3.x" has a cell for each character.
@@ -22,7 +24,9 @@ func (r *plainRow) split(line []byte) {
 	const most = 4 * MaxSide // enough to tell that a row is too long
 	r.fields = r.fields[:0]
 	line = bytes.Trim(line, " \r\n|")
-	if slices.ContainsFunc(bytes.TrimSpace(line), func(b byte) bool { return isDelimiter[b] }) {
+	inner := bytes.TrimSpace(line)
+	indentOnly := bytes.ContainsRune(inner, ' ') && !bytes.ContainsAny(inner, delimiters)
+	if bytes.ContainsAny(line, delimiters) && !indentOnly {
 		start := 0
 		for at := 0; at <= len(line) && len(r.fields) < most; at++ {
 			if at == len(line) || isDelimiter[line[at]] {
@@ -38,9 +42,9 @@ func (r *plainRow) split(line []byte) {
 		}
 	}
 	r.count()
-	if len(r.fields) == 1 && r.others == 1 && len(line) < most {
+	if len(r.fields) == 1 && r.others == 1 {
 		word := r.fields[0]
-		for r.fields = r.fields[:0]; len(word) > 0; {
+		for r.fields = r.fields[:0]; len(word) > 0 && len(r.fields) < most; {
 			character, size := utf8.DecodeRune(word)
 			if !unicode.Is(unicode.Variation_Selector, character) {
 				r.fields = append(r.fields, word[:size])

@@ -3,6 +3,7 @@ package maze
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,7 @@ type Reader struct {
 	lineMode bool // the file is JSON lines, so that a broken record ends with its line
 	inList   bool // between the brackets of a list of records
 	text     []byte
+	tabs     []byte // the tabs before a record, with their line ends: in a table they are empty cells
 	parser   recordParser
 	row      plainRow
 }
@@ -82,6 +84,8 @@ func (r *Reader) Next() (*Record, error) {
 			r.inList, found = first == ',', false
 		case r.inList && (first == '{' || first == '['):
 			err = r.readLiteral()
+		case r.inList:
+			err = cmp.Or(r.readLine(), errors.New("the list holds something that is neither a record nor a maze"))
 		case isOpener(first) && !r.lineMode:
 			if found = !r.enterList(); found {
 				err = r.readLiteral()
@@ -104,8 +108,11 @@ type inputError struct{ error }
 
 // skipSpace returns the next byte that is not white space, and leaves it unread.
 func (r *Reader) skipSpace() (byte, error) {
-	for {
+	for r.tabs = r.tabs[:0]; ; {
 		b, err := r.in.ReadByte()
+		if (b == '\t' || b == '\n' && len(r.tabs) > 0) && len(r.tabs) < 2*MaxSide*MaxSide {
+			r.tabs = append(r.tabs, b)
+		}
 		switch {
 		case err != nil:
 			return 0, err
@@ -263,7 +270,12 @@ func (r *Reader) readPlain() (err error) {
 		return fmt.Errorf("expected a record or a row of a maze, not %s", textio.Quote(string(bytes.TrimSpace(r.text[:min(len(r.text), 400)]))))
 	}
 	var rows plainGrid
-	rows.add(&r.row)
+	for line := range bytes.Lines(append(r.tabs, r.text...)) {
+		if line[0] != '\n' {
+			r.row.split(line)
+			rows.add(&r.row)
+		}
+	}
 	for afterBlank := false; ; {
 		if head, _ := r.in.Peek(1); len(head) == 0 || head[0] == '{' {
 			break
@@ -273,7 +285,7 @@ func (r *Reader) readPlain() (err error) {
 			return err
 		}
 		line := bytes.TrimSpace(r.text)
-		if len(line) > 0 && !isRemark(line) {
+		if len(line) > 0 && !isRemark(line) || len(line) == 0 && r.text[0] == '\t' {
 			r.row.split(r.text)
 			rows.add(&r.row)
 			afterBlank = false

@@ -134,11 +134,8 @@ func (p *recordParser) maze(s *scanner) (err error) {
 // appendText appends the content of a string, nothing for null, or any other value as it is written.
 func appendText(out []byte, s *scanner) ([]byte, error) {
 	if isQuote(s.peek()) {
-		out, closed := s.appendString(out)
-		if !closed {
-			return out, errOpenString
-		}
-		return out, nil
+		raw, err := s.skipString()
+		return appendUnescaped(out, raw), err
 	}
 	start := s.at
 	err := s.skipValue()

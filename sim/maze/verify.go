@@ -136,7 +136,7 @@ func (v *Verifier) findLists(at, end int) int {
 		case complete && (v.next.hasMarks() || v.next.hasShapeOf(v.puzzle)):
 			v.offer(&v.next, at)
 		case complete:
-		case v.next.hasMarks() && !v.isPartOfPuzzle(&v.next), at == len(v.scan.text) && v.next.rowWidth > 0:
+		case v.next.hasMarks() && !v.isPartOfPuzzle(&v.next), at == len(v.scan.text):
 			v.found, v.whyNoAnswer = false, "The last grid of the response is cut off or malformed."
 		}
 	}

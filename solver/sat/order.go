@@ -10,7 +10,7 @@ type order struct {
 
 const (
 	absent        = -1
-	activityDecay = 0.95
+	activityDecay = 0.98
 	activityLimit = 1e100
 )
 

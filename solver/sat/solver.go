@@ -129,7 +129,7 @@ func (s *Solver) Solve(ctx context.Context) (Result, error) {
 }
 
 const (
-	restartUnit     = 100  // conflicts between restarts, times the Luby sequence
+	restartUnit     = 400  // conflicts between restarts, times the Luby sequence
 	firstReduction  = 2000 // learnt clauses kept before the first deletion
 	reductionGrowth = 300
 	cancelInterval  = 256 // conflicts between looks at the context

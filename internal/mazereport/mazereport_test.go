@@ -1,0 +1,58 @@
+package mazereport
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"image/png"
+	"testing"
+
+	"github.com/playout/playout/sim/maze"
+)
+
+func TestPicturesShowTheRays(t *testing.T) {
+	puzzle, _ := maze.Parse([]byte("3 . .\n. . ↑\n. . 4"))
+	solution, _ := maze.Parse([]byte("3 → →\n↓ ↖ ↑\n← ← 4"))
+	var text, pixels bytes.Buffer
+	var svg struct {
+		Labels   []string   `xml:"text"`
+		Polygons []struct{} `xml:"polygon"`
+	}
+	if err := SVG(&text, puzzle, solution); err != nil {
+		t.Fatal(err)
+	}
+	// Seven arrows, and a background and a black head for the pre-filled one.
+	if err := xml.Unmarshal(text.Bytes(), &svg); err != nil || fmt.Sprint(svg.Labels) != "[3 4]" || len(svg.Polygons) != 9 {
+		t.Errorf("%+v, %v", svg, err)
+	}
+	if err := PNG(&pixels, puzzle, solution); err != nil {
+		t.Fatal(err)
+	}
+	picture, err := png.Decode(&pixels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, g, b, _ := picture.At(int((1.5+margin)*cellPixels(puzzle)), int((0.5+margin)*cellPixels(puzzle))).RGBA()
+	if got := fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8); got != palette[0] {
+		t.Errorf("the first ray is %s, want %s", got, palette[0])
+	}
+}
+
+func TestVerdictJSONEscapes(t *testing.T) {
+	var got struct{ ID, Reason string }
+	line := AppendVerdictJSON(nil, &maze.Record{ID: []byte("a\"\\\x1b")}, maze.Verdict{Code: maze.Shape, Reason: "↑"})
+	if err := json.Unmarshal(line, &got); err != nil || got.ID != "a\"\\\x1b" || got.Reason != "↑" {
+		t.Errorf("%s: %v", line, err)
+	}
+}
+
+func TestSummaryStaysSmall(t *testing.T) {
+	var s Summary
+	for i := range 1000 {
+		s.Add(&maze.Record{Maze: maze.NewGrid(2, 1), Grade: fmt.Append(nil, i)}, maze.Verdict{Code: maze.Code(i % 2)})
+	}
+	if sizes := s.Sizes(); len(s.Grades()) != maxGrades+1 || len(sizes) != 1 || sizes[0] != (Score{"2x1", 1000, 500}) {
+		t.Errorf("%d grades; sizes %v", len(s.Grades()), sizes)
+	}
+}
