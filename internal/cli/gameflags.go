@@ -1,21 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
 
 const (
-	defaultSeed = 1
+	defaultSeed = job.DefaultSeed
 	maxWorkers  = 1024
 )
 
@@ -47,11 +48,13 @@ type GameFlags struct {
 	Precision float64
 	Workers   int
 	JSON      bool
+	Out       []string // the files for the report
 	// MoveTimeout belongs in each catalog.Spec made from the flags. It is 0 unless the user set it.
 	MoveTimeout time.Duration
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
+	notes     io.Writer      // nil for standard error
 	readSetup func(notes io.Writer) (catalog.Setup, error)
 }
 
@@ -84,7 +87,7 @@ func addGameFlags(cmd *cobra.Command, game catalog.Game) *GameFlags {
 	return f
 }
 
-// Setup checks the flags and reads the game's settings. Call it once, since it may read standard input.
+// Setup checks the flags and reads the game's settings. It may read standard input.
 func (f *GameFlags) Setup() (catalog.Setup, error) {
 	var none catalog.Setup
 	switch {
@@ -98,7 +101,7 @@ func (f *GameFlags) Setup() (catalog.Setup, error) {
 	if err := CheckWorkers(f.cmd, f.Workers); err != nil {
 		return none, err
 	}
-	setup, err := f.readSetup(f.cmd.ErrOrStderr())
+	setup, err := f.readSetup(cmp.Or(f.notes, f.cmd.ErrOrStderr()))
 	return setup, Usage(err)
 }
 
@@ -122,20 +125,35 @@ func (f *GameFlags) Seated() (catalog.Spec, error) {
 	} else if f.Seats > 0 && f.Seats < len(bots) {
 		return catalog.Spec{}, Usagef("--seats is %d, but %d bots are named", f.Seats, len(bots))
 	}
-	spec := catalog.Spec{Game: f.Game.About().Name, Settings: setup.Settings, Seats: len(bots), Seed: f.Seed}
-	spec.MoveTimeout = f.MoveTimeout
-	if f.Seats > 0 {
-		spec.Seats = f.Seats
+	seated := make([]string, cmp.Or(f.Seats, len(bots)))
+	for seat := range seated {
+		seated[seat] = bots[seat%len(bots)]
 	}
-	for seat := range spec.Seats {
-		spec.Bots = append(spec.Bots, bots[seat%len(bots)])
+	return f.spec(setup, len(seated), seated), nil
+}
+
+func (f *GameFlags) spec(setup catalog.Setup, seats int, bots []string) catalog.Spec {
+	return catalog.Spec{
+		Game: f.Game.About().Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout,
 	}
-	return spec, nil
+}
+
+// newJob returns the job that the flags ask for, of a given kind and spec.
+func (f *GameFlags) newJob(kind job.Kind, spec catalog.Spec) job.Job {
+	j := job.Job{Kind: kind, Spec: spec, Games: f.Games, Precision: f.Precision, GameFlags: f.replayFlags()}
+	if j.Precision > 0 && !f.cmd.Flags().Changed("games") {
+		j.Games = 0
+	}
+	return j
 }
 
 // ReplayCommand returns the command that replays a game with these bots seated in order, up to the game's number.
 func (f *GameFlags) ReplayCommand(bots []string) string {
-	words := []string{"playout", "replay", f.Game.About().Name}
+	return f.newJob(job.Run, f.spec(catalog.Setup{}, len(bots), bots)).ReplayCommand(sim.InOrder(len(bots)))
+}
+
+// replayFlags returns the flags, other than the bots and the seed, on which a game depends.
+func (f *GameFlags) replayFlags() (words []string) {
 	f.own.VisitAll(func(flag *pflag.Flag) {
 		if !flag.Changed {
 			return
@@ -155,14 +173,8 @@ func (f *GameFlags) ReplayCommand(bots []string) string {
 			}
 		}
 	})
-	for _, bot := range bots {
-		words = append(words, "--bot", textio.ShellWord(bot))
-	}
 	if f.MoveTimeout != 0 {
 		words = append(words, "--move-timeout", f.MoveTimeout.String())
 	}
-	if f.Seed != defaultSeed {
-		words = append(words, "--seed", fmt.Sprint(f.Seed))
-	}
-	return strings.Join(append(words, "--game"), " ")
+	return words
 }

@@ -1,12 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
 
@@ -16,15 +22,20 @@ func replayCommand() *cobra.Command {
 	return PerGame("replay", "Tell one game of a run, step by step", func(cmd *cobra.Command, flags *GameFlags) {
 		var game uint64
 		catalog.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
+		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (Doom), .json or .txt")
 		// Taken so that a run's command line works with only its verb changed.
 		for _, name := range []string{"games", "precision", "workers"} {
 			_ = cmd.Flags().MarkHidden(name)
 		}
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return replay(cmd, flags, game) }
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return replay(cmd, flags, game, *out) }
 	})
 }
 
-func replay(cmd *cobra.Command, flags *GameFlags, game uint64) error {
+func replay(cmd *cobra.Command, flags *GameFlags, game uint64, out string) error {
+	write, err := replayFormat(out, flags.JSON)
+	if err != nil {
+		return Usagef("--out: %w", err)
+	}
 	spec, err := flags.Seated()
 	if err != nil {
 		return err
@@ -37,8 +48,20 @@ func replay(cmd *cobra.Command, flags *GameFlags, game uint64) error {
 	if record == nil {
 		return playErr
 	}
-	if flags.JSON {
-		return errors.Join(playErr, PrintJSON(cmd.OutOrStdout(), record))
+	return errors.Join(playErr, textio.WriteFile(cmp.Or(out, "-"), func(w io.Writer) error { return write(w, record) }))
+}
+
+func replayFormat(file string, asJSON bool) (func(io.Writer, *sim.Replay) error, error) {
+	toStdout := file == "" || file == "-"
+	switch extension := strings.ToLower(filepath.Ext(file)); {
+	case extension == ".html" || extension == ".htm":
+		return report.ReplayHTML, textio.CheckWritable(file)
+	case extension == ".gif":
+		return report.ReplayGIF, textio.CheckWritable(file)
+	case extension == ".json" || toStdout && asJSON:
+		return func(w io.Writer, record *sim.Replay) error { return PrintJSON(w, record) }, nil
+	case extension == ".txt" || toStdout:
+		return report.Replay, nil
 	}
-	return errors.Join(playErr, report.Replay(cmd.OutOrStdout(), record))
+	return nil, fmt.Errorf("cannot tell the format of %s: end its name in .html, .gif, .json or .txt", file)
 }

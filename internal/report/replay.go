@@ -12,7 +12,7 @@ import (
 // Replay tells a game in words.
 func Replay(w io.Writer, r *sim.Replay) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s (%s), rules %d, seed %d, game %d\n", r.Game, r.Variant, r.Rules, r.Seed, r.Number)
+	text.WriteString(replayTitle(r) + "\n")
 	tellEvents(&text, r.Deal.Events)
 	for _, step := range r.Steps {
 		fmt.Fprintf(&text, "\n%s %d\n", r.StepName, step.Number)
@@ -26,6 +26,10 @@ func Replay(w io.Writer, r *sim.Replay) error {
 	}
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
+}
+
+func replayTitle(r *sim.Replay) string {
+	return fmt.Sprintf("%s (%s), rules %d, seed %d, game %d", r.Game, r.Variant, r.Rules, r.Seed, r.Number)
 }
 
 func tellTurn(text *strings.Builder, bot string, turn sim.Turn) {

@@ -13,7 +13,7 @@ import (
 // Run writes the result of a run as text. replay is the command that replays one of its games, up to the number.
 func Run(w io.Writer, r *sim.Result, replay string) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s (%s), rules %d, seed %d: %s\n", r.Game, r.Variant, r.Rules, r.Seed, textio.Counted(r.Games, "game"))
+	text.WriteString(runTitle(r) + "\n")
 	for _, note := range RunNotes(r) {
 		text.WriteString(note + "\n")
 	}
@@ -27,12 +27,15 @@ func Run(w io.Writer, r *sim.Result, replay string) error {
 	q := r.LengthQuantiles
 	fmt.Fprintf(&text, "\n%s: mean %s (%s), sd %.2f, min %d, median %d, p95 %d, max %d\n%s",
 		r.LengthUnit, mean, span, r.SDLength, q.Min, q.Median, q.P95, q.Max, lengthBars(r))
-	fmt.Fprintf(&text, "\n%s games a second on %s (%.2f s), digest %s\n",
-		textio.Grouped(uint64(r.GamesPerSecond)), textio.Counted(r.Workers, "worker"), r.Seconds, r.Digest)
+	fmt.Fprintf(&text, "\n%s\n", speedLine(r.GamesPerSecond, r.Workers, r.Seconds, r.Digest))
 	fmt.Fprintf(&text, "See a game with: %s %d\n", replay, r.Endings[0].Example)
 	text.WriteString(RunFaults(r, replay))
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
+}
+
+func runTitle(r *sim.Result) string {
+	return fmt.Sprintf("%s (%s), rules %d, seed %d: %s", r.Game, r.Variant, r.Rules, r.Seed, textio.Counted(r.Games, "game"))
 }
 
 // RunNotes returns what a reader must know before trusting the figures.

@@ -1,0 +1,144 @@
+// Package job describes a run, a comparison or a tournament as one small value that means the same in any process.
+//
+// [Job.Open] gives a [Work], which is a sim.Task whatever the kind of job: a sim.Runner works any range of its numbers
+// into a [Tally]. Tallies travel as JSON and merge exactly. So checkpoints and clusters need no code for each kind.
+package job
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/match"
+)
+
+// Format is the version of the JSON of a Job and of a Tally.
+const Format = 1
+
+// DefaultSeed is the seed of a command that names none.
+const DefaultSeed = 1
+
+// A Kind is the command that a job carries out.
+type Kind string
+
+// The kinds of job.
+const (
+	Run        Kind = "run"
+	Compare    Kind = "compare"
+	Tournament Kind = "tournament"
+)
+
+// A Job is all that a result depends on.
+type Job struct {
+	Kind Kind         `json:"kind"`
+	Spec catalog.Spec `json:"spec"`
+	// Games, Precision and Test are as in sim.Job, match.CompareOptions and match.TournamentOptions.
+	Games     uint64     `json:"games"`
+	Precision float64    `json:"precision,omitempty"`
+	Test      match.Test `json:"test,omitzero"`
+
+	// Open stamps a new job with these, and refuses a stamped job that they do not fit.
+	Format int      `json:"format"`
+	Rules  int      `json:"rules"`
+	Hashes []string `json:"hashes"` // of each bot's file; empty for a bot that has none
+
+	// These are only for the report.
+	GameFlags []string `json:"game_flags,omitempty"` // as typed, and quoted for a shell
+	Declined  []string `json:"declined,omitempty"`   // bots left out of a tournament
+}
+
+// ReplayCommand returns the command that replays a game of the job, up to the game's number.
+func (j Job) ReplayCommand(seating []int) string {
+	words := append([]string{"playout", "replay", j.Spec.Game}, j.GameFlags...)
+	for _, entrant := range seating {
+		words = append(words, "--bot", textio.ShellWord(j.Spec.Bots[entrant]))
+	}
+	if j.Spec.Seed != DefaultSeed {
+		words = append(words, "--seed", fmt.Sprint(j.Spec.Seed))
+	}
+	return strings.Join(append(words, "--game"), " ")
+}
+
+// Differences lists, in words, what keeps two stamped jobs from sharing a tally. The number of games does not.
+func Differences(was, now Job) []string {
+	var list []string
+	differs := func(what string, was, now any) bool {
+		before, after := fmt.Sprint(was), fmt.Sprint(now)
+		if before != after {
+			list = append(list, fmt.Sprintf("%s was %s, and is now %s", what, before, after))
+		}
+		return before != after
+	}
+	if differs("the format", was.Format, now.Format) || differs("the command", was.Kind, now.Kind) ||
+		differs("the game", was.Spec.Game, now.Spec.Game) {
+		return list
+	}
+	differs("the rules version", was.Rules, now.Rules)
+	differs("--seed", was.Spec.Seed, now.Spec.Seed)
+	differs("the number of seats", was.Spec.Seats, now.Spec.Seats)
+	list = append(list, settingDifferences("", was.Spec.Settings, now.Spec.Settings)...)
+	if !differs("the list of bots", fmt.Sprintf("%q", was.Spec.Bots), fmt.Sprintf("%q", now.Spec.Bots)) {
+		for i, bot := range now.Spec.Bots {
+			if slices.Index(now.Spec.Bots, bot) == i && hashOf(was, i) != hashOf(now, i) {
+				list = append(list, fmt.Sprintf("the file of bot %s has changed: its hash was %.12q, and is now %.12q",
+					bot, hashOf(was, i), hashOf(now, i)))
+			}
+		}
+	}
+	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, catalog.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, catalog.DefaultMoveTimeout))
+	differs("--precision", orUnset(was.Precision), orUnset(now.Precision))
+	differs("--margin", orUnset(was.Test.Margin), orUnset(now.Test.Margin))
+	differs("--normalized", was.Test.Normalized, now.Test.Normalized)
+	differs("--alpha", orUnset(was.Test.Alpha), orUnset(now.Test.Alpha))
+	differs("--beta", orUnset(was.Test.Beta), orUnset(now.Test.Beta))
+	return list
+}
+
+func hashOf(j Job, bot int) string {
+	if bot < len(j.Hashes) {
+		return j.Hashes[bot]
+	}
+	return ""
+}
+
+func orUnset(value float64) any {
+	if value == 0 {
+		return "not set"
+	}
+	return value
+}
+
+// settingDifferences walks two JSON values, and names the innermost keys at which they differ.
+func settingDifferences(path string, was, now json.RawMessage) (list []string) {
+	var before, after map[string]json.RawMessage
+	if json.Unmarshal(was, &before) == nil && json.Unmarshal(now, &after) == nil && before != nil && after != nil {
+		both := maps.Clone(before)
+		maps.Copy(both, after)
+		for _, key := range slices.Sorted(maps.Keys(both)) {
+			list = append(list, settingDifferences(strings.TrimPrefix(path+"."+key, "."), before[key], after[key])...)
+		}
+		return list
+	}
+	const longest = 40
+	switch before, after := compact(was), compact(now); {
+	case before == after:
+		return nil
+	case len(before) > longest || len(after) > longest:
+		return []string{fmt.Sprintf("the setting %s has changed", path)}
+	default:
+		return []string{fmt.Sprintf("the setting %s was %s, and is now %s", path, before, after)}
+	}
+}
+
+func compact(value json.RawMessage) string {
+	text, err := json.Marshal(value)
+	if err != nil || value == nil {
+		return "not set"
+	}
+	return string(text)
+}

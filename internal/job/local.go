@@ -1,0 +1,79 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/playout/playout/sim"
+)
+
+// A State is how far a job has come: all that resuming it needs.
+type State struct {
+	Tally *Tally  `json:"tally"` // of every number below some point
+	Trace []Point `json:"trace,omitempty"`
+}
+
+// A Local says how to carry out a job on this machine. Only Workers is needed.
+type Local struct {
+	Workers int
+	From    *State // where to resume; it is added to in place
+	Trace   bool   // note a Point at each mark
+	Log     *Log
+	// Save is called about once a second, when the workers are at rest and the log is up to date.
+	Save func(*State) error
+	// Watch is called at the start with a function that counts the games played so far, and returns what ends the watch.
+	Watch func(games func() uint64) (stop func())
+}
+
+// Execute carries out a job. With an error, cancellation included, comes the result so far, marked as partial.
+func (l Local) Execute(ctx context.Context, w *Work) (*Result, error) {
+	state := l.From
+	if state == nil {
+		state = &State{Tally: w.NewTally()}
+	}
+	task, resumed := w, state.Tally.Count()
+	if l.Log != nil {
+		var err error
+		if task, err = w.Job.On(l.Log.watch(w)); err != nil {
+			return nil, err
+		}
+	}
+	runner, start := sim.NewRunner(task, l.Workers), time.Now()
+	if l.Watch != nil {
+		defer l.Watch(func() uint64 { return runner.Done() * w.GamesEach() })()
+	}
+	err := l.advance(ctx, w, runner, state)
+	result := w.Result(state.Tally, Circumstances{err != nil, resumed, runner.Workers(), time.Since(start), state.Trace})
+	return result, w.Explain(errors.Join(err, runner.Close()))
+}
+
+func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally], state *State) (err error) {
+	at := sim.Progress[*Tally]{Next: state.Tally.Count(), Tally: state.Tally, Settled: w.Settled(state.Tally)}
+	for err == nil && at.Next < w.plan.End && !at.Settled {
+		plan, mark := w.plan, NextMark(at.Next)
+		plan.From = &at
+		if l.Trace {
+			plan.End = min(plan.End, mark)
+		}
+		if l.Log != nil {
+			plan.End = min(plan.End, at.Next+max(mostHeldRows/w.GamesEach(), uint64(runner.Workers())))
+		}
+		plan.Save = func(reached sim.Progress[*Tally]) error {
+			if l.Trace && reached.Next == mark {
+				state.Trace = append(state.Trace, w.Result(state.Tally, Circumstances{}).Point())
+			}
+			if l.Log != nil {
+				if err := l.Log.drain(); err != nil {
+					return err
+				}
+			}
+			if l.Save == nil {
+				return nil
+			}
+			return l.Save(state)
+		}
+		at, err = runner.Run(ctx, plan)
+	}
+	return err
+}

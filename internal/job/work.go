@@ -1,0 +1,197 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/match"
+)
+
+// A Tally sums up a range of a job's numbers: games for a run, and deals otherwise. One of its fields is set, or none
+// in the zero Tally, which is empty.
+type Tally struct {
+	Run   *sim.Tally   `json:"run,omitempty"`
+	Match *match.Tally `json:"match,omitempty"`
+}
+
+// Merge adds another tally of the same job. The zero Tally takes over the other's contents, and does not copy them.
+func (t *Tally) Merge(other *Tally) {
+	switch {
+	case *t == Tally{}:
+		*t = *other
+	case other.Run != nil:
+		t.Run.Merge(other.Run)
+	case other.Match != nil:
+		t.Match.Merge(other.Match)
+	}
+}
+
+// Count returns how many of the job's numbers are in the tally.
+func (t *Tally) Count() uint64 {
+	switch {
+	case t.Run != nil:
+		return t.Run.Games()
+	case t.Match != nil:
+		return t.Match.Deals()
+	}
+	return 0
+}
+
+// A Work is an opened job. It is a sim.Task[*Tally], and safe for concurrent use.
+type Work struct {
+	Job   Job // stamped
+	Arena sim.Arena
+
+	run        sim.Job
+	schedule   *match.Schedule // nil for a run
+	comparison *match.Comparison
+	tournament *match.Tournament
+	plan       sim.Plan[*Tally]
+}
+
+// ErrMismatch marks the error of a stamped job that meets other rules or other bot files.
+var ErrMismatch = errors.New("the job was made for other rules or bots")
+
+// Open finds the job's game and bots. Trying again cannot mend its errors.
+func (j Job) Open() (*Work, error) {
+	arena, err := j.Spec.Open()
+	if err != nil {
+		return nil, err
+	}
+	return j.On(arena)
+}
+
+// On is Open for a caller that has opened the job's Spec.
+func (j Job) On(arena sim.Arena) (*Work, error) {
+	w := &Work{Job: j, Arena: arena}
+	w.Job.Format, w.Job.Rules, w.Job.Hashes = Format, arena.Info().Rules, nil
+	for _, member := range arena.Roster() {
+		w.Job.Hashes = append(w.Job.Hashes, member.Hash)
+	}
+	if differences := Differences(j, w.Job); j.Format != 0 && differences != nil {
+		return nil, fmt.Errorf("%w: %s", ErrMismatch, strings.Join(differences, "; "))
+	}
+	if err := w.prepare(); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *Work) prepare() (err error) {
+	switch j := w.Job; j.Kind {
+	case Run:
+		w.run = sim.Job{Arena: w.Arena, Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
+		w.plan = widen(w.run.Plan(), func(t *Tally) *sim.Tally { return t.Run })
+		return w.run.Check()
+	case Compare:
+		options := match.CompareOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision, Test: j.Test}
+		if w.comparison, err = match.NewComparison(w.Arena, options); err == nil {
+			w.schedule, w.plan = w.comparison.Schedule, widen(w.comparison.Plan(), matchPart)
+		}
+		return err
+	case Tournament:
+		options := match.TournamentOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
+		if w.tournament, err = match.NewTournament(w.Arena, options); err == nil {
+			w.schedule, w.plan = w.tournament.Schedule, widen(w.tournament.Plan(), matchPart)
+		}
+		return err
+	default:
+		return fmt.Errorf("unknown kind of job %q", j.Kind)
+	}
+}
+
+func matchPart(t *Tally) *match.Tally { return t.Match }
+
+func widen[T any](plan sim.Plan[T], part func(*Tally) T) sim.Plan[*Tally] {
+	wide := sim.Plan[*Tally]{End: plan.End}
+	if plan.Settled != nil {
+		wide.Settled = func(t *Tally) bool { return plan.Settled(part(t)) }
+	}
+	return wide
+}
+
+// Plan returns the plan that runs the whole job: its End, and its stopping rule if it has one.
+func (w *Work) Plan() sim.Plan[*Tally] { return w.plan }
+
+// Settled reports whether the stopping rule ends the job, given the tally of every number below some point. It is
+// false unless that point is one of sim.NextLook's.
+func (w *Work) Settled(t *Tally) bool {
+	next := t.Count()
+	return w.plan.Settled != nil && next > 0 && sim.NextLook(next-1) == next && w.plan.Settled(t)
+}
+
+// GamesEach returns how many games one of the job's numbers stands for.
+func (w *Work) GamesEach() uint64 {
+	if w.schedule == nil {
+		return 1
+	}
+	return w.schedule.GamesPerDeal()
+}
+
+// NewTally returns an empty tally.
+func (w *Work) NewTally() *Tally {
+	if w.schedule == nil {
+		return &Tally{Run: w.run.NewTally()}
+	}
+	return &Tally{Match: w.schedule.NewTally()}
+}
+
+// CheckTally tells whether a tally that was read from outside fits the job and agrees with itself.
+func (w *Work) CheckTally(t *Tally) error {
+	switch {
+	case t == nil || t.Run != nil && t.Match != nil:
+		return errors.New("the tally is not that of one job")
+	case w.schedule == nil:
+		return t.Run.Check(w.Arena.Info())
+	default:
+		return w.schedule.CheckTally(t.Match)
+	}
+}
+
+// NewWorker returns a worker with its own engine and bots.
+func (w *Work) NewWorker() (sim.Worker[*Tally], error) {
+	if w.schedule == nil {
+		inner, err := w.run.NewWorker()
+		return worker[*sim.Tally]{inner, func(t *Tally) *sim.Tally { return t.Run }}, err
+	}
+	inner, err := w.schedule.NewWorker()
+	return worker[*match.Tally]{inner, matchPart}, err
+}
+
+type worker[T any] struct {
+	sim.Worker[T]
+	part func(*Tally) T
+}
+
+func (w worker[T]) Work(ctx context.Context, first, end uint64, tally *Tally) error {
+	return w.Worker.Work(ctx, first, end, w.part(tally))
+}
+
+func (w worker[T]) Grain() uint64 { return grainOf(w.Worker) }
+
+func grainOf(inner any) uint64 {
+	if grained, ok := inner.(sim.Grained); ok {
+		return grained.Grain()
+	}
+	return 1
+}
+
+// Explain adds, to the error of a game that could not be played, the command that replays it.
+func (w *Work) Explain(err error) error {
+	var game uint64
+	seating := sim.InOrder(w.Job.Spec.Seats)
+	if seated, ok := errors.AsType[*match.SeatingError](err); ok {
+		seating = seated.Seating
+	}
+	if failure, ok := errors.AsType[*sim.PanicError](err); ok {
+		game = failure.Game
+	} else if faulty, ok := errors.AsType[*sim.FaultyError](err); ok {
+		game, seating = faulty.Game, faulty.Seating
+	} else {
+		return err
+	}
+	return fmt.Errorf("%w\nSee it with: %s %d", err, w.Job.ReplayCommand(seating), game)
+}

@@ -1,0 +1,176 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/textio"
+)
+
+// A Format writes the results of one command.
+type Format func(w io.Writer, results []*job.Result) error
+
+// FormatOf chooses a format by a file's extension. Standard output, "-", gets JSON.
+func FormatOf(file string) (Format, error) {
+	switch extension := strings.ToLower(filepath.Ext(file)); {
+	case extension == ".html" || extension == ".htm":
+		return HTML, nil
+	case extension == ".md" || extension == ".markdown":
+		return Markdown, nil
+	case extension == ".csv":
+		return CSV, nil
+	case extension == ".json" || extension == ".jsonl" || file == "-":
+		return JSON, nil
+	case extension == ".txt":
+		return Text, nil
+	}
+	return nil, fmt.Errorf("cannot tell the format of %s: end its name in .html, .md, .csv, .json or .txt", file)
+}
+
+// A document is one result, laid out for any format that people read. All its text is plain, and not yet escaped.
+type document struct {
+	Title    string
+	Headline string
+	Notes    []string // what to know before trusting the figures
+	Sections []section
+	Faults   string
+	Footer   string
+	Replay   string
+}
+
+type section struct {
+	Heading string
+	Table   Table
+	Lines   []string
+	// Shades, if set, has a figure from 0 to 1 for the cells of the table that are to be tinted, and NaN for others.
+	Shades [][]float64
+	Chart  func() (svg string, err error)
+	// Detail keeps the section out of the terminal.
+	Detail bool
+}
+
+func (s section) isEmpty() bool { return len(s.Table.Rows) == 0 && len(s.Lines) == 0 }
+
+func layOut(r *job.Result) document {
+	switch {
+	case r.Compare != nil:
+		return comparisonDocument(r)
+	case r.Tournament != nil:
+		return tournamentDocument(r)
+	default:
+		return runDocument(r)
+	}
+}
+
+// JSON writes one line for each result.
+func JSON(w io.Writer, results []*job.Result) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, r := range results {
+		if err := encoder.Encode(r.Value()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Text writes results for a terminal.
+func Text(w io.Writer, results []*job.Result) error {
+	var parts []string
+	for _, r := range results {
+		if r.Run != nil {
+			return Run(w, r.Run, runReplay(r))
+		}
+		d := layOut(r)
+		var text strings.Builder
+		text.WriteString(lines(d.Title) + lines(d.Notes...))
+		if d.Headline != "" {
+			text.WriteString("\n" + lines(d.Headline))
+		}
+		for _, s := range d.Sections {
+			if s.Detail || s.isEmpty() {
+				continue
+			}
+			text.WriteString("\n")
+			if len(s.Table.Rows) > 0 {
+				text.WriteString(s.Table.String())
+			}
+			text.WriteString(lines(s.Lines...))
+		}
+		parts = append(parts, text.String()+"\n"+lines(d.Footer, "See a game with: "+d.Replay)+d.Faults)
+	}
+	_, err := io.WriteString(w, textio.Printable(strings.Join(parts, "\n\n")))
+	return err
+}
+
+func lines(list ...string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return strings.Join(list, "\n") + "\n"
+}
+
+// Markdown writes results with GitHub's tables.
+func Markdown(w io.Writer, results []*job.Result) error {
+	var blocks []string
+	paragraphs := func(list ...string) {
+		for _, text := range list {
+			if text != "" {
+				blocks = append(blocks, markdownText(text))
+			}
+		}
+	}
+	// An indented block has no fence that its text could close.
+	code := func(text string) { blocks = append(blocks, "    "+indented(strings.TrimSpace(text), "    ")) }
+	for _, r := range results {
+		d := layOut(r)
+		blocks = append(blocks, "# "+markdownText(d.Title))
+		if d.Headline != "" {
+			blocks = append(blocks, "**"+markdownText(d.Headline)+"**")
+		}
+		paragraphs(d.Notes...)
+		for _, s := range d.Sections {
+			if s.isEmpty() {
+				continue
+			}
+			blocks = append(blocks, "## "+markdownText(s.Heading))
+			if len(s.Table.Rows) > 0 {
+				blocks = append(blocks, s.Table.Markdown())
+			}
+			paragraphs(s.Lines...)
+		}
+		if d.Faults != "" {
+			blocks = append(blocks, "## Faults")
+			code(d.Faults)
+		}
+		paragraphs(d.Footer + ". See a game with:")
+		code(d.Replay)
+	}
+	_, err := io.WriteString(w, textio.Printable(strings.Join(blocks, "\n\n"))+"\n")
+	return err
+}
+
+// Markdown writes the table for GitHub, without a final newline.
+func (t Table) Markdown() string {
+	row := func(cells []string) string {
+		line := "|"
+		for _, cell := range cells {
+			line += " " + markdownText(cell) + " |"
+		}
+		return line
+	}
+	rows := []string{row(t.Header), strings.Repeat("|---", len(t.Header)) + "|"}
+	for _, cells := range t.Rows {
+		rows = append(rows, row(cells))
+	}
+	return strings.Join(rows, "\n")
+}
+
+var markdownText = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", " ", `\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`",
+	"[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`, "#", `\#`,
+).Replace

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/textio"
+)
+
+//go:embed pages
+var pageFiles embed.FS
+
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"text": textio.Printable, "trim": strings.TrimSpace, "chart": drawChart, "shade": shade,
+	}).ParseFS(pageFiles, "pages/*"))
+})
+
+// HTML writes one page that needs no other file, and runs no script.
+func HTML(w io.Writer, results []*job.Result) error {
+	var documents []document
+	for _, r := range results {
+		documents = append(documents, layOut(r))
+	}
+	return pages().ExecuteTemplate(w, "report.html", struct {
+		Kind      job.Kind
+		Game      string
+		Documents []document
+	}{results[0].Job.Kind, results[0].Job.Spec.Game, documents})
+}
+
+func drawChart(s section) (template.HTML, error) {
+	if s.Chart == nil {
+		return "", nil
+	}
+	svg, err := s.Chart()
+	return template.HTML(svg), err // the plotting library escapes its text
+}
+
+// shade tints a cell blue above one half and orange below.
+func shade(s section, row, column int) template.CSS {
+	if s.Shades == nil || math.IsNaN(s.Shades[row][column]) {
+		return ""
+	}
+	lead, tint := s.Shades[row][column]-0.5, colours[0]
+	if lead < 0 {
+		tint = colours[1]
+	}
+	return template.CSS(fmt.Sprintf("background:rgba(%d,%d,%d,%.2f)", tint.R, tint.G, tint.B, 0.7*math.Sqrt(math.Abs(lead))))
+}

@@ -1,0 +1,101 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/stats"
+)
+
+// A Tally sums up a set of deals in integers. Its JSON holds it exactly, and its fields are exported only for that.
+type Tally struct {
+	Games *sim.Tally  `json:"games"` // under their serial numbers
+	Bots  []botTally  `json:"bots"`
+	Pairs []pairTally `json:"pairs"`
+	// Duel counts the deals by the half points of the first bot, where just two play a duel.
+	Duel [5]uint64 `json:"duel"`
+}
+
+// In these tallies, a Moments takes one value for each deal: the sum over the deal's games.
+type (
+	botTally struct {
+		Games   sim.SeatTally `json:"games"`
+		Measure stats.Moments `json:"measure"`
+		Wins    stats.Moments `json:"wins"`
+		Roles   []roleTally   `json:"roles,omitempty"`
+	}
+	// A deal may give a bot a role any number of times, so the mean in that role is a ratio. Its variance needs the
+	// covariance of the two sums, which the moments of their total supply.
+	roleTally struct {
+		Measure stats.Moments `json:"measure"`
+		Turns   stats.Moments `json:"turns"` // in units of the measure
+		Total   stats.Moments `json:"total"`
+	}
+	// A pairTally takes the side of the earlier entrant.
+	pairTally struct {
+		Difference stats.Moments `json:"difference"`
+		HalfPoints stats.Moments `json:"half_points"` // 2 for each meeting in which it did better, 1 for a tie
+	}
+)
+
+// NewTally returns an empty tally.
+func (s *Schedule) NewTally() *Tally {
+	t := &Tally{Games: sim.NewTally(s.info), Bots: make([]botTally, s.entrants), Pairs: make([]pairTally, pairs(s.rivals))}
+	for i := range t.Bots {
+		t.Bots[i] = botTally{Games: sim.NewSeatTally(s.info), Roles: make([]roleTally, len(s.info.Roles))}
+	}
+	return t
+}
+
+// Deals returns the number of deals.
+func (t *Tally) Deals() uint64 { return t.Bots[0].Measure.Count() }
+
+// Merge adds the deals of another tally of the same match.
+func (t *Tally) Merge(other *Tally) {
+	t.Games.Merge(other.Games)
+	for i := range other.Bots {
+		to, from := &t.Bots[i], &other.Bots[i]
+		to.Games.Merge(&from.Games)
+		to.Measure.Merge(from.Measure)
+		to.Wins.Merge(from.Wins)
+		for r, role := range from.Roles {
+			to.Roles[r].Measure.Merge(role.Measure)
+			to.Roles[r].Turns.Merge(role.Turns)
+			to.Roles[r].Total.Merge(role.Total)
+		}
+	}
+	for i, pair := range other.Pairs {
+		t.Pairs[i].Difference.Merge(pair.Difference)
+		t.Pairs[i].HalfPoints.Merge(pair.HalfPoints)
+	}
+	for i, count := range other.Duel {
+		t.Duel[i] += count
+	}
+}
+
+// CheckTally tells whether a tally that was read from outside fits the match and agrees with itself.
+func (s *Schedule) CheckTally(t *Tally) error {
+	if t == nil || len(t.Bots) != s.entrants || len(t.Pairs) != pairs(s.rivals) {
+		return errors.New("the tally does not have this match's bots")
+	}
+	if err := t.Games.Check(s.info); err != nil {
+		return err
+	}
+	deals := t.Deals()
+	whole := deals <= s.unlimited() && t.Games.Games() == deals*s.GamesPerDeal()
+	for i := range t.Bots {
+		bot := &t.Bots[i]
+		if err := bot.Games.Check(s.info, deals*uint64(s.turns[i])); err != nil {
+			return fmt.Errorf("bot %d: %w", i, err)
+		}
+		whole = whole && bot.Measure.Count() == deals && bot.Wins.Count() == deals && len(bot.Roles) == len(s.info.Roles)
+	}
+	for _, pair := range t.Pairs {
+		whole = whole && pair.Difference.Count() == deals && pair.HalfPoints.Count() == deals
+	}
+	if !whole {
+		return errors.New("the tally's games, bots and pairs do not add up to its deals")
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package match
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/playout/playout/sim"
+)
+
+// NewWorker returns a worker with its own engine and bots.
+func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
+	player, err := s.arena.NewPlayer()
+	if err != nil {
+		return nil, err
+	}
+	const leastBatch, mostSums = 128, 1 << 22
+	w := &worker{Schedule: s, player: player, grain: 1}
+	if grained, ok := player.(sim.Grained); ok {
+		w.grain = grained.Grain()
+	}
+	roles := len(s.info.Roles)
+	batch := max(min(max(int(w.grain), leastBatch), mostSums/(s.entrants*(s.entrants+roles))), 1)
+	w.outcomes, w.sums = sim.NewOutcomes(batch, s.info.Seats), make([]dealSums, batch)
+	for i := range w.sums {
+		w.sums[i] = dealSums{make([]botSums, s.entrants), make([]roleSums, s.entrants*roles), make([]int64, pairs(s.rivals))}
+	}
+	w.values = make([]int64, s.info.Seats)
+	return w, nil
+}
+
+// A worker plays a batch of deals under one seating after another, since players are fastest on runs of games.
+type worker struct {
+	*Schedule
+	player   sim.Player
+	grain    uint64
+	outcomes []sim.Outcome
+	sums     []dealSums
+	values   []int64
+}
+
+type (
+	dealSums struct {
+		bots       []botSums
+		roles      []roleSums // by entrant, then role
+		halfPoints []int64    // by pair
+	}
+	botSums  struct{ measure, wins int64 }
+	roleSums struct{ measure, turns int64 }
+)
+
+func (w *worker) Grain() uint64 { return w.grain }
+
+func (w *worker) Close() error { return w.player.Close() }
+
+func (w *worker) Work(ctx context.Context, first, end uint64, tally *Tally) error {
+	for first < end {
+		outcomes := w.outcomes[:min(end-first, uint64(len(w.outcomes)))]
+		for i := range outcomes {
+			clear(w.sums[i].bots)
+			clear(w.sums[i].roles)
+			clear(w.sums[i].halfPoints)
+		}
+		for at, seating := range w.seatings {
+			// One deal of a large tournament can take long, so Ctrl-C cannot wait for it.
+			if len(w.seatings) > longSchedule && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := w.player.Play(ctx, w.seed, first, seating, outcomes); err != nil {
+				return &SeatingError{seating, err}
+			}
+			for i := range outcomes {
+				serial := (first+uint64(i))*w.GamesPerDeal() + uint64(at)
+				tally.Games.Add(serial, outcomes[i:i+1])
+				w.addGame(tally, &w.sums[i], serial, seating, &outcomes[i])
+			}
+		}
+		for i := range outcomes {
+			w.addDeal(tally, &w.sums[i])
+		}
+		first += uint64(len(outcomes))
+	}
+	return nil
+}
+
+const longSchedule = 128
+
+func (w *worker) addGame(tally *Tally, sums *dealSums, serial uint64, seating []int, out *sim.Outcome) {
+	roles := len(w.info.Roles)
+	for seat, bot := range seating {
+		mine, value := &out.Seats[seat], w.measure(out, seat)
+		tally.Bots[bot].Games.Add(serial, mine)
+		sums.bots[bot].measure += value
+		if mine.Won {
+			sums.bots[bot].wins++
+		}
+		if roles > 0 {
+			role := &sums.roles[bot*roles+int(mine.Role)]
+			role.measure += value
+			role.turns++
+		}
+		w.values[seat] = value
+		for otherSeat, other := range seating[:seat] {
+			if w.areRivals(bot, other) {
+				ahead := cmp.Compare(value, w.values[otherSeat]) * cmp.Compare(other, bot)
+				sums.halfPoints[pairOf(bot, other)] += int64(1 + ahead)
+			}
+		}
+	}
+}
+
+func (w *worker) addDeal(tally *Tally, sums *dealSums) {
+	for bot, mine := range sums.bots {
+		to := &tally.Bots[bot]
+		to.Measure.Add(mine.measure)
+		to.Wins.Add(mine.wins)
+		for r := range to.Roles {
+			role := sums.roles[bot*len(to.Roles)+r]
+			to.Roles[r].Measure.Add(role.measure)
+			to.Roles[r].Turns.Add(role.turns * w.unit())
+			to.Roles[r].Total.Add(role.measure + role.turns*w.unit())
+		}
+	}
+	for later := 1; later < w.rivals; later++ {
+		for earlier := range later {
+			pair := pairOf(earlier, later)
+			difference, halfPoints := sums.bots[earlier].measure-sums.bots[later].measure, sums.halfPoints[pair]
+			if w.meetings[pair] == 0 { // they never share a table, so they meet on the deal
+				halfPoints = int64(1 + w.sign()*cmp.Compare(difference, 0))
+			}
+			tally.Pairs[pair].Difference.Add(difference)
+			tally.Pairs[pair].HalfPoints.Add(halfPoints)
+		}
+	}
+	if w.isDuel() {
+		tally.Duel[sums.halfPoints[0]]++
+	}
+}
