@@ -27,6 +27,8 @@ type batcher[O, A any] struct {
 	current *flight[O, A] // whom to ask about a panic
 	// The games in the next wave, and the most that have not overwhelmed a bot.
 	width, ceiling int
+	played         int64
+	spent          time.Duration
 	recorder       *recorder[O, A] // set for a replay
 
 	seating []int
@@ -63,8 +65,11 @@ func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 	}
 }
 
-// Grain grows as the bots prove quick.
-func (b *batcher[O, A]) Grain() uint64 { return uint64(b.width) }
+// Grain grows as the bots prove quick. It heeds the mean over all seatings, since a caller may play a range in each.
+func (b *batcher[O, A]) Grain() uint64 {
+	perGame := max(b.spent/time.Duration(b.played+1), 1)
+	return uint64(max(min(int64(b.width), int64(2*waveTime/perGame)), 1))
+}
 
 func (b *batcher[O, A]) Close() error {
 	var errs []error
@@ -101,6 +106,7 @@ func (b *batcher[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 		if err != nil {
 			return err
 		}
+		b.played, b.spent = b.played+int64(size), b.spent+time.Since(start)
 		first, out = first+uint64(size), out[size:]
 	}
 	return nil

@@ -30,6 +30,9 @@ var adapters []adapter
 
 func register(a adapter) { adapters = append(adapters, a) }
 
+// pythonEncoders holds the encode function of each game's Python adapter that has one.
+var pythonEncoders = map[string]func([]byte, any) []byte{"wumpus": appendWumpusSenses}
+
 // pythonLoader runs the modules that the preamble holds. It first takes the working directory off the path, where a
 // bot called random.py would hide the standard module.
 const pythonLoader = `import sys
@@ -55,7 +58,7 @@ func init() {
 		register(adapter{
 			game: game, extension: ".py", programs: []string{"python3", "python"}, args: []string{"-B", "-c", pythonLoader},
 			// Without a fixed hash seed, the order of a set of strings differs between processes.
-			env: []string{"PYTHONHASHSEED=0"}, preamble: string(modules) + "\n", traces: true,
+			env: []string{"PYTHONHASHSEED=0"}, preamble: string(modules) + "\n", traces: true, encode: pythonEncoders[game],
 		})
 	}
 }

@@ -61,7 +61,7 @@ func (p *program) cmd() (*exec.Cmd, error) {
 }
 
 // shellWord matches a word of a command, with the redirection that comes before it, if any.
-var shellWord = regexp.MustCompile(`(>\s*)?((?:'[^']*'|"[^"]*"|\\ |[^\s'"<>|&;()])+)`)
+var shellWord = regexp.MustCompile(`(>\s*)?((?:'[^']*'|"[^"]*"|\\ |[^\s'"<>|&;()=])+)`)
 
 // filesNamedIn returns the words of a command that are files, leaving out those that it redirects output to.
 func filesNamedIn(command string) (names []string) {

@@ -13,13 +13,13 @@ func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
 	if err != nil {
 		return nil, err
 	}
-	const leastBatch, mostSums = 128, 1 << 22
-	w := &worker{Schedule: s, player: player, grain: 1}
-	if grained, ok := player.(sim.Grained); ok {
-		w.grain = grained.Grain()
+	const mostSums = 1 << 22
+	w, wanted := &worker{Schedule: s, player: player}, 128
+	if _, ok := player.(sim.Grained); ok {
+		wanted = 512 // its grain grows as its bots prove quick
 	}
 	roles := len(s.info.Roles)
-	batch := max(min(max(int(w.grain), leastBatch), mostSums/(s.entrants*(s.entrants+roles))), 1)
+	batch := max(min(wanted, mostSums/(s.entrants*(s.entrants+roles))), 1)
 	w.outcomes, w.sums = sim.NewOutcomes(batch, s.info.Seats), make([]dealSums, batch)
 	for i := range w.sums {
 		w.sums[i] = dealSums{make([]botSums, s.entrants), make([]roleSums, s.entrants*roles), make([]int64, pairs(s.rivals))}
@@ -32,7 +32,6 @@ func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
 type worker struct {
 	*Schedule
 	player   sim.Player
-	grain    uint64
 	outcomes []sim.Outcome
 	sums     []dealSums
 	values   []int64
@@ -48,7 +47,12 @@ type (
 	roleSums struct{ measure, turns int64 }
 )
 
-func (w *worker) Grain() uint64 { return w.grain }
+func (w *worker) Grain() uint64 {
+	if grained, ok := w.player.(sim.Grained); ok {
+		return grained.Grain()
+	}
+	return 1
+}
 
 func (w *worker) Close() error { return w.player.Close() }
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import _random
 import faulthandler
+import gc
 import json
 import opcode
 import os
@@ -248,6 +249,7 @@ def serve(driver_class: type[Driver]) -> None:
         replies.write(encode(reply).encode() + b"\n")
         replies.flush()
 
+    gc.set_threshold(20_000)  # or each large message would set off several collections
     try:
         session = Session(driver_class, greeting)
     except BaseException as error:

@@ -13,54 +13,60 @@ if TYPE_CHECKING:
 
     from playout_adapter import Json, Play
 
+    # An observation's values, in the order of the protocol's keys.
+    Senses = tuple[str, int, list[int], bool, bool, bool, bool, int, list[int]]
+
 MAX_ROOMS = 1024
+MOVES = {room: f"move:{room}" for room in range(MAX_ROOMS)}
+SHOTS = {room: f"shoot:{room}" for room in range(MAX_ROOMS)}
 
 
 class Environment:
     """One player's senses. It holds the latest observation and nothing else, whichever player it is asked about."""
 
-    __slots__ = ("senses",)
+    __slots__ = ("_arrows", "_bats", "_corpse", "_exits", "_others", "_pits", "_wumpus")
 
-    def __init__(self, senses: Any) -> None:
+    def __init__(self, senses: Senses) -> None:
         """Start from an observation."""
-        self.senses = senses
+        _, _, self._exits, self._bats, self._pits, self._wumpus, self._others, self._arrows, self._corpse = senses
 
-    def legal_moves(self, player: object = None) -> Any:
+    def legal_moves(self, player: object = None) -> list[int]:
         """Return the adjacent rooms, ascending."""
-        return self.senses["legal_moves"][:]
+        return self._exits.copy()
 
-    def bats(self, player: object = None) -> Any:
+    def bats(self, player: object = None) -> bool:
         """Tell whether bats are in an adjacent room."""
-        return self.senses["bats"]
+        return self._bats
 
-    def pits(self, player: object = None) -> Any:
+    def pits(self, player: object = None) -> bool:
         """Tell whether a pit is in an adjacent room."""
-        return self.senses["pits"]
+        return self._pits
 
-    def wumpus(self, player: object = None) -> Any:
+    def wumpus(self, player: object = None) -> bool:
         """Tell whether the Wumpus is in an adjacent room."""
-        return self.senses["wumpus"]
+        return self._wumpus
 
-    def others(self, player: object = None) -> Any:
+    def others(self, player: object = None) -> bool:
         """Tell whether another living player is at most two tunnels away."""
-        return self.senses["others"]
+        return self._others
 
-    def arrows(self, player: object = None) -> Any:
+    def arrows(self, player: object = None) -> int:
         """Return the number of arrows held."""
-        return self.senses["arrows"]
+        return self._arrows
 
-    def corpse(self, player: object = None) -> Any:
+    def corpse(self, player: object = None) -> list[int]:
         """Return the arrows on each corpse in this room."""
-        return self.senses["corpse"][:]
+        return self._corpse.copy()
 
 
 def script_item(choice: Any) -> str:
     """Turn what action returned into an item of a script."""
     try:
         shoot, room = choice
+        if type(room) is int and type(shoot) is bool:
+            return (SHOTS if shoot else MOVES).get(room, "none")
         if isinstance(choice, (tuple, list)) and not isinstance(shoot, str) and not isinstance(room, bool):
-            room = operator.index(room)
-            return f"{'shoot' if shoot else 'move'}:{room if 0 <= room < MAX_ROOMS else -1}"
+            return script_item((bool(shoot), int(operator.index(room))))
     except (TypeError, ValueError):
         pass
     raise GarbageError(f"action returned {reprlib.repr(choice)}: it must return (shoot, room), such as (False, 7)")
@@ -81,10 +87,8 @@ class Wumpus(Driver):
         """Ask participate about the mode, or in AU about both roles."""
         if not hasattr(self.bot_class, "participate"):
             return None
-        senses = {"legal_moves": [1, 2, 3], "arrows": 0, "corpse": []}
-        senses.update(dict.fromkeys(("bats", "pits", "wumpus", "others"), False))
         for mode in ("IP", "CM") if self.settings["mode"] == "AU" else (self.settings["mode"],):
-            bot = self.bot_class(mode, 0, Environment(senses))
+            bot = self.bot_class(mode, 0, Environment((mode, 0, [1, 2, 3], False, False, False, False, 0, [])))
             answer = bot.participate(mode) if takes(self.bot_class, "participate", 1) else bot.participate()
             if not answer:
                 return f"participate() returned {answer!r} for mode {mode}"
@@ -93,11 +97,10 @@ class Wumpus(Driver):
     def start(self, seat: int, observation: Any) -> Play:
         """Make the bot of one game."""
         env = Environment(observation)
-        bot = self.bot_class(observation["mode"], observation["room"], env)
+        bot = self.bot_class(observation[0], observation[1], env)
 
-        def play(senses: Any) -> str:
-            env.senses = senses
-            bot.room = senses["room"]
+        def play(senses: Senses) -> str:
+            _, bot.room, env._exits, env._bats, env._pits, env._wumpus, env._others, env._arrows, env._corpse = senses
             return script_item(bot.action())
 
         return play
