@@ -51,6 +51,12 @@ func parseScriptItem[A any](parse func(string) (A, error), item string) (run scr
 	return run, err
 }
 
+// A Blind bot never reads its observation, so a Shortcut may give it nil. Script bots are blind.
+type Blind[O, A any] interface {
+	Bot[O, A]
+	Blind()
+}
+
 type scriptBot[O, A any] struct {
 	runs   []scriptRun[A]
 	at     int
@@ -58,6 +64,8 @@ type scriptBot[O, A any] struct {
 }
 
 func (b *scriptBot[O, A]) Reset(int, rng.Stream) { b.at, b.played = 0, 0 }
+
+func (*scriptBot[O, A]) Blind() {}
 
 func (b *scriptBot[O, A]) Act(*O) A {
 	run := &b.runs[b.at]

@@ -67,7 +67,7 @@ func (b *randomBot) Act(obs *Observation) Buttons {
 	return b.held
 }
 
-// shortcut plays the built-in bots without making the observations that they would not read.
+// shortcut plays scripts and the built-in bots without making the observations that they would not read.
 func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 	var play func(e *Env)
 	switch bot := bots[0].(type) {
@@ -83,6 +83,12 @@ func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 		play = func(e *Env) {
 			for e.ending == Running {
 				e.Step(bot.decide(bot, e.State(), e.Tics()))
+			}
+		}
+	case sim.Blind[Observation, Buttons]:
+		play = func(e *Env) {
+			for e.ending == Running {
+				e.Step(bot.Act(nil))
 			}
 		}
 	default:

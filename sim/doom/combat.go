@@ -158,7 +158,7 @@ func (e *Env) fly(m *missile) bool {
 	to := m.at.plus(m.velocity)
 	// Nearly always nothing is near, and the parts of the move need no test of their own.
 	swept := radius + m.velocity.span()
-	if !e.player.blocks(m.at, swept) && e.monsterAt(m.at, swept, m.shooter) == nil && !e.level.stopsMissile(m.at, swept) {
+	if !e.player.blocks(m.at, swept) && e.monsterAt(m.at, swept, m.shooter) == nil && e.level.clear(&e.level.wide, m.at) {
 		m.at = to
 		return true
 	}

@@ -24,6 +24,9 @@ func digestOf(t *testing.T, settings Settings, bot string, shortcut bool) string
 		game.Shortcut = nil
 	}
 	entrant, err := NewEntrant(bot, settings)
+	if bot == "script" {
+		entrant, err = sim.Script(game, settings.Buttons.String()+"*9")
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +43,7 @@ func digestOf(t *testing.T, settings Settings, bot string, shortcut bool) string
 
 func TestShortcutPlaysTheSameGames(t *testing.T) {
 	for _, scenario := range Scenarios() {
-		for _, bot := range BotNames(scenario) {
+		for _, bot := range append(BotNames(scenario), "script") {
 			for _, skip := range []int{1, 3, 10} {
 				settings := Defaults(scenario, Current)
 				settings.FrameSkip, settings.Timeout = skip, 500

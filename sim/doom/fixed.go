@@ -29,16 +29,18 @@ func (v vec) minus(w vec) vec   { return vec{v.x - w.x, v.y - w.y} }
 func (v vec) times(f fixed) vec { return vec{v.x.times(f), v.y.times(f)} }
 func (v vec) dot(w vec) int64   { return int64(v.x)*int64(w.x) + int64(v.y)*int64(w.y) }
 
+// isZero reads the components one by one. Comparing the pair reads both at once, which stalls after they were written.
+func (v vec) isZero() bool { return v.x|v.y == 0 }
+
 // cross is positive if w points to the left of v.
 func (v vec) cross(w vec) int64 { return int64(v.x)*int64(w.y) - int64(v.y)*int64(w.x) }
 
 // span is the larger component: two squares overlap if it is below the sum of their radii.
 func (v vec) span() fixed { return max(v.x.abs(), v.y.abs()) }
 
-// within is span() < limit in fewer steps, for a limit above 0.
+// within is span() < limit with one branch, for a limit above 0.
 func (v vec) within(limit fixed) bool {
-	width := uint32(2*limit - 1)
-	return uint32(v.x+limit-1) < width && uint32(v.y+limit-1) < width
+	return max(uint32(v.x+limit-1), uint32(v.y+limit-1)) < uint32(2*limit-1)
 }
 
 // rough is the estimate of length by which monsters decide.

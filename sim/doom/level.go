@@ -133,12 +133,14 @@ func (p *plan) build() *level {
 			l.occluders = append(l.occluders, *w)
 		}
 	}
-	const slack = 1<<cellBits/2 + 1 // from a cell's centre to just past its edge
+	const slack = 1 << cellBits / 2 // from a cell's centre to its edge
 	l.narrow = l.index(func(w *wall, centre vec) bool { return w.cuts(centre, playerRadius+slack) })
 	l.wide = l.index(func(w *wall, centre vec) bool { return w.cuts(centre, widestRadius+slack) })
 	l.slide = l.index(func(w *wall, centre vec) bool {
-		const reach = 2*playerRadius + slack
-		return w.lineCuts(centre, reach) && w.cuts(centre, reach+1<<blockBits)
+		const reach = playerRadius + longestPart + slack + 1 // to the far end of a cast from a corner
+		inBlock := func(dx, dy fixed) bool { return w.enters(l.block(centre.plus(vec{dx, dy}))) }
+		return w.lineCuts(centre, reach) && (!w.solid || w.side(centre) < 0 || w.lineCuts(centre, slack+1)) &&
+			(inBlock(-reach, -reach) || inBlock(-reach, reach) || inBlock(reach, -reach) || inBlock(reach, reach))
 	})
 	return l
 }
@@ -203,6 +205,12 @@ func (l *level) cell(p vec) (cell uint32, ok bool) {
 func (l *level) block(p vec) int {
 	x, y := min(max(p.x, l.low.x), l.high.x)-l.low.x, min(max(p.y, l.low.y), l.high.y)-l.low.y
 	return int(y>>blockBits)*l.blockColumns + int(x>>blockBits)
+}
+
+// clear reports whether no wall is near a place. It is small enough to be inlined, and spares most moves a call.
+func (l *level) clear(near *index, p vec) bool {
+	cell, ok := l.cell(p)
+	return ok && near.starts[cell] == near.starts[cell+1]
 }
 
 // stopsWalker reports whether a wall passes through a square.

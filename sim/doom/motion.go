@@ -10,6 +10,7 @@ const (
 	sideThrust    = 24 * one / 32
 	friction      = 29 * one / 32
 	stopSpeed     = one / 16
+	longestPart   = playerRadius - one
 	slideMargin   = one / 32 // the share of a move by which a slide stops short of the wall
 
 	medkitHealth = 25
@@ -88,7 +89,10 @@ const (
 
 func (e *Env) movePlayer() {
 	p := &e.player
-	part, parts := split(p.velocity, playerRadius)
+	part, parts := p.velocity, fixed(1)
+	if !part.within(longestPart + 1) {
+		part, parts = split(part, playerRadius)
+	}
 	for range parts {
 		switch e.tryPlayer(part) {
 		case noObstacle:
@@ -110,10 +114,10 @@ func (e *Env) tryPlayer(move vec) obstacle {
 	if to.minus(e.clearAround).span() >= e.clearance {
 		e.touchItems(to)
 	}
-	if e.monsterAt(to, playerRadius, playerID) != nil {
+	if len(e.monsters) > 0 && e.monsterAt(to, playerRadius, playerID) != nil {
 		return aBody
 	}
-	if e.level.stopsWalker(&e.level.narrow, to, playerRadius) {
+	if l := e.level; !l.clear(&l.narrow, to) && l.stopsWalker(&l.narrow, to, playerRadius) {
 		return aWall
 	}
 	e.player.at = to
@@ -196,7 +200,8 @@ func (w *wall) project(move vec) vec {
 }
 
 // firstContact casts a move from the player's three leading corners. It returns the first wall met, or nil, and the
-// share of the move before it. As in ViZDoom, a wall counts as an endless line in every block that it enters.
+// share of the move before it. As in ViZDoom, a wall counts as an endless line in every block that it enters,
+// and a solid one only if the player's centre is in front of it.
 func (l *level) firstContact(at, move vec) (first *wall, share fixed) {
 	cell, ok := l.cell(at)
 	if !ok {
@@ -251,7 +256,7 @@ func (l *level) castVisits(w *wall, from, move vec) bool {
 // this, so two bodies never overlap.
 func (e *Env) roomFor(at vec, radius fixed, id int32) bool {
 	return !e.player.blocks(at, radius) && e.monsterAt(at, radius, id) == nil &&
-		!e.level.stopsWalker(&e.level.wide, at, radius)
+		(e.level.clear(&e.level.wide, at) || !e.level.stopsWalker(&e.level.wide, at, radius))
 }
 
 // drift moves a monster that has been knocked back. It stops dead at any obstacle.

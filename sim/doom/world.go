@@ -146,7 +146,7 @@ func (e *Env) simulate(held Buttons) {
 	if e.script.acidFloor && e.tic%acidPeriod == 1 {
 		e.hurtPlayer(acidDamage, nil, vec{})
 	}
-	if e.player.velocity != (vec{}) {
+	if !e.player.velocity.isZero() {
 		e.movePlayer()
 		e.player.slow(pushing)
 	}
@@ -163,13 +163,13 @@ func (e *Env) runBodies() {
 	flown, gaps := 0, false
 	for i := range e.monsters {
 		m := &e.monsters[i]
-		if m.due > e.tic && m.velocity == (vec{}) && (flown == len(e.missiles) || e.missiles[flown].id > m.id) {
+		if m.due > e.tic && m.velocity.isZero() && (flown == len(e.missiles) || e.missiles[flown].id > m.id) {
 			continue
 		}
 		for ; flown < len(e.missiles) && e.missiles[flown].id < m.id; flown++ {
 			gaps = !e.fly(&e.missiles[flown]) || gaps
 		}
-		if m.velocity != (vec{}) {
+		if !m.velocity.isZero() {
 			e.drift(m)
 		}
 		if m.due <= e.tic {
