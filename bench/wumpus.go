@@ -12,10 +12,10 @@ func init() {
 	large := solo
 	large.Rooms, large.Bats, large.Pits = 1000, 100, 100
 	register(
-		wumpusGames("sp/random", 1_000_000, "", 3e6, solo, random),
-		wumpusGames("pvp/reference", 200_000, "", 550e3, wumpus.Standard(wumpus.PVP, 4), random, cautious, idle, random),
-		wumpusGames("sp/hunter", 50_000, "", 100e3, solo, caveodds.Hunter(solo)),
-		wumpusGames("sp/large-cave", 3000, "", 0, large, random),
+		wumpusGames("sp/random", 1_000_000, "33f3b9ffb72a2d89", 3e6, solo, random),
+		wumpusGames("pvp/reference", 200_000, "9a37871a5beddad6", 550e3, wumpus.Standard(wumpus.PVP, 4), random, cautious, idle, random),
+		wumpusGames("sp/hunter", 50_000, "9442ad20b4aeab2d", 100e3, solo, caveodds.Hunter(solo)),
+		wumpusGames("sp/large-cave", 3000, "81fe39ac46a4df77", 0, large, random),
 	)
 }
 

@@ -70,7 +70,7 @@ func (s Suite) shrink(ctx context.Context, failure *Failure) *Failure {
 }
 
 func (s Suite) smaller(ctx context.Context, failure *Failure) *Failure {
-	const triesPerSize = 48
+	triesPerSize := max(s.Trials/5, 32)
 	for size := 1; size < failure.Size; size *= 2 {
 		var shortest *Failure
 		for try := uint64(0); try < triesPerSize && ctx.Err() == nil; try++ {

@@ -67,6 +67,8 @@ func Execute(root *cobra.Command) int {
 
 	cobra.EnableCaseInsensitive = true
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Version = version()
+	root.AddCommand(versionCommand())
 	profiling, started := addProfileFlags(root), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
