@@ -62,7 +62,11 @@ func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
 		return err
 	}
 	if f.list {
-		_, err := fmt.Fprint(cmd.OutOrStdout(), report.Workloads(workloads))
+		table := report.Table{Header: []string{"workload", "unit", "target a CPU-second"}}
+		for _, w := range workloads {
+			table.Add(w.Name, w.Unit, report.Rate(w.Target))
+		}
+		_, err := fmt.Fprint(cmd.OutOrStdout(), table)
 		return err
 	}
 	baseline, err := f.check(cmd)
@@ -137,7 +141,7 @@ func (f benchFlags) print(w io.Writer, result *bench.Report) error {
 	case f.asBenchfmt:
 		return result.WriteBenchfmt(w)
 	default:
-		return report.Bench(w, result)
+		return result.WriteText(w)
 	}
 }
 

@@ -1,0 +1,2 @@
+// Package project holds the tests of the repository as a whole: its import direction, and its manual.
+package project

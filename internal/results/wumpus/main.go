@@ -1,0 +1,107 @@
+// Wumpus writes results/wumpus.md: the engine beside the reference rates, and the hunter's strength.
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/wumpus"
+	"github.com/playout/playout/solver/caveodds"
+)
+
+const seed = 2026
+
+const layout = `# WumpusWars
+
+Made by ` + "`make results-wumpus`" + `: standard settings, rules %d, seed %d. Rates of play are in [speed.md](speed.md).
+
+## The hunter
+
+Mean scores with their 95%% intervals. The hunter was not tuned on this seed.
+
+%s
+## Agreement with the reference rates
+
+The reference figures come from two independent engines, one in Go and one in Python. Each row is played here with as many
+games as they used. z is the difference over its standard error; up to about 3 is chance among this many figures.
+
+%s`
+
+func main() {
+	if len(os.Args) != 3 {
+		log.Fatal("usage: wumpus RATES.csv OUT.md")
+	}
+	rows := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(os.Args[1])))).ReadAll())
+	page := fmt.Sprintf(layout, wumpus.RulesVersion, seed, strength().Markdown(), agreement(rows[1:]).Markdown())
+	if err := textio.WriteBytes(os.Args[2], []byte(page)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
+	settings := wumpus.Standard(mode, len(names))
+	known := map[string]wumpus.Entrant{
+		"idle": wumpus.Idle(), "random": wumpus.Random(), "cautious": wumpus.Cautious(), "hunter": caveodds.Hunter(settings),
+	}
+	var bots []wumpus.Entrant
+	for _, name := range names {
+		bots = append(bots, known[name])
+	}
+	arena := must(sim.NewArena(must(wumpus.New(settings)), bots...))
+	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
+}
+
+func strength() report.Table {
+	bots := []string{"hunter", "cautious", "random", "idle"}
+	table := report.Table{Header: append([]string{"mode", "games"}, bots...)}
+	for _, mode := range []wumpus.Mode{wumpus.SP, wumpus.PVE, wumpus.PVP, wumpus.AU} {
+		seated, games := bots, uint64(100_000)
+		if mode == wumpus.SP {
+			seated, games = bots[:1], 1_000_000
+		}
+		cells := []any{mode, textio.Grouped(games), "", "", "", ""}
+		for i, seat := range play(mode, seated, games).Seats {
+			cells[2+i] = fmt.Sprintf("%.4f ± %.4f", seat.MeanScore, seat.CI95.HalfWidth())
+		}
+		table.Add(cells...)
+	}
+	return table
+}
+
+func agreement(rows [][]string) report.Table {
+	table := report.Table{Header: []string{"mode", "games", "figure", "reference", "Playout", "z"}}
+	for _, row := range rows {
+		games := must(textio.ParseCount(row[2]))
+		result := play(wumpus.Mode(row[0]), strings.Fields(row[1]), games)
+		add := func(figure, reference string, got, sd float64) {
+			z := 0.0
+			if difference := got - must(strconv.ParseFloat(reference, 64)); difference != 0 {
+				z = difference / (sd * math.Sqrt(2/float64(games)))
+			}
+			table.Add(row[0], textio.Grouped(games), figure, reference, fmt.Sprintf("%.5f", got), fmt.Sprintf("%+.1f", z))
+		}
+		add("rounds", row[3], result.MeanLength, result.SDLength)
+		for i, reference := range strings.Fields(row[4]) {
+			seat := result.Seats[i]
+			add(fmt.Sprintf("score of seat %d, %s", i, seat.Bot), reference, seat.MeanScore, seat.SDScore)
+		}
+	}
+	return table
+}
