@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/playout/playout/board"
 	"github.com/playout/playout/internal/textio"
@@ -73,7 +74,7 @@ func (c Cave) graph() board.Graph {
 }
 
 // ParseCave reads an edge list: on each line, the two rooms of a tunnel. Any punctuation may stand between them, # starts
-// a comment, lines without numbers may come first as a header, and a tunnel may be listed twice. If no room 0 is named,
+// a comment, lines of words may come first as a header, and a tunnel may be listed twice. If no room 0 is named,
 // the rooms are taken to count from 1, and renumbered is true: each is one lower in the cave than in the text.
 func ParseCave(text string) (cave Cave, renumbered bool, err error) {
 	number := 0
@@ -114,8 +115,12 @@ func parseTunnel(line string, inHeader bool) (tunnel [2]int, found bool, err err
 		fields = strings.FieldsFunc(fields[0], func(r rune) bool { return r == '-' })
 	}
 	fields = slices.DeleteFunc(fields, func(field string) bool { return strings.Trim(field, "-") == "" })
-	if len(fields) == 0 || inHeader && !strings.ContainsAny(fields[0][:1], "+-0123456789") {
+	// A pair with one number is a damaged tunnel, which must not pass for a header.
+	if len(fields) == 0 || inHeader && !numeric(fields[0]) && (len(fields) != 2 || !numeric(fields[1])) {
 		return tunnel, false, nil
+	}
+	if len(fields) > 2 && !numeric(fields[2]) {
+		fields = fields[:2] // a label or attributes; a third number might be another room
 	}
 	if len(fields) != 2 {
 		return tunnel, false, fmt.Errorf("%s is not a tunnel: write two room numbers, such as 0 1", textio.Quote(line))
@@ -127,4 +132,9 @@ func parseTunnel(line string, inHeader bool) (tunnel [2]int, found bool, err err
 		}
 	}
 	return tunnel, true, checkTunnel(tunnel, MaxRooms)
+}
+
+func numeric(field string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(field, "+-"))
+	return unicode.IsDigit(first)
 }

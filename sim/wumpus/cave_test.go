@@ -16,6 +16,7 @@ func TestCaveFilesAsPeopleWriteThem(t *testing.T) {
 		"My cave\nfrom,to\n\n3,2\n3,1\n2,1\n3,0\n2,0\n1,0\n,\n0,1",
 		"# tunnels\n0-1 # the first\n0 -- 2\n0 -> 3\n(1, 2)\n\"1\";\"3\"\n  2.0\t3 {}\n",
 		"1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n",
+		tetrahedron + "0 1 {'weight': 7}\n0,2,checked\n",
 	} {
 		got, renumbered, err := ParseCave(text)
 		if err != nil || !reflect.DeepEqual(got, want) || renumbered != strings.Contains(text, "4") {
@@ -34,6 +35,7 @@ func TestBadCavesAreRefusedWithTheCause(t *testing.T) {
 		tetrahedron + "0 1 2\n":                        `line 7: "0 1 2" is not a tunnel`,
 		tetrahedron + "0 x\n":                          `line 7: "x" is not a room number`,
 		tetrahedron + "x 0\n":                          `line 7: "x" is not a room number`,
+		"NaN,1\n" + tetrahedron:                        `line 1: "NaN" is not a room number`,
 		tetrahedron + "0 -1\n":                         "line 7: there is no room -1",
 		tetrahedron + "0 1024\n":                       "there is no room 1024",
 		tetrahedron + "0 99999999999\n":                "line 7:",
