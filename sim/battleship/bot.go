@@ -52,7 +52,7 @@ func (b *bot) Act(obs *Observation) Action {
 
 // A sinker is a Shooter with a faster way to count the shots that it needs. It wastes none.
 type sinker interface {
-	sink(random *rng.Stream, waters *Waters) (shots int)
+	sink(random *rng.Stream, fleet []Placement) (shots int)
 }
 
 // soloShortcut lets a Shooter fire straight at the waters, with no observations in between.
@@ -68,12 +68,12 @@ func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]
 			key, outcome := rng.KeyOf(seed, first+uint64(i)), &out[i]
 			*dealing, b.random = key.Deal(), key.Seat(0)
 			deal(dealing, fleet)
-			waters.Place(rules, fleet)
 			outcome.Ending, outcome.Seats[0] = EndSunk, sim.SeatOutcome{Score: 1, Won: true}
 			if fast != nil {
-				outcome.Length = fast.sink(&b.random, waters)
+				outcome.Length = fast.sink(&b.random, fleet)
 				continue
 			}
+			waters.Place(rules, fleet)
 			b.shooter.Reset(&b.random)
 			if outcome.Length = shootOut(b.shooter, waters, rules.Cells()); waters.afloat > 0 {
 				outcome.Ending, outcome.Seats[0] = EndLimit, sim.SeatOutcome{}

@@ -75,11 +75,14 @@ type Placement struct {
 }
 
 // Cell returns the ship's cell number i, counted from Start.
-func (p Placement) Cell(i int) Cell {
+func (p Placement) Cell(i int) Cell { return p.Start + Cell(i)*p.step() }
+
+func (p Placement) step() Cell {
+	step := Cell(1)
 	if p.Down {
-		return p.Start + Cell(i*rowStep)
+		step = rowStep
 	}
-	return p.Start + Cell(i)
+	return step
 }
 
 // End returns the bottom or right end.

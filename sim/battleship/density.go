@@ -18,7 +18,7 @@ func Density(rules Rules) Shooter {
 	for index := range rules.Cells() {
 		s.board.add(rules.CellAt(index))
 	}
-	s.sides = [2]int{rules.Width, rules.Height}
+	s.search.prepare(&rules)
 	return s
 }
 
@@ -40,40 +40,33 @@ type wreck struct {
 type densityShooter struct {
 	rules Rules
 	board lines
-	sides [2]int // the length of a row, and of a column
 
-	free     lines // not missed, and not certain to belong to a sunk ship
-	hits     lines // the free cells that were hit
-	doubtful lines // the hits that a wreck could own
+	free     lines     // not missed, and not certain to belong to a sunk ship
+	hits     lines     // the free cells that were hit
+	doubtful lines     // the hits that a wreck could own
+	hitLines [2]uint32 // the rows and columns that may hold hits
 	wrecks   []wreck
 	open     int   // hits on ships still afloat
 	afloat   []int // sizes
 
-	stale   [2]uint32                    // the lines whose cover is out of date
-	cover   [2][rowStep][rowStep]uint16  // by direction, line and offset: the placements over a cell
-	runs    [MaxSide + 1][rowStep]uint16 // the same for a free run, by its length and the offset in it
-	hasRun  uint32                       // the lengths for which runs is up to date
-	weights [rowStep * rowStep]uint64    // all zero between calls
-	weighed [2 * MaxSide * MaxSide]Cell  // the cells that have weight
+	sunk uint64
+
+	search  search
+	verdict [1 << verdictBits]verdict
 }
 
 func (s *densityShooter) Reset(*rng.Stream) {
 	s.free, s.hits, s.doubtful = s.board, lines{}, lines{}
-	s.wrecks, s.afloat, s.open = s.wrecks[:0], s.afloat[:0], 0
+	s.wrecks, s.afloat, s.open, s.sunk, s.hitLines = s.wrecks[:0], s.afloat[:0], 0, 0, [2]uint32{}
 	for _, ship := range s.rules.Fleet {
 		s.afloat = append(s.afloat, ship.Size)
 	}
-	s.forgetCover()
-}
-
-func (s *densityShooter) forgetCover() {
-	s.stale, s.hasRun = [2]uint32{1<<s.rules.Height - 1, 1<<s.rules.Width - 1}, 0
+	s.search.reset()
 }
 
 func (s *densityShooter) block(c Cell) {
 	s.free.remove(c)
-	s.stale[0] |= 1 << c.Row()
-	s.stale[1] |= 1 << c.Col()
+	s.search.touch(c)
 }
 
 // clearWater blocks the cells at these offsets from c, other than hits.
@@ -93,6 +86,9 @@ func (s *densityShooter) Learn(shot Shot) {
 		return
 	}
 	s.hits.add(shot.Cell)
+	s.search.touch(shot.Cell)
+	s.hitLines[0] |= 1 << shot.Cell.Row()
+	s.hitLines[1] |= 1 << shot.Cell.Col()
 	s.open++
 	if s.rules.NoTouch {
 		s.clearWater(shot.Cell, -rowStep-1, -rowStep+1, rowStep-1, rowStep+1)
@@ -102,7 +98,8 @@ func (s *densityShooter) Learn(shot Shot) {
 		at := slices.Index(s.afloat, size)
 		s.afloat = slices.Delete(s.afloat, at, at+1)
 		s.open -= size
-		s.forgetCover()
+		s.sunk |= 1 << shot.Ship
+		s.search.drop(size)
 		s.addWreck(shot.Cell, size)
 	}
 }
@@ -146,10 +143,11 @@ func (s *densityShooter) addWreck(cell Cell, size int) {
 	}
 	s.wrecks, s.doubtful = append(s.wrecks, w), lines{}
 	if s.open == 0 { // however the wrecks lie, they own every hit
-		s.wrecks = s.wrecks[:0]
-		for y, row := range s.hits[0][:s.rules.Height] {
-			s.bury(0, y, row)
+		for rows := s.hitLines[0]; rows != 0; rows &= rows - 1 {
+			y := bits.TrailingZeros32(rows)
+			s.bury(0, y, s.hits[0][y])
 		}
+		s.wrecks, s.hitLines = s.wrecks[:0], [2]uint32{}
 	}
 	for _, w := range s.wrecks {
 		for direction, starts := range w.starts {
@@ -188,114 +186,115 @@ func (s *densityShooter) Aim() Cell {
 			return cell
 		}
 	}
-	s.refreshCover()
-	if colour, ok := s.scarcerColour(); ok {
-		if cell, count := s.densest(colour); count > 0 {
+	s.search.refresh(&s.free, &s.hits)
+	if slices.Contains(s.afloat, 2) {
+		if cell, count := s.search.densest(s.scarcerColour()); count > 0 {
 			return cell
 		}
 	}
-	cell, _ := s.densest(^uint64(0))
+	cell, _ := s.search.densest(bothColours)
 	return cell
 }
 
-// target weighs the placements through hits.
-func (s *densityShooter) target() (best Cell, ok bool) {
-	const mostHits = 10 // keeps the sums within 64 bits
-	weighed := s.weighed[:0]
-	for direction := range 2 {
-		for line, hits := range s.hits[direction][:s.sides[1-direction]] {
-			if hits == 0 {
-				continue
-			}
-			var sums [rowStep]uint64
-			var reached uint32
-			free, sure := s.free[direction][line], hits&^s.doubtful[direction][line]
-			for _, size := range s.afloat {
-				for starts := startsIn(free, size) &^ startsIn(^hits, size); starts != 0; starts &= starts - 1 {
-					start := bits.TrailingZeros32(starts)
-					cells := uint32(1<<size-1) << start
-					weight := uint64(1) << (5 * min(bits.OnesCount32(cells&sure), mostHits))
-					sums[start%rowStep] += weight
-					sums[(start+size)%rowStep] -= weight
-					reached |= cells
-				}
-			}
-			var sum uint64
-			for offset := bits.TrailingZeros32(reached); reached>>offset != 0; offset++ {
-				if sum += sums[offset%rowStep]; sum != 0 && hits>>offset&1 == 0 {
-					cell := cellOf(direction, line, offset)
-					s.weights[cell] += sum
-					weighed = append(weighed, cell)
-				}
-			}
-		}
-	}
-	var most uint64
-	for _, cell := range weighed {
-		if weight := s.weights[cell]; weight > most || weight == most && cell < best {
-			best, most = cell, weight
-		}
-		s.weights[cell] = 0
-	}
-	return best, most > 0
-}
-
-func (s *densityShooter) refreshCover() {
-	for direction, stale := range s.stale {
-		for ; stale != 0; stale &= stale - 1 {
-			line := bits.TrailingZeros32(stale) % rowStep
-			cover := &s.cover[direction][line]
-			for free := s.free[direction][line]; free != 0; free &= free + free&-free {
-				start := bits.TrailingZeros32(free)
-				length := bits.TrailingZeros32(^(free >> start))
-				if s.hasRun>>length&1 == 0 {
-					s.countRun(length)
-				}
-				copy(cover[start:start+length], s.runs[length][:length])
-			}
-		}
-	}
-	s.stale = [2]uint32{}
-}
-
-func (s *densityShooter) countRun(length int) {
-	s.hasRun |= 1 << length
-	for offset := range (length + 1) / 2 {
-		count := 0
-		for _, size := range s.afloat {
-			count += max(min(offset+1, size, length-size+1), 0)
-		}
-		s.runs[length][offset], s.runs[length][length-1-offset] = uint16(count), uint16(count)
-	}
-}
-
-// scarcerColour returns a checkerboard colour as a pattern, which row y reads from bit y on.
-func (s *densityShooter) scarcerColour() (pattern uint64, ok bool) {
-	const even = 0x5555555555555555
-	if !slices.Contains(s.afloat, 2) {
-		return 0, false
-	}
-	surplus, above := 0, uint32(0)
+// scarcerColour returns the colour that has fewer cells which a ship of size 2 could cover.
+func (s *densityShooter) scarcerColour() colours {
+	surplus, above, even := 0, uint32(0), uint32(0x55555555)
 	for y, row := range s.free[0][:s.rules.Height] {
 		usable := row & (row<<1 | row>>1 | above | s.free[0][(y+1)%rowStep])
-		surplus += 2*bits.OnesCount32(usable&uint32(uint64(even)>>y)) - bits.OnesCount32(usable)
-		above = row
+		surplus += bits.OnesCount64(uint64(usable&even)<<32|uint64(^(usable&^even))) - 32
+		above, even = row, ^even
 	}
 	if surplus > 0 {
-		return even << 1, true
+		return oddColour
 	}
-	return even, true
+	return evenColour
 }
 
-// densest returns the unshot cell of a pattern that the most placements cover.
-func (s *densityShooter) densest(pattern uint64) (cell Cell, count uint32) {
-	var best uint32 // the count, above the complement of the cell so that the lowest cell wins a tie
-	for y, row := range s.free[0][:s.rules.Height] {
-		across := &s.cover[0][y]
-		for cells := row &^ s.hits[0][y] & uint32(pattern>>y); cells != 0; cells &= cells - 1 {
-			x := bits.TrailingZeros32(cells) % rowStep
-			best = max(best, uint32(across[x]+s.cover[1][x][y])<<16|uint32(^At(x, y)))
+// A verdict remembers the best cell of a stretch of line that holds hits. Few different stretches ever occur.
+type verdict struct {
+	stretch
+	weight uint64
+	offset int
+}
+
+type stretch struct {
+	free, hits, sure uint32
+	sunk             uint64
+}
+
+const verdictBits = 13
+
+// stretchOf returns the part of a line that placements through its hits can reach, and where that starts.
+func (s *densityShooter) stretchOf(direction, line int) (part stretch, start int) {
+	free, hits := s.free[direction][line], s.hits[direction][line]
+	start = bits.Len32(^free & (hits&-hits - 1))
+	top := uint32(1) << (bits.Len32(hits) - 1)
+	free &= (free + top) ^ free | (top - 1)
+	return stretch{free >> start, hits >> start, hits &^ s.doubtful[direction][line] >> start, s.sunk}, start
+}
+
+// weigh sums, for each cell of a stretch, the weights of the placements that cover it and a hit.
+func (s *densityShooter) weigh(part stretch) (sums [rowStep]uint64) {
+	const mostHits = 10 // keeps the sums within 64 bits
+	for _, size := range s.afloat {
+		for starts := startsIn(part.free, size) &^ startsIn(^part.hits, size); starts != 0; starts &= starts - 1 {
+			start := bits.TrailingZeros32(starts)
+			weight := uint64(1) << (5 * min(bits.OnesCount32(part.sure>>start&(1<<size-1)), mostHits))
+			sums[start] += weight
+			sums[start+size] -= weight
 		}
 	}
-	return ^Cell(best), best >> 16
+	for offset := range bits.Len32(part.free) {
+		sums[offset+1] += sums[offset]
+	}
+	return sums
+}
+
+func (s *densityShooter) judge(part stretch) *verdict {
+	hash := (uint64(part.free) | uint64(part.hits)<<26 ^ part.sunk<<52) * 0x9e3779b97f4a7c15
+	v := &s.verdict[hash>>(64-verdictBits)]
+	if v.stretch != part {
+		*v = verdict{stretch: part}
+		for offset, weight := range s.weigh(part) {
+			if weight > v.weight && part.hits>>offset&1 == 0 {
+				v.weight, v.offset = weight, offset
+			}
+		}
+	}
+	return v
+}
+
+// target returns the heaviest cell: the best of some line, or one where a row and a column with hits cross.
+func (s *densityShooter) target() (best Cell, ok bool) {
+	var most uint64
+	offer := func(cell Cell, weight uint64) {
+		if weight > most || weight == most && cell < best {
+			best, most = cell, weight
+		}
+	}
+	var reach [2][rowStep]uint32
+	for direction := range 2 {
+		for rest := s.hitLines[direction]; rest != 0; rest &= rest - 1 {
+			line := bits.TrailingZeros32(rest) % rowStep
+			if s.hits[direction][line] == 0 {
+				s.hitLines[direction] &^= 1 << line
+				continue
+			}
+			part, start := s.stretchOf(direction, line)
+			v := s.judge(part)
+			offer(cellOf(direction, line, start+v.offset), v.weight)
+			reach[direction][line] = part.free &^ part.hits << start
+		}
+	}
+	for rows := s.hitLines[0]; rows != 0; rows &= rows - 1 {
+		y := bits.TrailingZeros32(rows) % rowStep
+		for crossings := reach[0][y] & s.hitLines[1]; crossings != 0; crossings &= crossings - 1 {
+			if x := bits.TrailingZeros32(crossings) % rowStep; reach[1][x]>>y&1 != 0 {
+				row, left := s.stretchOf(0, y)
+				column, top := s.stretchOf(1, x)
+				offer(At(x, y), s.weigh(row)[x-left]+s.weigh(column)[y-top])
+			}
+		}
+	}
+	return best, most > 0
 }

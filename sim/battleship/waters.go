@@ -18,7 +18,7 @@ func (w *Waters) Place(rules *Rules, fleet []Placement) {
 	w.count, w.afloat, w.silent = copy(w.fleet[:], fleet), len(fleet), rules.Silent
 	for ship, p := range fleet {
 		w.health[ship] = p.Size
-		cell, step := p.Start, p.Cell(1)-p.Start
+		cell, step := p.Start, p.step()
 		for range p.Size {
 			w.ships.add(cell)
 			w.owner[cell] = uint8(ship)

@@ -20,10 +20,12 @@ type splitter struct {
 	lineTotal, lineSize int
 	runStart, runEnd    [room][room]uint8 // by line and offset, for free cells
 
-	table      *runTable
-	runWeights [1 << mostSplit][]int64 // by the length of a vector; all zero between uses, but for empty runs
-	prefix     []int64
-	pairs      pairScratch
+	table                     *runTable
+	runWeights                [1 << mostSplit][]int64 // by the length of a vector; all zero between uses, but for the first
+	weights                   []int64                 // the element of runWeights in use
+	subsets, stride, shortest int
+	prefix                    []int64
+	pairs                     pairScratch
 }
 
 type vector = [1 << mostSplit]int64
@@ -83,6 +85,8 @@ func (s *splitter) use(sizes []int) {
 	if n := s.table.subsets; n < len(vector{}) && s.runWeights[n] == nil {
 		s.runWeights[n] = make([]int64, longest*(longest+1)*(longest+1)*n)
 	}
+	s.shortest = sizes[len(sizes)-1]
+	s.subsets, s.stride, s.weights = s.table.subsets, longest+1, s.runWeights[s.table.subsets%len(vector{})]
 	s.budget -= int64(s.lineTotal * s.lineSize * (s.lineSize + 40))
 }
 
@@ -91,9 +95,11 @@ func (s *splitter) run(line, offset int) (start, end int) {
 }
 
 func (s *splitter) weightsOf(line, start, end int) []int64 {
-	n, stride := s.table.subsets, max(s.lineTotal, s.lineSize)+1
-	at := ((line*stride+start)*stride + end) * n
-	return s.runWeights[n][at : at+n]
+	if end-start < s.shortest { // such runs hold no ship, so they share one vector that is never read
+		return s.weights[:s.subsets]
+	}
+	at := ((line*s.stride+start)*s.stride + end) * s.subsets
+	return s.weights[at : at+s.subsets]
 }
 
 // eachRun calls visit with every run of the board as it is.
@@ -121,8 +127,9 @@ func (s *splitter) creditRun(line, start, end int, weights []int64, weight int64
 	credit, shares := &s.credit[s.along][line], s.table.shares[end-start]
 	for low, high := start, end-1; low <= high; low, high = low+1, high-1 {
 		var n int64
-		for set, share := range shares[:len(weights)] {
-			n += share * weights[set]
+		for set := 0; set+4 <= len(weights); set += 4 {
+			a, b := (*[4]int64)(shares[set:]), (*[4]int64)(weights[set:])
+			n += a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3]
 		}
 		n, shares = n*weight, shares[len(weights):]
 		credit[low&(room-1)] += n
@@ -142,13 +149,18 @@ func (s *splitter) settle(all []int64, middles bool, weight int64) {
 		s.creditRun(line, start, end, weights, weight)
 		clear(weights)
 	}
+	shortest := s.shortest
 	s.eachRun(func(line, start, end int) {
 		addTo(s.weightsOf(line, start, end), all)
 		flush(line, start, end)
 		for cut := start + 1; cut < end; cut++ {
-			flush(line, start, cut)
-			flush(line, cut, end)
-			for second := cut + 1; middles && second < end; second++ {
+			if cut-start >= shortest {
+				flush(line, start, cut)
+			}
+			if end-cut >= shortest {
+				flush(line, cut, end)
+			}
+			for second := cut + shortest; middles && second < end; second++ {
 				flush(line, cut, second)
 			}
 		}

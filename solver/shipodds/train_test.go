@@ -5,7 +5,9 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"math/bits"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,11 +59,12 @@ func (r *regression) solve(fit []float64, ridge float64) {
 	if r.samples == 0 {
 		return
 	}
+	xx := slices.Clone(r.xx)
 	for i := range r.size {
-		r.xx[i*r.size+i] += ridge
+		xx[i*r.size+i] += ridge
 	}
 	var factors mat.Cholesky
-	if factors.Factorize(mat.NewSymDense(r.size, r.xx)) {
+	if factors.Factorize(mat.NewSymDense(r.size, xx)) {
 		_ = factors.SolveVecTo(mat.NewVecDense(r.size, fit), mat.NewVecDense(r.size, r.xy)) // only warns of conditioning
 	}
 }
@@ -69,8 +72,8 @@ func (r *regression) solve(fit []float64, ridge float64) {
 // The shots still to come are forecast from the state, and from luck: terms with mean 0 that say which ship, if any, a
 // shot found. Taking both away leaves far less noise around the effect of the choice.
 const (
-	stateTerms = 10
-	luckTerms  = 10
+	stateTerms = 12
+	luckTerms  = 11
 )
 
 type step struct {
@@ -82,10 +85,13 @@ type step struct {
 
 type trainer struct {
 	*master
+	instead func() battleship.Cell // if set, the shooter to measure in place of the policy
 	heat      float64
+	history   [situations]regression
 	forecasts [situations][stateTerms + luckTerms]float64
 	steps     []step
 	odds      []float64
+	berths    [2 * room]berth
 }
 
 func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
@@ -125,41 +131,65 @@ func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
 	return chosen
 }
 
-func (t *trainer) observe(s *step, c *candidate, waters *battleship.Waters) {
-	if !s.chosen {
-		s.terms[0] = 1
-		return
-	}
-	first, second := t.surveys[0], t.surveys[min(1, len(t.surveys)-1)]
-	loose := min(t.belief.loose[first.size], 1)
-	a, b := float64(first.bestExpected), float64(second.bestExpected)*t.belief.loose[second.size]
-	copy(s.terms[:], []float64{
-		0, 1, a, a * loose, a * a * loose, b, b * a, loose, float64(sum(t.afloat)), float64(t.open()),
-	})
-	ship, hit := waters.ShipAt(c.cell)
-	surprise := func(happened bool, chance float64) float64 {
-		if happened {
-			return 1 - chance
+// surprise returns whether a ship is on a cell, less the chance of that given the history and the true places of all
+// the other ships. Its mean is exactly 0.
+func (t *trainer) surprise(waters *battleship.Waters, ship int, cell battleship.Cell) float64 {
+	free, size, ownHit := t.water, t.rules.Fleet[ship].Size, battleship.NoCell
+	for other, p := range waters.Fleet() {
+		for i := range int(p.Size) {
+			if other != ship {
+				free.remove(p.Cell(i))
+			} else if t.hits.has(p.Cell(i)) {
+				ownHit = p.Cell(i)
+			}
 		}
-		return -chance
 	}
+	all, over := 0, 0
+	if ownHit == battleship.NoCell {
+		var starts lines
+		all = free.fit(&starts, size, t.lineCount)
+		over = len(t.through(t.berths[:0], &free, cell, size))
+	} else {
+		for _, b := range t.through(t.berths[:0], &free, ownHit, size) {
+			if bits.OnesCount32(b.cells()&t.hits[b.direction][b.line]) == size-waters.Health(ship) {
+				line, offset := locate(cell, b.direction)
+				if all++; line == b.line && b.cells()>>offset&1 != 0 {
+					over++
+				}
+			}
+		}
+	}
+	if there, hit := waters.ShipAt(cell); hit && there == ship {
+		over -= all
+	}
+	return -float64(over) / float64(all)
+}
+
+// observe may look at the true fleet: the forecast only lessens noise, since no choice depends on it.
+func (t *trainer) observe(s *step, cell battleship.Cell, waters *battleship.Waters) {
+	var hidden [3]float64 // ships not yet hit: of the smallest size afloat, the next, and the rest
 	luck := s.terms[stateTerms:]
-	luck[0] = surprise(hit, float64(c.chance))
-	luck[1], luck[2] = luck[0]*a*loose, luck[0]*float64(c.chance)
-	var size int
-	if hit {
-		size = t.rules.Fleet[ship].Size
+	for ship, kind := range t.rules.Fleet {
+		if waters.Health(ship) == 0 {
+			continue
+		}
+		surprise := t.surprise(waters, ship, cell)
+		if waters.Health(ship) < kind.Size {
+			luck[9] += surprise
+			continue
+		}
+		rank := min(slices.IndexFunc(t.surveys, func(v *survey) bool { return v.size == kind.Size }), 2)
+		hidden[rank]++
+		luck[rank] += surprise
 	}
-	if t.open() > 0 {
-		// Which ship was hit shows only later, so luck here is whether the shot sank one.
-		luck[3] = surprise(hit && waters.Health(ship) == 1, float64(c.features[sinkChance]))
-		luck[4] = luck[3] * a
-		return
-	}
-	share := float64(c.chance / c.features[plainChance])
-	for rank, v := range t.surveys[:min(2, len(t.surveys))] {
-		found := surprise(size == v.size, share*t.belief.loose[v.size]*float64(v.density[c.cell])/float64(v.placements))
-		luck[3+3*rank], luck[4+3*rank], luck[5+3*rank] = found, found*a, found*b
+	a, b := float64(t.surveys[0].bestExpected), float64(t.surveys[min(1, len(t.surveys)-1)].bestExpected)
+	first, second := min(hidden[0], 1), min(hidden[1], 1)
+	luck[3], luck[4], luck[5], luck[6] = luck[0]*a, luck[0]*b*second, luck[1]*a*first, luck[1]*b
+	luck[7], luck[8], luck[10] = luck[2]*b, luck[0]*a*hidden[0], luck[9]*float64(t.open())
+	whole := sum(t.afloat) - t.open()
+	*(*[stateTerms]float64)(s.terms[:]) = [...]float64{
+		1, first, a * first, a * a * first, a * hidden[0], hidden[1], b * hidden[1], b * second * first, a * b * second * first,
+		hidden[2], float64(whole), float64(t.open()),
 	}
 }
 
@@ -172,15 +202,20 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 			t.learn(waters.Fire(t.greedy.choose()))
 			continue
 		}
-		c := t.explore(random, s)
-		t.observe(s, c, waters)
-		t.learn(waters.Fire(c.cell))
+		cell := t.explore(random, s).cell
+		if t.instead != nil {
+			cell = t.instead()
+		}
+		if s.chosen {
+			t.observe(s, cell, waters)
+		}
+		t.learn(waters.Fire(cell))
 	}
 }
 
 // round returns the mean length of its games, and the spread that is left after luck.
 func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread float64) {
-	var forecasts, effects [situations]regression
+	var effects [situations]regression
 	var waters battleship.Waters
 	deal, _ := battleship.Uniform(*t.rules)
 	random, fleet := rng.New(seed), make([]battleship.Placement, len(t.fleet))
@@ -195,7 +230,7 @@ func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread floa
 			if toCome++; !s.chosen {
 				continue
 			}
-			forecasts[s.situation].add(s.terms[:], toCome)
+			t.history[s.situation].add(s.terms[:], toCome)
 			forecast := &t.forecasts[s.situation]
 			toCome -= dot(forecast[stateTerms:], s.terms[stateTerms:])
 			saved := dot(forecast[:stateTerms], s.terms[:stateTerms]) - toCome
@@ -207,9 +242,9 @@ func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread floa
 		mean, squares = mean+toCome/float64(games), squares+toCome*toCome/float64(games)
 	}
 	for situation := range situations {
-		forecasts[situation].solve(t.forecasts[situation][:], 10)
+		t.history[situation].solve(t.forecasts[situation][:], 10)
 		var change [featureCount]float64
-		effects[situation].solve(change[:], 100)
+		effects[situation].solve(change[:], 5)
 		for k := range change {
 			t.policy[situation][k] += float32(rate * change[k])
 		}
@@ -261,7 +296,11 @@ func TestTrain(t *testing.T) {
 		_ = json.Unmarshal(text, p)
 	}
 	tr := newTrainer(p, *trainHeat)
-	tr.round(*trainSeed, 3000, 0)
+	tr.countedUpTo = *upto
+	if *ex { tr.instead = tr.greedy.choose }
+	tr.round(*trainSeed+98, 1000, 0)
+	tr.history = [situations]regression{}
+	tr.round(*trainSeed+99, 2000, 0)
 	for round := range *trainRounds {
 		mean, spread := tr.round(*trainSeed+uint64(round)+1, *trainGames, *trainRate)
 		fmt.Printf("round %d: %.3f shots, spread %.2f\n", round+1, mean, spread)

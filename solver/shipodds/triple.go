@@ -8,14 +8,20 @@ package shipodds
 type tripler struct {
 	ships [3][]spot
 	// By cell, three words: the cell, its joint to the right, and its joint downward.
-	density, second []uint64
+	density, second wordField
 }
+
+// A wordField has room for three words for each cell of any board.
+type wordField [fieldSize]uint64
+
+const fieldSize = 2048
 
 // A spot is a placement, with the number of each ship's placements that overlap it.
 type spot struct {
-	direction, line, start uint8
-	first, step            int16 // into the fields
-	overlaps               uint64
+	first    int // into the fields
+	step     int
+	place    int // direction, line and start, packed
+	overlaps uint64
 }
 
 const (
@@ -25,32 +31,29 @@ const (
 
 func lane(word uint64, i int) uint64 { return word >> (laneBits * i & 63) & laneMask }
 
-func (s *spot) spread(field []uint64, size int, amount uint64) {
-	at, joint := int(s.first), 1+int(s.direction)
+func (s spot) spread(field *wordField, size int, amount uint64) {
+	at, joint := s.first, 1+s.place&1
 	for range size - 1 {
-		field[at] += amount
-		field[at+joint] += amount
-		at += int(s.step)
+		field[at&(fieldSize-1)] += amount
+		field[(at+joint)&(fieldSize-1)] += amount
+		at += s.step
 	}
-	field[at] += amount
+	field[at&(fieldSize-1)] += amount
 }
 
-func (s *spot) gather(field []uint64, size int) (total uint64) {
-	at, joint := int(s.first), 1+int(s.direction)
+func (s spot) gather(field *wordField, size int) (total uint64) {
+	at, joint := s.first, 1+s.place&1
 	for range size - 1 {
-		total += field[at] - field[at+joint]
-		at += int(s.step)
+		total += field[at&(fieldSize-1)] - field[(at+joint)&(fieldSize-1)]
+		at += s.step
 	}
-	return total + field[at]
+	return total + field[at&(fieldSize-1)]
 }
 
 func (t *tripler) count(c *counter, free *lines, sizes []int, weight int64) (total int64) {
-	if t.density == nil {
-		t.density, t.second = make([]uint64, 3*c.rules.Cells()), make([]uint64, 3*c.rules.Cells())
-	}
 	t.list(c, free, sizes)
 	// Lane a of second will count the overlapping pairs of the other two ships that also overlap a placement of a.
-	for i, word := range t.density {
+	for i, word := range t.density[:3*c.rules.Cells()] {
 		a, b, c := lane(word, 0), lane(word, 1), lane(word, 2)
 		t.second[i] = -(b*c + a*c<<laneBits + a*b<<(2*laneBits))
 	}
@@ -59,9 +62,9 @@ func (t *tripler) count(c *counter, free *lines, sizes []int, weight int64) (tot
 		b, c := (a+1)%3, (a+2)%3
 		for i := range spots {
 			s := &spots[i]
-			s.overlaps = s.gather(t.density, sizes[a])
+			s.overlaps = s.gather(&t.density, sizes[a])
 			withB, withC := lane(s.overlaps, b), lane(s.overlaps, c)
-			s.spread(t.second, sizes[a], withC<<(laneBits*b&63)+withB<<(laneBits*c&63))
+			s.spread(&t.second, sizes[a], withC<<(laneBits*b&63)+withB<<(laneBits*c&63))
 			pairs[c] += withB
 		}
 	}
@@ -71,8 +74,8 @@ func (t *tripler) count(c *counter, free *lines, sizes []int, weight int64) (tot
 		for i := range spots {
 			s := &spots[i]
 			avoiding := (uint64(len(t.ships[b])) - lane(s.overlaps, b)) * (uint64(len(t.ships[d])) - lane(s.overlaps, d))
-			n := int64(avoiding - pairs[a] + lane(s.gather(t.second, sizes[a]), a))
-			c.creditShip(berth{int(s.direction), int(s.line), int(s.start), sizes[a]}, weight*n)
+			n := int64(avoiding - pairs[a] + lane(s.gather(&t.second, sizes[a]), a))
+			c.creditShip(berth{s.place & 1, s.place >> 1 & (room - 1), s.place >> 6, sizes[a]}, weight*n)
 			total += n
 		}
 		c.budget -= int64(c.rules.Cells() + 5*sizes[a]*len(spots))
@@ -82,7 +85,7 @@ func (t *tripler) count(c *counter, free *lines, sizes []int, weight int64) (tot
 
 // list finds the placements, and their density.
 func (t *tripler) list(c *counter, free *lines, sizes []int) {
-	clear(t.density)
+	clear(t.density[:3*c.rules.Cells()])
 	steps := [2]int{3, 3 * c.rules.Width}
 	for ship, size := range sizes {
 		spots := t.ships[ship][:0]
@@ -90,11 +93,9 @@ func (t *tripler) list(c *counter, free *lines, sizes []int) {
 			for line, cells := range free[direction][:n] {
 				for starts := startsIn(cells, size); starts != 0; starts &= starts - 1 {
 					start := lowest(starts)
-					spots = append(spots, spot{
-						direction: uint8(direction), line: uint8(line), start: uint8(start),
-						first: int16(start*steps[direction] + line*steps[1-direction]), step: int16(steps[direction]),
-					})
-					spots[len(spots)-1].spread(t.density, size, 1<<(laneBits*ship&63))
+					s := spot{first: start*steps[direction] + line*steps[1-direction], step: steps[direction], place: direction | line<<1 | start<<6}
+					s.spread(&t.density, size, 1<<(laneBits*ship&63))
+					spots = append(spots, s)
 				}
 			}
 		}
