@@ -17,7 +17,7 @@ func init() {
 		battleshipGames("solo/random", 1_000_000, "", 2e6, solo, unshared(battleship.Random)),
 		battleshipGames("solo/hunt", 300_000, "", 1e6, solo, unshared(battleship.Hunt)),
 		battleshipGames("solo/density", 50_000, "", 100e3, solo, unshared(battleship.Density)),
-		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, has its own workload.
+		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, is in results/battleship.md.
 		battleshipGames("solo/exact", 200, "", 0, solo, shipodds.Exact),
 		battleshipGames("solo/master", 1000, "", 20, solo, shipodds.Master),
 		battleshipGames("duel/density", 20_000, "", 0, duel, unshared(battleship.Density)),

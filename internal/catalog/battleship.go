@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -88,26 +89,29 @@ func BattleshipBot(s battleship.Settings, name string) (none battleship.Entrant,
 		return none, err
 	}
 	var placer battleship.Placer
+	var layout []battleship.Placement
 	if name = names[i]; hasPlacer {
 		if !s.Duel {
 			return none, fmt.Errorf("%s places a fleet, which needs --mode duel", textio.Quote("+"+placerName))
 		}
-		if placer, err = battleshipPlacer(s.Rules, placerName); err != nil {
+		if !strings.ContainsAny(placerName, `./\`) {
+			placer, err = battleshipPlacer(s.Rules, placerName)
+		} else if layout, err = shiprole.ReadFleet(placerName, s.Rules); err == nil {
+			placer, err = battleship.Fixed(s.Rules, layout)
+		}
+		if err != nil {
 			return none, err
 		}
 		name += "+" + placerName
 	}
-	return battleship.NewEntrant(name, battleshipShooters[i].maker(s.Rules), placer), nil
+	entrant := battleship.NewEntrant(name, battleshipShooters[i].maker(s.Rules), placer)
+	if layout != nil {
+		entrant.Hash = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, layout)))
+	}
+	return entrant, nil
 }
 
 func battleshipPlacer(rules battleship.Rules, name string) (battleship.Placer, error) {
-	if strings.ContainsAny(name, `./\`) {
-		fleet, err := shiprole.ReadFleet(name, rules)
-		if err != nil {
-			return nil, err
-		}
-		return battleship.Fixed(rules, fleet)
-	}
 	i, err := textio.Choose("placer", name, []string{"uniform", "edge", "apart"})
 	switch {
 	case err != nil:

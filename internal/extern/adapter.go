@@ -31,7 +31,7 @@ var adapters []adapter
 func register(a adapter) { adapters = append(adapters, a) }
 
 // pythonEncoders holds the encode function of each game's Python adapter that has one.
-var pythonEncoders = map[string]func([]byte, any) []byte{"wumpus": appendWumpusSenses}
+var pythonEncoders = map[string]func([]byte, any) []byte{"battleship": appendBattleshipNews, "wumpus": appendWumpusSenses}
 
 // pythonLoader runs the modules that the preamble holds. It first takes the working directory off the path, where a
 // bot called random.py would hide the standard module.

@@ -1,6 +1,7 @@
 package battleship
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/playout/playout/rng"
@@ -66,51 +67,33 @@ func (s *randomShooter) sink(random *rng.Stream, fleet []Placement) int {
 	}
 }
 
-// Hunt returns a shooter that fires at every neighbour of every hit, and otherwise at random. It ignores sinks.
+// Hunt returns a shooter that fires at every neighbour of every hit, lowest cell first, and otherwise at random.
+// It ignores sinks.
 func Hunt(rules Rules) Shooter { return newHunter(&rules, anyCell) }
 
 // Parity returns a shooter like Hunt, whose random shots keep to one colour of the checkerboard while that lasts.
 func Parity(rules Rules) Shooter {
-	return newHunter(&rules, func(c Cell) bool { return (c.Col()+c.Row())%2 == 1 })
+	return newHunter(&rules, func(c Cell) bool { return (c.Col()+c.Row())%2 == 0 })
 }
 
-// The bits of a cell's state.
-const (
-	untouched = 1 << iota // neither shot nor pending
-	shipHere              // set only by sink
-)
-
 type huntShooter struct {
-	decks   [2]deck // the second is for when the first runs out
-	board   []uint8
-	random  *rng.Stream
-	state   [rowStep * rowStep]uint8
-	pending [rowStep * rowStep]Cell
-	waiting uint
+	decks     [2]deck // the second is for when the first runs out
+	random    *rng.Stream
+	board     grid
+	untouched grid // neither shot nor pending
+	pending   grid
+	rows      uint32 // those that have a pending cell
 }
 
 func newHunter(rules *Rules, first func(Cell) bool) *huntShooter {
-	s := &huntShooter{board: make([]uint8, rules.Height*rowStep)}
-	s.decks = [2]deck{newDeck(rules, first), newDeck(rules, func(c Cell) bool { return !first(c) })}
-	for index := range rules.Cells() {
-		s.board[rules.CellAt(index)] = untouched
-	}
-	return s
+	second := func(c Cell) bool { return !first(c) }
+	return &huntShooter{board: rules.board(), decks: [2]deck{newDeck(rules, first), newDeck(rules, second)}}
 }
 
 func (s *huntShooter) Reset(random *rng.Stream) {
-	s.random, s.waiting = random, 0
-	copy(s.state[:], s.board)
+	s.random, s.untouched, s.pending, s.rows = random, s.board, grid{}, 0
 	s.decks[0].refill()
 	s.decks[1].refill()
-}
-
-// touch returns a cell's state as it was. A step off the board wraps to a cell that no board has.
-func (s *huntShooter) touch(cell Cell) uint8 {
-	state := &s.state[cell%(rowStep*rowStep)]
-	was := *state
-	*state = was &^ untouched
-	return was
 }
 
 func (s *huntShooter) deck() *deck {
@@ -121,76 +104,88 @@ func (s *huntShooter) deck() *deck {
 }
 
 func (s *huntShooter) Aim() Cell {
-	if s.waiting > 0 {
-		s.waiting--
-		return s.pending[s.waiting]
+	if s.rows != 0 {
+		var y uint
+		var bit uint32
+		y, bit, s.rows = s.pop(s.rows)
+		return At(bits.TrailingZeros32(bit), int(y))
 	}
 	for {
-		if cell := s.deck().draw(s.random); s.touch(cell)&untouched != 0 {
+		if cell := s.deck().draw(s.random); s.untouched.has(cell) {
+			s.untouched.remove(cell)
 			return cell
 		}
 	}
 }
 
 func (s *huntShooter) Learn(shot Shot) {
-	if shot.Struck() {
-		s.waiting = s.surround(shot.Cell, s.waiting)
+	if y, bit := uint(shot.Cell.Row()), uint32(1)<<shot.Cell.Col(); shot.Struck() {
+		s.rows |= s.push(y-1, bit) | s.push(y, bit<<1|bit>>1) | s.push(y+1, bit)
 	}
 }
 
-func (s *huntShooter) surround(cell Cell, waiting uint) uint {
-	return s.push(cell+1, s.push(cell-1, s.push(cell+rowStep, s.push(cell-rowStep, waiting))))
+// nonZero returns 1 or 0 without a branch, for a row of a board.
+func nonZero(row uint32) uint32 { return -row >> 31 }
+
+// push makes cells of a row pending, and returns the row's bit if any was untouched. Row -1 wraps to one that no board has.
+func (s *huntShooter) push(y uint, cells uint32) (row uint32) {
+	y %= rowStep
+	cells &= s.untouched[y]
+	s.untouched[y] ^= cells
+	s.pending[y] |= cells
+	return nonZero(cells) << y
 }
 
-func (s *huntShooter) push(cell Cell, waiting uint) uint {
-	s.pending[waiting%(rowStep*rowStep)] = cell
-	return waiting + uint(s.touch(cell)&untouched)
+func (s *huntShooter) pop(rows uint32) (y uint, bit, rowsLeft uint32) {
+	y = uint(bits.TrailingZeros32(rows)) % rowStep
+	cells := s.pending[y]
+	rest := cells & (cells - 1)
+	s.pending[y] = rest
+	return y, cells ^ rest, rows&(rows-1) | nonZero(rest)<<y
 }
 
 // sink counts hits in place of refereeing each shot, since this shooter ignores sinks.
 func (s *huntShooter) sink(random *rng.Stream, fleet []Placement) (shots int) {
 	s.Reset(random)
+	var ships grid
 	whole := 0
 	for _, p := range fleet {
 		whole += int(p.Size)
-		for cell, end, step := p.Start, p.End(), p.step(); cell <= end; cell += step {
-			s.state[cell%(rowStep*rowStep)] = untouched | shipHere
+		for cell, step, left := p.Start, p.step(), p.Size; left > 0; cell, left = cell+step, left-1 {
+			ships.add(cell)
 		}
 	}
 	for {
-		cell, fired := s.search(s.deck())
-		if shots += fired; cell == NoCell {
-			continue
-		}
-		for waiting := uint(0); ; shots++ {
-			if s.state[cell%(rowStep*rowStep)]&shipHere != 0 {
+		y, bit, fired := s.search(s.deck(), &ships)
+		shots += fired
+		for rows := uint32(0); ; shots++ {
+			if ships[y%rowStep]&bit != 0 {
 				if whole--; whole == 0 {
 					return shots
 				}
-				waiting = s.surround(cell, waiting)
+				rows |= s.push(y-1, bit) | s.push(y, bit<<1|bit>>1) | s.push(y+1, bit)
 			}
-			if waiting == 0 {
+			if rows == 0 {
 				break
 			}
-			waiting--
-			cell = s.pending[waiting%(rowStep*rowStep)]
+			y, bit, rows = s.pop(rows)
 		}
 	}
 }
 
 // search draws as deck.draw does, with its state in registers, until it hits a ship or the deck runs out.
-func (s *huntShooter) search(d *deck) (hit Cell, shots int) {
+func (s *huntShooter) search(d *deck, ships *grid) (y uint, bit uint32, shots int) {
 	random, cards := *s.random, d.cards[:d.left]
-	for hit = NoCell; len(cards) > 0; {
+	for bit == 0 && len(cards) > 0 {
 		i, last := random.Below(len(cards)), len(cards)-1
 		cell := cards[i]
 		cards[i], cards = cards[last], cards[:last]
-		was := s.touch(cell)
-		if shots += int(was & untouched); was == untouched|shipHere {
-			hit = cell
-			break
-		}
+		y = uint(cell/rowStep) % rowStep
+		bit = s.untouched[y] & (1 << (cell % rowStep))
+		s.untouched[y] ^= bit
+		shots += int(nonZero(bit))
+		bit &= ships[y]
 	}
 	*s.random, d.left = random, len(cards)
-	return hit, shots
+	return y, bit, shots
 }

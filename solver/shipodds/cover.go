@@ -12,7 +12,6 @@ type cover struct {
 	matched [room]uint32
 	never   [room]uint32 // the cells in no smallest set
 	always  [room]uint32 // those in every one
-	size    int
 }
 
 const rowStep = room // between a cell and the one below it
@@ -32,7 +31,6 @@ func (v *cover) update(c *chart) {
 			cell := battleship.At(lowest(gone), y)
 			flip(&v.matched, cell)
 			flip(&v.matched, v.mate[cell])
-			v.size--
 		}
 	}
 	for grown := true; grown; {
@@ -41,7 +39,6 @@ func (v *cover) update(c *chart) {
 			for single := v.cells[y] &^ v.matched[y]; single != 0; single &= single - 1 {
 				if cell := battleship.At(lowest(single), y); !holds(&v.matched, cell) && v.augment(cell) {
 					flip(&v.matched, cell)
-					v.size++
 					grown = true
 				}
 			}

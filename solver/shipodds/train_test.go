@@ -85,7 +85,7 @@ type step struct {
 
 type trainer struct {
 	*master
-	instead func() battleship.Cell // if set, the shooter to measure in place of the policy
+	instead   func() battleship.Cell // if set, the shooter to measure in place of the policy
 	heat      float64
 	history   [situations]regression
 	forecasts [situations][stateTerms + luckTerms]float64
@@ -297,7 +297,9 @@ func TestTrain(t *testing.T) {
 	}
 	tr := newTrainer(p, *trainHeat)
 	tr.countedUpTo = *upto
-	if *ex { tr.instead = tr.greedy.choose }
+	if *ex {
+		tr.instead = tr.greedy.choose
+	}
 	tr.round(*trainSeed+98, 1000, 0)
 	tr.history = [situations]regression{}
 	tr.round(*trainSeed+99, 2000, 0)

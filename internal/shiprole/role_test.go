@@ -1,0 +1,142 @@
+package shiprole
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/playout/playout/sim/battleship"
+)
+
+const twoShips = `ships: [{name: tug, health: 2, location: [i3, H3]}, {name: raft, health: "1", location: [a1]}]`
+
+func load(name, text string, extra ...string) (*State, error) {
+	var vars Vars
+	if err := vars.Read(name, []byte(text)); err != nil {
+		return nil, err
+	}
+	for _, text := range extra {
+		if err := vars.Extra(text); err != nil {
+			return nil, err
+		}
+	}
+	return vars.State(battleship.Standard())
+}
+
+func TestFormsOfVariables(t *testing.T) {
+	folder := t.TempDir()
+	other := filepath.Join(folder, "other.yml")
+	if err := os.WriteFile(other, []byte("shots: [b2, c3]\nspysub1_accesscode: 7\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const wanted = "shots: [b2, c3], spysub1_accesscode: 7"
+	stale, play := twoShips+"\nshots: [j9]", "- hosts: all\n  vars: {"+twoShips+", shots: [j9]}\n  "
+	for name, c := range map[string][]string{
+		"a file":       {"---\n" + twoShips + "\nshots:\n- B2\n- c3\nspysub1_accesscode: '7'"},
+		"references":   {twoShips + "\nmine: [b2, c3]\nshots: '{{ mine }}'\nbase: &base {spysub1_accesscode: 7}\n<<: *base"},
+		"vars_files":   {play + "vars_files: [other.yml]"},
+		"a role":       {play + "roles: [{role: battleships, " + wanted + "}]"},
+		"role vars":    {play + "roles: [{role: battleships, vars: {" + wanted + "}}]"},
+		"a task":       {play + "tasks: [{block: [{ansible.builtin.include_role: {name: battleships}, vars: {" + wanted + "}}]}]"},
+		"a fact":       {play + "pre_tasks: [{set_fact: {" + wanted + "}}]"},
+		"-e pairs":     {stale, "shots=b2,c3 spysub1_accesscode=7"},
+		"-e a list":    {stale, `shots="['b2', 'c3']"`, "spysub1_accesscode=8", "spysub1_accesscode='7'"},
+		"-e JSON":      {stale, `{"shots": ["b2", "c3"], "spysub1_accesscode": "7"}`},
+		"-e from file": {stale, "@" + other},
+	} {
+		s, err := load(filepath.Join(folder, "game.yml"), c[0], c[1:]...)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := fmt.Sprint(s.Fleet, s.Shots, s.Guesses); got != "[h3-i3 a1] [b2 c3] [7 0]" {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	ship := func(fields string) string {
+		return "ships:\n- {name: raft, location: [a1]}\n- {name: tug, " + fields + "}"
+	}
+	for text, want := range map[string]string{
+		ship("location: [a2, a1]"):                              `line 3: ship "tug" at a1-a2 overlaps raft`,
+		ship("location: [b1, d1]"):                              `line 3: ship "tug" has a gap at c1`,
+		ship("location: [b1, c2]"):                              `line 3: ship "tug" is diagonal`,
+		ship("location: [j1, k1]"):                              `line 3: ship "tug" has k1, which is off`,
+		ship("location: [b1, B1]"):                              `line 3: ship "tug" lists b1 twice`,
+		ship("location: [b1, c1], health: 3"):                   `line 3: ship "tug" has health 3, but 2 cells`,
+		ship("health: 2"):                                       `line 3: ship "tug" has no location`,
+		ship("name: Raft, location: [b1]"):                      `line 3: ship "Raft" has the name of an earlier ship`,
+		twoShips + "\nshots: [a1,\n  5e]":                       `line 3: shots: "5e" is not a cell`,
+		twoShips + "\nshots: '{{ a + b }}'":                     `line 2: "{{ a + b }}" is a template`,
+		twoShips + "\nshots: '{{ shots }}'":                     `refers to itself`,
+		twoShips + "\nspysub2_accesscode: twelve":               `line 2: spysub2_accesscode must be a whole number`,
+		"- vars: {shots: [a1]}\n- vars: {shots: [a2]}":          `line 2: a second play sets shots`,
+		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n": `expands to more than`,
+		"shots: [a1]":                                           `ships is not defined`,
+		"shots: [a1":                                            `not valid YAML`,
+	} {
+		if _, err := load("game.yml", text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestOnlyNewSinksDraw(t *testing.T) {
+	s, err := load("game.yml", twoShips+"\nshots: [h3, h3, z99, I3, b2, i3]\nspysub1_accesscode: 12\nspysub2_accesscode: '20'")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var results []string
+	for _, shot := range s.Report(1, 0).Shots {
+		results = append(results, shot.Result)
+	}
+	if got := strings.Join(results, " "); got != "hit repeat off_board sunk miss repeat" {
+		t.Errorf("got %s", got)
+	}
+	bonuses := map[int]bool{}
+	for seed := range uint64(200) {
+		old, fresh := s.Report(2, seed), s.Report(3, seed)
+		if len(old.Spysubs) != 0 || len(fresh.Spysubs) != 1 || fresh.Ships[0].Damage != 2 {
+			t.Fatalf("draws %v and %v, ships %v", old.Spysubs, fresh.Spysubs, fresh.Ships)
+		}
+		bonuses[fresh.BonusShots] = true
+	}
+	if len(bonuses) != 4 {
+		t.Errorf("bonuses seen: %v, want 0 to 3", bonuses)
+	}
+}
+
+func TestALongLineSpoilsOnlyItself(t *testing.T) {
+	const good = `{"shots":[]}` + "\n"
+	var got []string
+	reader := PositionReader{Rules: battleship.Standard(), Visit: func(r Record) error {
+		got = append(got, fmt.Sprint(r.Line, r.Err == nil))
+		return nil
+	}}
+	err := reader.Read("-", strings.NewReader("\n"+good+strings.Repeat("x", MaxBytes+1)+"\n"+good))
+	if err != nil || strings.Join(got, ",") != "2 true,3 false,4 true" {
+		t.Errorf("%v, %v", got, err)
+	}
+}
+
+func FuzzPositionReader(f *testing.F) {
+	f.Add(twoShips+"\nshots: [h3]", "shots=a1")
+	f.Add("- vars: {"+twoShips+"}\n  tasks: [{block: [{set_fact: {shots: a1}}]}]", `{"a": 1}`)
+	f.Add(`{"width":3,"height":2,"fleet":[{"name":"a","size":2}],"shots":[{"cell":"a1","result":"sunk:a"}]}`, "")
+	f.Add("[\n{\"shots\":[]}\n]", "")
+	f.Add("e5 miss\nf6 hit", "")
+	f.Fuzz(func(t *testing.T, text, extra string) {
+		if strings.Contains(strings.ToLower(text), "vars_files") || strings.Contains(extra, "@") {
+			return // these would read files
+		}
+		reader := PositionReader{Rules: battleship.Standard(), Extra: strings.Fields(extra), Visit: func(r Record) error {
+			if r.Err == nil && r.Position.Rules.Validate() != nil {
+				t.Fatalf("accepted the rules %+v", r.Position.Rules)
+			}
+			return nil
+		}}
+		_ = reader.Read("-", strings.NewReader(text))
+	})
+}

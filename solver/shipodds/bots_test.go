@@ -1,0 +1,68 @@
+package shipodds
+
+import (
+	"math/bits"
+	"testing"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/battleship"
+)
+
+func TestChoicesDoNotDependOnTheTreeOrTheWorkers(t *testing.T) {
+	rules := rulesOf(7, 6, "4,3,3,2")
+	game := must(battleship.New(battleship.Settings{Rules: rules}))
+	for name, chooser := range map[string]func(*chart) func() battleship.Cell{
+		"exact":  func(c *chart) func() battleship.Cell { return newGreedy(c).choose },
+		"master": func(c *chart) func() battleship.Cell { return newMaster(c, learned()).choose },
+	} {
+		digests := map[sim.Digest]bool{}
+		for workers, nodes := range map[int]int{1: treeTop + 1, 2: 100, 7: 1 << 16} {
+			arena := must(sim.NewArena(game, battleship.NewEntrant(name, sharingTree(rules, nodes, chooser), nil)))
+			digests[must(sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 300}, workers)).Digest] = true
+		}
+		if len(digests) != 1 {
+			t.Errorf("%s gave the digests %v", name, digests)
+		}
+	}
+}
+
+func TestAShooterLeavesTheTreeAfterAShotThatItDidNotChoose(t *testing.T) {
+	rules := battleship.Standard()
+	shooter := Exact(rules)()
+	for _, opening := range []battleship.Cell{battleship.At(4, 4), battleship.At(0, 0)} {
+		shooter.Reset(nil)
+		shooter.Aim()
+		shots := []battleship.Shot{{Cell: opening, Result: battleship.Hit}}
+		shooter.Learn(shots[0])
+		if got, want := shooter.Aim(), solve(t, rules, shots).Best()[0]; got != want {
+			t.Errorf("after a hit at %v it aims at %v, want %v", opening, got, want)
+		}
+	}
+}
+
+func TestCoverAgreesWithTryingEverySet(t *testing.T) {
+	rules, random := rulesOf(4, 3, "2"), rng.New(1)
+	c := newChart(&rules)
+	var v cover
+	for range 200 {
+		c.reset()
+		for range random.Below(6) {
+			c.water.remove(rules.CellAt(random.Below(rules.Cells())))
+		}
+		v.update(c)
+		pack := func(rows *[room]uint32) uint32 { return rows[0] | rows[1]<<5 | rows[2]<<10 } // with a gap between rows
+		water, least, some, every := pack(&c.water[inRow]), room, uint32(0), uint32(0)
+		for left, more := water, true; more; left, more = (left-1)&water, left != 0 {
+			if shots := water &^ left; left&(left>>1|left>>5) == 0 && bits.OnesCount32(shots) <= least {
+				if bits.OnesCount32(shots) < least {
+					least, some, every = bits.OnesCount32(shots), 0, water
+				}
+				some, every = some|shots, every&shots
+			}
+		}
+		if water&^pack(&v.never) != some || pack(&v.always) != every {
+			t.Fatalf("water %b: never %b and always %b, want some %b and every %b", water, pack(&v.never), pack(&v.always), some, every)
+		}
+	}
+}
