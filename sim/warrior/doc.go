@@ -36,7 +36,9 @@ const (
 	TorchTurns   = 7
 	Earshot      = 3 // how many steps away listen hears in the dark
 
-	bombDamage = 100
+	enemyDamage  = 3 // of all but the wizard
+	wizardDamage = 11
+	bombDamage   = 100
 )
 
 // The limits of a level.

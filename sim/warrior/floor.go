@@ -13,15 +13,15 @@ type cell struct {
 	space   Space   // as it is while its unit is there
 	unit    unitSet // the unit that starts here
 	threats unitSet // the enemies that reach here when nobody is in the way
+	shields unitSet // the units that stand between here and one of those
+	backs   unitSet // the threats that strike here backward
 }
 
 // A post is what never changes about a unit.
 type post struct {
-	cell   int
-	behind int // the cell at its back
-	kind   Kind
-	damage int
-	bomb   int
+	cell int
+	kind Kind
+	bomb int
 }
 
 // A Floor is a level prepared for play. It never changes, so goroutines can share it.
@@ -32,8 +32,10 @@ type Floor struct {
 	cells     []cell
 	stride    [4]int // from a cell to its neighbour, by Facing
 	stairs    uint16
+	actions   Abilities
 	posts     [MaxUnits]post
 	shooters  unitSet
+	wizards   unitSet
 	carriers  unitSet
 	firstBomb int   // no bomb goes off before this turn
 	sensed    Space // the bits of a Space that senses reveal
@@ -51,6 +53,7 @@ func NewFloor(level Level) (*Floor, error) {
 		level:     level,
 		cells:     make([]cell, row*(level.Height+2*Range)),
 		stride:    [4]int{-row, 1, row, -1},
+		actions:   level.Abilities & (1<<Feel - 1),
 		firstBomb: TurnLimit + 1,
 		sensed:    ^Space(0),
 	}
@@ -70,12 +73,15 @@ func NewFloor(level Level) (*Floor, error) {
 	for i, u := range level.Units {
 		f.place(i, u)
 	}
+	for i, u := range level.Units {
+		f.aim(1<<i, u)
+	}
 	return f, nil
 }
 
 func (f *Floor) place(i int, u Unit) {
 	at, bit := f.cellOf(u.At), unitSet(1)<<i
-	f.posts[i] = post{at, at + f.stride[u.Facing.Turn(Backward)], u.Kind, u.Kind.Damage(), u.Bomb}
+	f.posts[i] = post{at, u.Kind, u.Bomb}
 	f.cells[at].unit = bit
 	f.cells[at].space |= Space(u.Kind)
 	f.start.present |= bit
@@ -86,15 +92,25 @@ func (f *Floor) place(i int, u Unit) {
 	if u.Kind.Shoots() {
 		f.shooters |= bit
 	}
+	if u.Kind == Wizard {
+		f.wizards |= bit
+	}
 	if u.Bomb > 0 {
 		f.carriers |= bit
 		f.firstBomb = min(f.firstBomb, u.Bomb)
 		f.cells[at].space |= tickingBit
 	}
+}
+
+// aim marks the cells that an enemy reaches, once every unit has been placed.
+func (f *Floor) aim(bit unitSet, u Unit) {
 	for toward := range Facing(4) {
-		for n := 1; n <= Range; n++ {
-			if p := u.At.Step(toward, n); u.DamageAt(p) > 0 {
-				f.cells[f.cellOf(p)].threats |= bit
+		var between unitSet
+		for p := u.At.Step(toward, 1); u.DamageAt(p) > 0; p = p.Step(toward, 1) {
+			c := &f.cells[f.cellOf(p)]
+			c.threats, c.shields, between = c.threats|bit, c.shields|between, between|c.unit
+			if u.DamageAt(p) < u.Kind.Damage() {
+				c.backs |= bit
 			}
 		}
 	}

@@ -17,7 +17,8 @@ type (
 )
 
 // NewGame returns the game in which game number g is played on floor g mod len(floors). The floors must share one set
-// of rules. Under the released rules the engine is a sim.FullViewer.
+// of rules. Under the released rules the engine is a sim.FullViewer. A bot that never takes the full view can say so
+// with an empty method SensesOnly(), and is then played by a faster loop.
 func NewGame(floors ...*Floor) (*Game, error) {
 	if len(floors) == 0 {
 		return nil, errors.New("a game needs at least one floor")
@@ -50,7 +51,32 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		}
 		return &openEngine{engine{floors: floors}}
 	}
+	game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut { return shortcut(floors, bots[0]) }
 	return game, nil
+}
+
+// shortcut plays whole games on the state inside the bot's observation, so that a turn copies nothing. It cannot tell
+// who is owed the full view, so it serves only bots that waive it.
+func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
+	if _, waives := bot.(interface{ SensesOnly() }); !waives {
+		return nil
+	}
+	obs := new(Observation)
+	return func(seed, first uint64, out []sim.Outcome) {
+		next := int(first % uint64(len(floors)))
+		for i := range out {
+			floor := floors[next]
+			if next++; next == len(floors) {
+				next = 0
+			}
+			obs.floor, obs.state = floor, floor.start
+			bot.Reset(0, rng.KeyOf(seed, first+uint64(i)).Seat(0))
+			for obs.state.Ending() == Playing {
+				floor.step(&obs.state, bot.Act(obs), nil)
+			}
+			floor.outcome(&obs.state, &out[i])
+		}
+	}
 }
 
 type engine struct {
@@ -105,10 +131,11 @@ func (e *engine) Forfeit(int) {
 	}
 }
 
-func (e *engine) Outcome(out *sim.Outcome) {
-	s := &e.state
+func (e *engine) Outcome(out *sim.Outcome) { e.floor.outcome(&e.state, out) }
+
+func (f *Floor) outcome(s *State, out *sim.Outcome) {
 	out.Length, out.Ending = s.Turn(), int(s.Ending()-Passed)
-	out.Seats[0] = sim.SeatOutcome{Score: int64(e.floor.Score(s).Total), Won: s.Ending() == Passed}
+	out.Seats[0] = sim.SeatOutcome{Score: int64(f.Score(s).Total), Won: s.Ending() == Passed}
 }
 
 func (e *engine) Clone() sim.Engine[Observation, Action] {
@@ -143,6 +170,8 @@ type randomBot struct {
 	owned   Abilities
 	choices []Action
 }
+
+func (b *randomBot) SensesOnly() {}
 
 func (b *randomBot) Reset(_ int, random rng.Stream) { b.random = random }
 

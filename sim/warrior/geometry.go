@@ -12,8 +12,11 @@ func (p Point) String() string { return fmt.Sprintf("%d,%d", p.X, p.Y) }
 
 // Step returns the square n steps away.
 func (p Point) Step(toward Facing, n int) Point {
-	return Point{p.X + n*[4]int{0, 1, 0, -1}[toward&3], p.Y + n*[4]int{-1, 0, 1, 0}[toward&3]}
+	step := &steps[toward&3]
+	return Point{p.X + n*step.X, p.Y + n*step.Y}
 }
+
+var steps = [4]Point{North: {0, -1}, East: {1, 0}, South: {0, 1}, West: {-1, 0}}
 
 // Distance returns the number of steps to q, ignoring units.
 func (p Point) Distance(q Point) int { return abs(p.X-q.X) + abs(p.Y-q.Y) }

@@ -25,10 +25,10 @@ var kinds = [8]struct {
 	health, damage int
 }{
 	Nobody:      {"nobody", "nothing", ' ', 0, 0},
-	Sludge:      {"sludge", "Sludge", 's', 12, 3},
-	ThickSludge: {"thick_sludge", "Thick Sludge", 'S', 24, 3},
-	Archer:      {"archer", "Archer", 'a', 7, 3},
-	Wizard:      {"wizard", "Wizard", 'w', 3, 11},
+	Sludge:      {"sludge", "Sludge", 's', 12, enemyDamage},
+	ThickSludge: {"thick_sludge", "Thick Sludge", 'S', 24, enemyDamage},
+	Archer:      {"archer", "Archer", 'a', 7, enemyDamage},
+	Wizard:      {"wizard", "Wizard", 'w', 3, wizardDamage},
 	Captive:     {"captive", "Captive", 'C', 1, 0},
 }
 

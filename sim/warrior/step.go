@@ -8,25 +8,28 @@ func (f *Floor) Step(s *State, action Action) { f.step(s, action, nil) }
 func (f *Floor) step(s *State, action Action, log *narrator) {
 	// Enemies decide before the warrior acts, and aim at the cell that he stands on now.
 	target := int(s.cell)
-	acting := f.cells[target].threats & s.present
-	for rest := acting & f.shooters; rest != 0; rest &= rest - 1 {
-		if from := f.posts[lowest(rest)].cell; f.firstInLine(s, from, f.strideBetween(from, target)) != target {
-			acting &^= rest & -rest
-		}
+	c := &f.cells[target]
+	attackers := c.threats & s.present
+	if c.shields&s.present != 0 {
+		attackers = f.unshielded(s, attackers, target)
 	}
 
 	s.turn++
 	s.torch -= min(s.torch, 1)
 	f.act(s, action, log)
 
-	if int(s.turn) >= f.firstBomb || log != nil {
-		acting |= f.carriers
-	}
-	for ; acting != 0; acting &= acting - 1 {
-		if bit := acting & -acting; bit&s.present&f.carriers != 0 {
-			f.tick(s, lowest(acting), log)
-		} else if bit&s.present&^s.bound != 0 {
-			f.strike(s, lowest(acting), target, log)
+	switch able := attackers & s.present &^ s.bound; {
+	case log != nil || int(s.turn) >= f.firstBomb && s.present&f.carriers != 0:
+		f.othersAct(s, attackers|f.carriers, target, log)
+	case able == 0:
+	case int(s.cell) != target:
+		f.othersAct(s, attackers, target, nil)
+	default:
+		// He has stayed, so everything hits him, and the order matters only if it kills him.
+		if damage := f.volley(able, c); damage < int(s.health) {
+			s.health -= int8(damage)
+		} else {
+			f.othersAct(s, attackers, target, nil)
 		}
 	}
 
@@ -36,6 +39,33 @@ func (f *Floor) step(s *State, action Action, log *narrator) {
 		s.end(Passed)
 	case s.turn == TurnLimit:
 		s.end(OutOfTurns)
+	}
+}
+
+// unshielded drops the shooters that have another unit between them and their target.
+func (f *Floor) unshielded(s *State, attackers unitSet, target int) unitSet {
+	for rest := attackers & f.shooters; rest != 0; rest &= rest - 1 {
+		if from := f.posts[lowest(rest)].cell; f.firstInLine(s, from, f.strideBetween(from, target)) != target {
+			attackers &^= rest & -rest
+		}
+	}
+	return attackers
+}
+
+// volley returns the damage that some of a cell's threats deal to it.
+func (f *Floor) volley(units unitSet, c *cell) int {
+	return enemyDamage*bits.OnesCount16(units) + (wizardDamage-enemyDamage)*bits.OnesCount16(units&f.wizards) -
+		(enemyDamage-Backhand(enemyDamage))*bits.OnesCount16(units&c.backs)
+}
+
+// othersAct lets attackers and bomb carriers have their moments, in order.
+func (f *Floor) othersAct(s *State, units unitSet, target int, log *narrator) {
+	for ; units != 0; units &= units - 1 {
+		if bit := units & -units; bit&s.present&f.carriers != 0 {
+			f.tick(s, lowest(bit), log)
+		} else if bit&s.present&^s.bound != 0 {
+			f.strike(s, lowest(bit), target, log)
+		}
 	}
 }
 
@@ -64,7 +94,7 @@ func (f *Floor) firstInLine(s *State, from, stride int) int {
 }
 
 func (f *Floor) act(s *State, action Action, log *narrator) {
-	if !f.level.Abilities.Has(action.Do) || !action.Do.IsAction() {
+	if !f.actions.Has(action.Do) {
 		if log != nil {
 			log.idles(action)
 		}
@@ -182,11 +212,9 @@ func (f *Floor) hurtWarrior(s *State, damage int, ifFatal Ending, log *narrator)
 // strike carries out an enemy's attack toward the cell where the warrior began the turn.
 func (f *Floor) strike(s *State, unit, target int, log *narrator) {
 	p := &f.posts[unit]
-	damage, at := p.damage, target
+	damage, at := f.volley(1<<unit, &f.cells[target]), target
 	if p.kind.Shoots() {
 		at = f.firstInLine(s, p.cell, f.strideBetween(p.cell, target))
-	} else if target == p.behind {
-		damage = Backhand(damage)
 	}
 	if log != nil {
 		log.strikes(s, unit, target, at)

@@ -10,12 +10,12 @@ import (
 type grid [2 * warrior.MaxSide]uint64
 
 func (g *grid) has(p warrior.Point) bool {
-	return uint(p.Y) < uint(len(g)) && g[p.Y]>>uint(p.X)&1 != 0
+	return uint(p.X|p.Y) < uint(len(g)) && g[p.Y&63]>>(p.X&63)&1 != 0
 }
 
-func (g *grid) add(p warrior.Point) { g[p.Y] |= 1 << uint(p.X) }
+func (g *grid) add(p warrior.Point) { g[p.Y] |= 1 << (p.X & 63) }
 
-func (g *grid) remove(p warrior.Point) { g[p.Y] &^= 1 << uint(p.X) }
+func (g *grid) remove(p warrior.Point) { g[p.Y] &^= 1 << (p.X & 63) }
 
 // span returns the bits from low to high, both included.
 func span(low, high int) uint64 {
@@ -139,6 +139,9 @@ func (b *belief) sense(obs *warrior.Observation) {
 			at := b.here.Step(toward, i+1)
 			if !space.Known() || !b.inside(at) {
 				break
+			}
+			if b.shooters == 0 && b.searched.has(at) && (b.exitKnown || !b.stairs.has(at)) && !obs.Dark() {
+				continue // only a stray shot or his own bomb changes a square without his knowing
 			}
 			if space.Wall() {
 				b.wallBeyond(b.here.Step(toward, i), toward)

@@ -100,23 +100,31 @@ func (v *veteran) markLinesOfFire(mark func(warrior.Point)) {
 func (v *veteran) flood(steps int) bool {
 	r := &v.router
 	low, high := v.low.Y, v.high.Y
-	copy(r.reached[low:high+1], r.goals[low:high+1])
-	beside := span(v.here.X-1, v.here.X+1) &^ (1 << uint(v.here.X))
+	reached, open := r.reached[low:high+1], r.open[low:high+1]
+	for y := range reached {
+		reached[y] = r.goals[low+y]
+	}
+	column, at := uint64(1)<<uint(v.here.X), v.here.Y-low
 	for range steps {
-		if r.reached[v.here.Y]&beside != 0 || v.here.Y > low && r.reached.has(v.here.Step(warrior.North, 1)) ||
-			v.here.Y < high && r.reached.has(v.here.Step(warrior.South, 1)) {
+		touching := reached[at] & (column<<1 | column>>1)
+		if at > 0 {
+			touching |= reached[at-1] & column
+		}
+		if at+1 < len(reached) {
+			touching |= reached[at+1] & column
+		}
+		if touching != 0 {
 			v.headForReached()
 			return true
 		}
 		var above, grown uint64
-		for y := low; y <= high; y++ {
-			row := r.reached[y]
+		for y, row := range reached {
 			around := row<<1 | row>>1 | above
-			if y < high {
-				around |= r.reached[y+1]
+			if y+1 < len(reached) {
+				around |= reached[y+1]
 			}
-			r.reached[y] |= around & r.open[y]
-			above, grown = row, grown|(r.reached[y]^row)
+			around &= open[y] &^ row
+			reached[y], above, grown = row|around, row, grown|around
 		}
 		if grown == 0 {
 			break
@@ -125,10 +133,12 @@ func (v *veteran) flood(steps int) bool {
 	return false
 }
 
+var straightOnFirst = [...]warrior.Direction{warrior.Forward, warrior.Left, warrior.Right, warrior.Backward}
+
 // headForReached chooses among equally short ways: the weakest obstacle, and then straight on.
 func (v *veteran) headForReached() {
-	least := 2 * warrior.MaxPoints
-	for _, d := range [...]warrior.Direction{warrior.Forward, warrior.Left, warrior.Right, warrior.Backward} {
+	least := deadly
+	for _, d := range straightOnFirst {
 		p := v.here.Step(v.facing.Turn(d), 1)
 		if !v.inside(p) || !v.router.reached.has(p) {
 			continue
@@ -139,6 +149,9 @@ func (v *veteran) headForReached() {
 		}
 		if obstacle < least {
 			least, v.heading = obstacle, d
+		}
+		if least == 0 {
+			return
 		}
 	}
 }

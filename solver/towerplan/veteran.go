@@ -26,12 +26,20 @@ type veteran struct {
 	errand  errand
 	heading warrior.Direction
 
+	foes, boundThen uint16 // who threatens his square, and who was bound when that was worked out
+
 	started bool
 	stale   bool // the senses may have something new to tell
 	gaveUp  bool
 	idle    int // turns since he last hurt or rescued somebody, or trod a new square
 	restTo  int // the health that he has resolved to rest up to
+
+	// A blow or shot to repeat for as long as there is no news and the foes stay the same.
+	resolved   warrior.Action
+	resolvedOn uint16
 }
+
+func (v *veteran) SensesOnly() {}
 
 func (v *veteran) Reset(int, rng.Stream) { v.started = false }
 
@@ -40,12 +48,20 @@ func (v *veteran) Act(obs *warrior.Observation) warrior.Action {
 		return warrior.Action{Do: warrior.Walk, Toward: obs.DirectionOfStairs()}
 	}
 	v.perceive(obs)
-	foes := v.threats(v.here)
+	if v.news || v.boundThen != v.bound {
+		v.foes, v.boundThen = v.threats(v.here), v.bound
+	}
+	foes := v.foes
 	if foes == 0 && v.health < v.restTo && v.unseenFire(v.here) == 0 {
 		v.health = min(v.health+warrior.RestHealth, warrior.MaxHealth)
 		return warrior.Action{Do: warrior.Rest}
 	}
 	v.restTo = 0
+	if v.resolved.Do != warrior.None && !v.news && foes == v.resolvedOn {
+		v.expect(v.resolved, foes)
+		return v.resolved
+	}
+	v.resolved = warrior.Action{}
 	if v.news {
 		v.chooseRoute()
 	}
@@ -69,7 +85,7 @@ func (v *veteran) perceive(obs *warrior.Observation) {
 		surprise, v.health = v.health-obs.Health(), obs.Health()
 	}
 	if known := v.shooters; v.stale || surprise > 0 {
-		v.stale = false
+		v.stale, v.news = false, true
 		if v.sense(obs); surprise > 0 && known == v.shooters && v.unfoundShooters() {
 			v.exposed.add(v.here)
 			v.exposure = surprise
@@ -126,6 +142,9 @@ func (v *veteran) underAttack(obs *warrior.Observation, foes uint16) warrior.Act
 		}
 	}
 	if cost+v.reserve() < v.health && action.Do != warrior.None && unseen == 0 {
+		if v.errand == sweeping && foes&(foes-1) == 0 && (action.Do == warrior.Attack || action.Do == warrior.Shoot) {
+			v.resolved, v.resolvedOn = action, foes
+		}
 		return action
 	}
 
@@ -180,6 +199,9 @@ func (v *veteran) cornered(action warrior.Action, foes uint16) warrior.Action {
 func (v *veteran) atLeisure(obs *warrior.Observation) warrior.Action {
 	if v.errand != defusing {
 		if action, ok := v.snipe(); ok {
+			if action.Do == warrior.Shoot {
+				v.resolved, v.resolvedOn = action, 0
+			}
 			return action
 		}
 	}
@@ -290,8 +312,9 @@ func (v *veteran) expect(action warrior.Action, foes uint16) {
 func (v *veteran) stepTo(p warrior.Point) {
 	if !v.visited.has(p) {
 		v.visited.add(p)
-		v.idle = 0
+		v.idle, v.stale = 0, v.unfoundUnits > 0 || !v.exitKnown
 	}
 	v.here, v.news = p, true
-	v.stale = v.unfoundUnits > 0 || !v.exitKnown || v.shooters != 0
+	// In a room, a dodged shot may have hit somebody else.
+	v.stale = v.stale || (v.shooters != 0 || v.owned.Has(warrior.Light)) && v.low.Y != v.high.Y
 }
