@@ -3,7 +3,7 @@
 # A player for the beginner tower's epic mode, in the style of most published ones: a few rules, tried in order.
 class Player
   WAYS = %i[forward backward].freeze
-  SHOOTERS = ['Archer', 'Wizard'].freeze
+  SHOOTERS = %w[Archer Wizard].freeze
 
   def play_turn(warrior)
     @warrior = warrior

@@ -12,7 +12,8 @@ import (
 var rubyFiles embed.FS
 
 // rubyLoader runs the preamble: a count of files, and for each a line with its name and length, then its text.
-const rubyLoader = `$stdin.binmode; Integer($stdin.gets).times { name, size = $stdin.gets.split; ` +
+const rubyLoader = `abort('it needs Ruby 3.0 or later, not ' + RUBY_VERSION) if RUBY_VERSION.to_i < 3; ` +
+	`$stdin.binmode; Integer($stdin.gets).times { name, size = $stdin.gets.split; ` +
 	`eval($stdin.read(size.to_i).force_encoding('UTF-8'), TOPLEVEL_BINDING, '<playout>/' + name) }`
 
 func init() {

@@ -113,7 +113,9 @@ module RubyWarrior
 
       def explain(error)
         first, *rest = own_frames(error.backtrace || [])
-        lines = ["#{"#{first}: " if first}#{error.message} (#{error.class})", *rest.first(20).map { |at| "  from #{at}" }]
+        lines = ["#{"#{first}: " if first}#{error.message} (#{error.class})", *rest.first(20).map do |at|
+                                                                                "  from #{at}"
+                                                                              end]
         lines << 'The warrior does not have that ability here.' if unowned?(error)
         lines.join("\n")
       end

@@ -56,10 +56,14 @@ module RubyWarrior
         @squares[@square = (row * @floor.width) + column] = @warrior
         @position.__send__(:mirror, column, row, facing)
         @warrior.__send__(:mirror, health, score)
-        @bombs.each { |unit, bomb, fuse| bomb.instance_variable_set(:@time, fuse - turn + 1) if unit.position }
+        update_bombs(turn)
       end
 
       private
+
+      def update_bombs(turn)
+        @bombs.each { |unit, bomb, fuse| bomb.instance_variable_set(:@time, fuse - turn + 1) if unit.position }
+      end
 
       def place(kind, column, row, facing, fuse)
         abilities = fuse.zero? ? UNIT_ABILITIES[kind] : Abilities.named([:explode!])

@@ -60,8 +60,8 @@ module RubyWarrior
       @squares = squares
     end
 
-    def out_of_bounds?(column, row) = column.negative? || row.negative? || column >= @width || row >= @height
-    def get(column, row) = out_of_bounds?(column, row) ? nil : @squares[(row * @width) + column]
+    def out_of_bounds?(column, row) = !(column >= 0 && row >= 0 && column < @width && row < @height)
+    def get(column, row) = column >= 0 && row >= 0 && column < @width ? @squares[(row * @width) + column] : nil
     def space(column, row) = Space.new(self, column, row)
     def stairs_at?(column, row) = column == @stairs_x && row == @stairs_y
     def stairs_location = [@stairs_x, @stairs_y]

@@ -3,35 +3,46 @@
 # A Ruby Warrior player to start from. It fights what it meets, frees captives, and rests when nothing is hurting it.
 # A new Player is made for each level; puts and rand are free to use.
 class Player
-  DIRECTIONS = %i[forward left right backward].freeze
+  WAYS = %i[forward left right backward].freeze
 
   def play_turn(warrior)
-    # Abilities come level by level, so ask before using one.
-    return warrior.walk! unless warrior.respond_to?(:feel)
+    @warrior = warrior
+    return warrior.walk! unless can?(:feel)
 
-    enemy = DIRECTIONS.find { |direction| warrior.feel(direction).enemy? }
-    captive = DIRECTIONS.find { |direction| warrior.feel(direction).captive? }
-    if enemy then warrior.attack!(enemy)
-    elsif needs_rest?(warrior) then warrior.rest!
-    elsif captive then warrior.rescue!(captive)
-    else explore(warrior)
-    end
-    @health = warrior.health if warrior.respond_to?(:health)
+    # An action answers with a true value, so the first rule that acts ends the turn.
+    fight || recover || free_captive || head_for_stairs || wander
+    @health = warrior.health if can?(:health)
   end
 
   private
 
-  def needs_rest?(warrior)
-    warrior.respond_to?(:rest!) && warrior.health < 20 && warrior.health >= (@health || 0)
+  # Abilities come level by level, so ask before using one.
+  def can?(ability) = @warrior.respond_to?(ability)
+  def way_to(question) = WAYS.find { |way| @warrior.feel(way).send(question) }
+
+  def fight
+    way = way_to(:enemy?)
+    @warrior.attack!(way) if way
   end
 
-  def explore(warrior)
-    return warrior.walk!(warrior.direction_of_stairs) if warrior.respond_to?(:direction_of_stairs)
+  def recover
+    @warrior.rest! if can?(:rest!) && @warrior.health.between?(@health || 0, 19)
+  end
 
-    open = DIRECTIONS.reject { |direction| warrior.feel(direction).wall? }
-    stairs = open.find { |direction| warrior.feel(direction).stairs? }
-    return warrior.walk!(stairs || :forward) if stairs || open.include?(:forward) && (open.size < 3 || rand < 0.7)
+  def free_captive
+    way = way_to(:captive?)
+    @warrior.rescue!(way) if way
+  end
 
-    warrior.respond_to?(:pivot!) ? warrior.pivot!(open.sample) : warrior.walk!(open.sample)
+  def head_for_stairs
+    way = can?(:direction_of_stairs) ? @warrior.direction_of_stairs : way_to(:stairs?)
+    @warrior.walk!(way) if way
+  end
+
+  def wander
+    ways = WAYS.reject { |way| @warrior.feel(way).wall? }
+    return @warrior.walk! if ways.include?(:forward) && (ways.size < 3 || rand < 0.7)
+
+    can?(:pivot!) ? @warrior.pivot!(ways.sample) : @warrior.walk!(ways.sample)
   end
 end
