@@ -17,14 +17,14 @@ func init() {
 		target                 float64
 		digest, digestOfFrames string
 	}{
-		{doom.Basic, 60_000, 15e6, "", ""},
-		{doom.DeadlyCorridor, 16_000, 4e6, "", ""},
-		{doom.DefendTheCenter, 10_000, 4e6, "", ""},
-		{doom.DefendTheLine, 4000, 4e6, "", ""},
-		{doom.HealthGathering, 20_000, 15e6, "", ""},
-		{doom.MyWayHome, 4000, 15e6, "", ""},
-		{doom.PredictPosition, 100_000, 4e6, "", ""},
-		{doom.TakeCover, 10_000, 4e6, "", ""},
+		{doom.Basic, 60_000, 15e6, "ba0382f91c02ddb1", "2ebbb1c1e6a09738"},
+		{doom.DeadlyCorridor, 16_000, 4e6, "5643fc5eabe21a2b", "7da498ee5e236c98"},
+		{doom.DefendTheCenter, 10_000, 4e6, "e3269d7ccd8d9d56", "a378cff19d7b3213"},
+		{doom.DefendTheLine, 4000, 4e6, "72e70910e7e472bf", "a6d7331d7f1e15e2"},
+		{doom.HealthGathering, 20_000, 15e6, "9503084a2945c3e1", "e0871ac5ad3a936a"},
+		{doom.MyWayHome, 4000, 15e6, "791eba471f841833", "3476a6538dbc5676"},
+		{doom.PredictPosition, 100_000, 4e6, "8058bb071a42cbba", "4eb9dd71dffcb512"},
+		{doom.TakeCover, 10_000, 4e6, "5a7e9cc5871423aa", "4f5c560173aaea40"},
 	} {
 		name := "doom/" + w.scenario.String()
 		register(Workload{
@@ -36,13 +36,13 @@ func init() {
 		})
 	}
 	register(Workload{
-		Name: "doom/defend_the_line/objects", Unit: "tics", Size: 1_000_000, Digest: "",
+		Name: "doom/defend_the_line/objects", Unit: "tics", Size: 1_000_000, Digest: "d7f40e326eb2fcff",
 		Prepare: doomObservations(doom.DefendTheLine, doom.SenseObjects),
 	}, Workload{
-		Name: "doom/my_way_home/rays", Unit: "tics", Size: 400_000, Digest: "",
+		Name: "doom/my_way_home/rays", Unit: "tics", Size: 400_000, Digest: "3b9bec1a2ed9196e",
 		Prepare: doomObservations(doom.MyWayHome, doom.SenseRays),
 	}, Workload{
-		Name: "doom/defend_the_center/aim", Unit: "tics", Size: 1500, Digest: "", Parallel: true,
+		Name: "doom/defend_the_center/aim", Unit: "tics", Size: 1500, Digest: "5f49e22bd943bef3", Parallel: true,
 		Prepare: doomEpisodes(doom.DefendTheCenter, "aim"),
 	})
 }

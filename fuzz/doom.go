@@ -89,7 +89,8 @@ func doomSettings(random *rng.Stream, size int) doom.Settings {
 // doomPlayer presses any buttons, those that do not exist included. Each case has its habits, so that the player gets
 // somewhere, and half of them follow the scenario's own policy for most steps while they can see the true state.
 func doomPlayer(random *rng.Stream, s doom.Settings) func(*rng.Stream, int, *doom.Observation) doom.Buttons {
-	liked, shunned := doom.Buttons(random.Uint64()&random.Uint64()), doom.Buttons(random.Uint64()&random.Uint64())
+	bits := random.Uint64()
+	liked, shunned := doom.Buttons(bits&(bits>>8)), doom.Buttons(bits>>16&(bits>>24)) // a quarter of the buttons each
 	names := doom.BotNames(s.Scenario)
 	expert, err := doom.NewEntrant(names[len(names)-1], s)
 	guided := err == nil && random.Below(2) == 0

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
 from playout_gym import DoomVectorEnv
 
 ENVS = 256

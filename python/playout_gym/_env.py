@@ -202,7 +202,7 @@ class DoomVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]]):
         self.buttons: tuple[str, ...] = tuple(self.settings["buttons"])
         self.kinds = self._batch.kinds
         self._started = np.zeros(num_envs, bool)
-        self._ended = np.zeros(num_envs, bool)
+        self._ended: NDArray[np.bool_] = np.zeros(num_envs, bool)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None

@@ -116,7 +116,10 @@ class VectorTest(Case):
         makers: list[Callable[[], gymnasium.Env[Any, Any]]] = [partial(DoomEnv, **settings)] * 3
         for mode in AutoresetMode:
             with self.subTest(mode=mode):
-                ours, theirs = DoomVectorEnv(3, autoreset_mode=mode, **settings), SyncVectorEnv(makers, autoreset_mode=mode)
+                ours, theirs = (
+                    DoomVectorEnv(3, autoreset_mode=mode, **settings),
+                    SyncVectorEnv(makers, autoreset_mode=mode),
+                )
                 self.addCleanup(ours.close)
                 self.addCleanup(theirs.close)
                 self.assertEqual(ours.observation_space, theirs.observation_space)

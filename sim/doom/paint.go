@@ -122,12 +122,33 @@ func (e *Env) Paint() string {
 		}
 	}
 	var view bytes.Buffer
-	_ = png.Encode(&view, e.firstPerson()) // writing to memory cannot fail
+	_ = png.Encode(&view, withPalette(e.firstPerson())) // writing to memory cannot fail
 	fmt.Fprintf(&svg, `<image x="%d" width="%[1]d" height="%d" href="data:image/png;base64,%s"/>`,
 		panelWidth, panelHeight, base64.StdEncoding.EncodeToString(view.Bytes()))
 	fmt.Fprintf(&svg, `<text x="%d" y="%d" fill="%s" font-family="monospace" font-size="12" xml:space="preserve">%s</text></svg>`,
 		panelMargin, pictureHeight-7, captionColour, e.caption())
 	return svg.String()
+}
+
+// withPalette returns the same picture in a form that is several times quicker to encode, if its colours fit.
+func withPalette(picture *image.RGBA) image.Image {
+	paletted, indexes := image.NewPaletted(picture.Rect, nil), map[[4]uint8]uint8{}
+	for i := range paletted.Pix {
+		pixel := [4]uint8(picture.Pix[4*i:])
+		if i > 0 && pixel == [4]uint8(picture.Pix[4*i-4:]) {
+			paletted.Pix[i] = paletted.Pix[i-1]
+			continue
+		}
+		if _, known := indexes[pixel]; !known {
+			if len(indexes) > math.MaxUint8 {
+				return picture
+			}
+			indexes[pixel] = uint8(len(paletted.Palette))
+			paletted.Palette = append(paletted.Palette, colour(pixel[:]).rgba())
+		}
+		paletted.Pix[i] = indexes[pixel]
+	}
+	return paletted
 }
 
 // Rasterize draws what Paint does, in pixels.

@@ -23,7 +23,7 @@ const (
 	respawnTics    = 90
 	maxBullets     = 200
 	rocketPatience = 45 // tics after the launch at which the rocket counts as spent
-	// maxMedkits bounds memory. It takes over 15,000 tics to reach; no more fall until one is taken.
+	// maxMedkits bounds memory. It takes over 14,000 tics to reach; no more fall until one is taken.
 	maxMedkits = 512
 )
 

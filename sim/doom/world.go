@@ -127,7 +127,10 @@ func (w *world) roll(d dice) int32 { return int32(d.times * (1 + w.chance.Below(
 func (w *world) randomByte() int { return int(w.chance.Uint64() >> 56) }
 
 // scatter is the difference of two random bytes, so small values are the most likely.
-func (w *world) scatter() int { return w.randomByte() - w.randomByte() }
+func (w *world) scatter() int {
+	first := w.randomByte()
+	return first - w.randomByte()
+}
 
 // dealBetween draws a coordinate for a script.
 func (w *world) dealBetween(low, high int) fixed {

@@ -173,7 +173,7 @@ func run(path string, episodes uint64) error {
 }
 
 func main() {
-	episodes := flag.Uint64("episodes", 10_000, "episodes to play for each row")
+	episodes := flag.Uint64("episodes", 5000, "episodes to play for each row")
 	flag.Parse()
 	if err := run(flag.Arg(0), *episodes); err != nil {
 		fmt.Fprintln(os.Stderr, err)
