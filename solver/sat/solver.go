@@ -50,9 +50,10 @@ func (s *Solver) Add(clause ...Lit) {
 	kept := s.analysis.learnt[:0]
 	for _, l := range clause {
 		s.mention(l)
-		if s.values[l] == isTrue {
+		switch s.values[l] {
+		case isTrue:
 			return
-		} else if s.values[l] == isOpen {
+		case isOpen:
 			kept = append(kept, l)
 		}
 	}
@@ -239,9 +240,10 @@ func (s *Solver) propagate() []Lit {
 			}
 			watches[kept] = w
 			kept++
-			if values[w.blocker] == isOpen {
+			switch values[w.blocker] {
+			case isOpen:
 				s.assign(w.blocker, w.clause)
-			} else if values[w.blocker] == isFalse {
+			case isFalse:
 				s.watches[falsified] = append(watches[:kept], watches[i+1:]...)
 				if w.clause.isBinary() {
 					s.analysis.pair = [2]Lit{w.blocker, falsified}
