@@ -229,3 +229,17 @@ func TestFormat1(t *testing.T) {
 		t.Errorf("%v; got\n%s", err, got)
 	}
 }
+
+// Clause learning alone finds no solution of these in 50,000 conflicts.
+func TestTheSolverSolvesLargeLooseMazes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a second")
+	}
+	_, records, _ := generate(t, newJob(mazegen.Any, 2, 50, 50), 1)
+	for _, r := range records {
+		got, err := mazesolve.Solve(t.Context(), r.Metadata.Maze, mazesolve.Options{Budget: 30_000})
+		if err != nil || got.Status != mazesolve.Multiple || !maze.Check(r.Metadata.Maze, got.Solution).Correct() {
+			t.Errorf("%s after %d conflicts: %v", got.Status, got.Conflicts, err)
+		}
+	}
+}

@@ -168,6 +168,15 @@ func (e *encoding) decode(solver sat.Interface, g maze.Grid) {
 	}
 }
 
+// prefer makes a solver try the arrows of a solution first.
+func (e *encoding) prefer(solver *sat.Solver, solution maze.Grid) {
+	for v, a := range e.arrows {
+		if solution.Cells[a.index] == a.cell {
+			solver.Prefer(sat.Var(v))
+		}
+	}
+}
+
 // forbid rules one solution out. It is enough that some ray be shorter, since the totals are fixed.
 func (e *encoding) forbid(solution maze.Grid) {
 	var clause []sat.Lit

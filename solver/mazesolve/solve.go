@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/playout/playout/internal/mazelogic"
 	"github.com/playout/playout/sim/maze"
@@ -33,7 +34,7 @@ const (
 	Total       Method = "total"       // the numbers do not add up to the count of the other cells
 	Propagation Method = "propagation" // deductions about one cell or one number at a time
 	Probing     Method = "probing"     // suppose one bound on a ray, propagate, and keep the opposite on a contradiction
-	Search      Method = "search"      // SAT
+	Search      Method = "search"      // SAT, helped to a first solution by local search
 )
 
 // Options change how a maze is solved. The zero value tells one solution from several, with no budget.
@@ -148,16 +149,40 @@ func (s *solving) deduced() maze.Grid {
 	return g
 }
 
+// search counts the solutions of what deduction left open. While the SAT solver is slow to find a first one, local
+// search takes turns with it.
 func (s *solving) search(ctx context.Context) error {
-	solver := &sat.Solver{Budget: s.Budget}
-	defer func() { s.result.Conflicts = solver.Conflicts() }()
+	const (
+		turns            = 10
+		conflictsPerTurn = 2000
+		triesPerOpenCell = 150
+	)
+	budget := s.Budget
+	if budget <= 0 {
+		budget = math.MaxInt64
+	}
+	solver := new(sat.Solver)
+	defer func() { s.result.Conflicts += solver.Conflicts() }()
 	e := encode(&s.board, solver)
-	if s.Known != nil {
-		for v, a := range e.arrows {
-			if s.Known.Cells[a.index] == a.cell {
-				solver.Prefer(sat.Var(v))
-			}
+	for turn := int64(1); turn <= turns && turn*conflictsPerTurn < budget && s.Known == nil; turn++ {
+		solver.Budget = turn * conflictsPerTurn
+		if outcome, err := solver.Solve(ctx); outcome != sat.Unknown || err != nil {
+			break // enumerate gets the same again at once, from the saved phases
 		}
+		if r := newRepair(&s.board, uint64(turn)); r.run(ctx, triesPerOpenCell*s.board.Open()) {
+			solution := s.puzzle.Clone()
+			r.fill(solution)
+			if verdict := maze.Check(s.puzzle, solution); !verdict.Correct() {
+				return errors.New("local search gave no solution: " + verdict.Reason)
+			}
+			// A new solver starts near this solution, where the old one would go back to its own troubles.
+			s.Known, s.result.Conflicts, solver = &solution, solver.Conflicts(), new(sat.Solver)
+			e = encode(&s.board, solver)
+		}
+	}
+	solver.Budget = budget - s.result.Conflicts
+	if s.Known != nil {
+		e.prefer(solver, *s.Known)
 	}
 	return s.enumerate(ctx, solver, e, s.deduced())
 }
