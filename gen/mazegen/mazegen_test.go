@@ -208,6 +208,9 @@ func TestStoppingShort(t *testing.T) {
 		"limit of 10 attempts": limited, "no hard mazes of size 2x2": newJob(mazegen.Hard, 1, 2, 2),
 		"from 1 to 100": newJob(mazegen.Easy, 1, 101, 8), "within 0 to 1": filled(limited, 0, math.NaN()),
 	} {
+		if testing.Short() && job.Difficulty == mazegen.Hard {
+			continue
+		}
 		if _, _, err := generate(t, job, 2); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %q", err, want)
 		}

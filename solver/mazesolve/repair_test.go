@@ -8,37 +8,30 @@ import (
 	"github.com/playout/playout/sim/maze"
 )
 
-// looseMaze lays short rays from each cell that is still free, in reading order, and pre-fills a few arrows.
-func looseMaze(random *rng.Stream, side int) maze.Grid {
-	laid, puzzle := maze.NewGrid(side, side), maze.NewGrid(side, side)
-	for i := range laid.Cells {
-		if laid.Cells[i] != maze.Empty {
-			if random.Below(50) == 0 {
-				puzzle.Cells[i] = laid.Cells[i]
-			}
-			continue
+// looseMaze tiles a grid with 3x3 stars, and then moves units between the stars by turning some arrows round.
+func looseMaze(random *rng.Stream, stars int) maze.Grid {
+	side := 3 * stars
+	puzzle := maze.NewGrid(side, side)
+	for star := range stars * stars {
+		puzzle.Cells[(star/stars*3+1)*side+star%stars*3+1] = maze.Number(8)
+	}
+	for i, cell := range puzzle.Cells {
+		// The star on the right, or the one below, takes the nearest arrow of this one.
+		if step := rng.Pick(random, []int{3, 3 * side}); cell.IsNumber() && i+step < len(puzzle.Cells) && (step > 3 || i%side+3 < side) {
+			puzzle.Cells[i] = maze.Number(puzzle.Cells[i].Value() - 1)
+			puzzle.Cells[i+step] = maze.Number(puzzle.Cells[i+step].Value() + 1)
 		}
-		total := 0
-		for _, d := range []maze.Direction{maze.Right, maze.DownRight, maze.Down, maze.DownLeft} {
-			rows, columns := d.Step()
-			row, column := i/side+rows, i%side+columns
-			for left := random.Below(7); left > 0 && row < side && column >= 0 && column < side && laid.At(row, column) == maze.Empty; left-- {
-				laid.Cells[row*side+column] = maze.Arrow(d)
-				row, column, total = row+rows, column+columns, total+1
-			}
-		}
-		puzzle.Cells[i] = maze.Number(total)
 	}
 	return puzzle
 }
 
 func TestRepairFindsSolutions(t *testing.T) {
 	random := rng.New(1)
-	for side := 4; side <= 20; side++ {
-		puzzle := looseMaze(&random, side)
+	for stars := 3; stars <= 10; stars++ {
+		puzzle := looseMaze(&random, stars)
 		var b mazelogic.Board
-		if !b.Load(puzzle) || !b.Propagate() {
-			t.Fatalf("no solution of\n%s", puzzle)
+		if !b.Load(puzzle) || !b.Propagate() || b.Open() == 0 {
+			t.Fatalf("propagation settles\n%s", puzzle)
 		}
 		r, solution := newRepair(&b, 1), puzzle.Clone()
 		found := r.run(t.Context(), 200_000)
@@ -50,8 +43,9 @@ func TestRepairFindsSolutions(t *testing.T) {
 
 func TestRepairClaimsNoSolutionWhereThereIsNone(t *testing.T) {
 	random := rng.New(1)
-	puzzle := looseMaze(&random, 20)
-	puzzle.Cells[0] = maze.Number(puzzle.Cells[0].Value() + 1)
+	puzzle := looseMaze(&random, 6)
+	middle := 7*puzzle.Width + 7
+	puzzle.Cells[middle] = maze.Number(puzzle.Cells[middle].Value() + 1)
 	var b mazelogic.Board
 	if !b.Load(puzzle) || !b.Propagate() || newRepair(&b, 1).run(t.Context(), 10_000) {
 		t.Error("propagation settles the maze, or local search solves it")

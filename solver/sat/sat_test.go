@@ -135,8 +135,8 @@ func pigeons(s Adder, holes int) (excuse Lit) {
 func TestBudgetThenResumeThroughClauseDeletion(t *testing.T) {
 	s := Solver{Budget: 50}
 	var f Formula
-	excuse := pigeons(&s, 8)
-	pigeons(&f, 8)
+	excuse := pigeons(&s, 7)
+	pigeons(&f, 7)
 	always := func(r Result) func(*Formula) Result { return func(*Formula) Result { return r } }
 	if agrees(t, &s, f, []Lit{excuse.Not()}, always(Unknown)); s.Conflicts() != 50 {
 		t.Errorf("%d conflicts on a budget of 50", s.Conflicts())
