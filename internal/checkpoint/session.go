@@ -16,7 +16,7 @@ import (
 )
 
 // saveEvery is the least time between two saves.
-const saveEvery = 2 * time.Second
+var saveEvery = 2 * time.Second
 
 // A Session carries out a command's jobs, and keeps its checkpoint and its log in step: the log is on the disk before
 // a checkpoint counts its rows, and resuming cuts off the rows that came later.
@@ -91,7 +91,10 @@ func (s *Session) Done(i int) uint64 { return s.state.Jobs[i].Tally.Count() * s.
 func (s *Session) Execute(ctx context.Context, i int, local job.Local) (*job.Result, error) {
 	var saveErr error
 	local.From, local.Log = &s.state.Jobs[i].State, s.log
-	local.Trace = local.Trace || s.name != ""
+	if s.name == "" {
+		return local.Execute(ctx, s.works[i])
+	}
+	local.Trace = true
 	local.Save = func(*job.State) error {
 		if time.Since(s.saved) >= saveEvery {
 			saveErr = s.save()

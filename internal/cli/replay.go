@@ -24,7 +24,9 @@ func replayCommand() *cobra.Command {
 		catalog.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
 		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (Doom), .json or .txt")
 		// Taken so that a run's command line works with only its verb changed.
-		for _, name := range []string{"games", "precision", "workers"} {
+		cmd.Flags().String("checkpoint", "", "")
+		cmd.Flags().String("log", "", "")
+		for _, name := range []string{"games", "precision", "workers", "checkpoint", "log"} {
 			_ = cmd.Flags().MarkHidden(name)
 		}
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return replay(cmd, flags, game, *out) }

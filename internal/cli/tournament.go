@@ -84,13 +84,19 @@ func openTournament(flags *GameFlags, bots []string, oneOfSeveral bool) (*job.Wo
 		}
 		return flags.spec(setup, seats, bots)
 	}
+	// A built-in bot that nobody asked for need not suit the settings.
+	unasked := len(flags.Bots) == 0 && flags.cmd.Flags().NArg() == 0
+	declines := func(err error) bool { return errors.Is(err, sim.ErrDeclined) || unasked && err != nil }
 	var declined []string
-	arena, err := specOf(bots).Open()
-	if errors.Is(err, sim.ErrDeclined) {
-		if bots, declined, err = sortOutDeclined(specOf(bots)); err != nil {
+	arena, openErr := specOf(bots).Open()
+	if err = openErr; declines(err) {
+		bots, declined, err = sortOut(specOf(bots), declines)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if len(bots) < min(setup.LeastSeats, 2) {
+		case unasked && len(bots) == 0:
+			return nil, openErr
+		case len(bots) < min(setup.LeastSeats, 2):
 			return nil, fmt.Errorf("%w (declined: %s)", errTooFewBots, strings.Join(declined, ", "))
 		}
 		arena, err = specOf(bots).Open()
@@ -105,12 +111,12 @@ func openTournament(flags *GameFlags, bots []string, oneOfSeveral bool) (*job.Wo
 	return j.On(arena)
 }
 
-func sortOutDeclined(spec catalog.Spec) (playing, declined []string, err error) {
+func sortOut(spec catalog.Spec, declines func(error) bool) (playing, declined []string, err error) {
 	for _, bot := range spec.Bots {
 		alone := spec
 		alone.Bots = []string{bot}
 		switch _, err := alone.Open(); {
-		case errors.Is(err, sim.ErrDeclined):
+		case declines(err):
 			declined = append(declined, bot)
 		case err != nil:
 			return nil, nil, err

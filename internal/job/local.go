@@ -20,7 +20,7 @@ type Local struct {
 	From    *State // where to resume; it is added to in place
 	Trace   bool   // note a Point at each mark
 	Log     *Log
-	// Save is called about once a second, when the workers are at rest and the log is up to date.
+	// Save is called every few seconds or sooner, when the workers are at rest and the log is up to date.
 	Save func(*State) error
 	// Watch is called at the start with a function that counts the games played so far, and returns what ends the watch.
 	Watch func(games func() uint64) (stop func())
@@ -48,8 +48,15 @@ func (l Local) Execute(ctx context.Context, w *Work) (*Result, error) {
 	return result, w.Explain(errors.Join(err, runner.Close()))
 }
 
+// strideTime is how long a stretch of work should take when there is something to save. Slow bots in other processes
+// would otherwise take on minutes of games at once.
+const strideTime = 2 * time.Second
+
+// advance runs the job in stretches, which end at marks, before the log holds too much, and in time to save.
 func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally], state *State) (err error) {
 	at := sim.Progress[*Tally]{Next: state.Tally.Count(), Tally: state.Tally, Settled: w.Settled(state.Tally)}
+	least := uint64(runner.Workers())
+	stride := least
 	for err == nil && at.Next < w.plan.End && !at.Settled {
 		plan, mark := w.plan, NextMark(at.Next)
 		plan.From = &at
@@ -57,7 +64,10 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 			plan.End = min(plan.End, mark)
 		}
 		if l.Log != nil {
-			plan.End = min(plan.End, at.Next+max(mostHeldRows/w.GamesEach(), uint64(runner.Workers())))
+			plan.End = min(plan.End, at.Next+max(mostHeldRows/w.GamesEach(), least))
+		}
+		if l.Save != nil {
+			plan.End = min(plan.End, at.Next+stride)
 		}
 		plan.Save = func(reached sim.Progress[*Tally]) error {
 			if l.Trace && reached.Next == mark {
@@ -73,7 +83,13 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 			}
 			return l.Save(state)
 		}
+		start, from := time.Now(), at.Next
 		at, err = runner.Run(ctx, plan)
+		if took := time.Since(start); took > 2*strideTime {
+			stride = max((at.Next-from)/2, least)
+		} else if took < strideTime {
+			stride = max(stride, 2*(at.Next-from))
+		}
 	}
 	return err
 }

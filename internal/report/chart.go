@@ -41,8 +41,9 @@ func newPlot(x, y string) *plot.Plot {
 	} {
 		face.Variant, face.Size = "Sans", 10
 	}
+	p.X.Tick.Marker, p.Y.Tick.Marker, p.Legend.Padding = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks), 4
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{0xe8}, color.Gray{0xe8}
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{0xd8}, color.Gray{0xd8}
 	p.Add(grid)
 	return p
 }
@@ -168,6 +169,25 @@ func convergenceChart(measure string, names []string, points []job.Point) chart 
 		}
 		return svgOf(p, 240)
 	}
+}
+
+// roundTicks marks a handful of multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	const most = 8
+	decade := math.Pow(10, math.Floor(math.Log10((high-low)/most)))
+	step := 10 * decade
+	for _, finer := range []float64{5 * decade, 2 * decade} {
+		if (high-low)/finer <= most {
+			step = finer
+		}
+	}
+	places := max(-int(math.Floor(math.Log10(step*1.01))), 0)
+	for i := range most + 1 {
+		if value := (math.Ceil(low/step)+float64(i))*step + 0; value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: fmt.Sprintf("%.*f", places, value)})
+		}
+	}
+	return ticks
 }
 
 // countTicks marks 1, 2 and 5 in each decade, or only 1 over a wide range.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
@@ -20,7 +21,44 @@ type steppedGame struct {
 	StepName string   `json:"step_name"`
 	Bots     []string `json:"bots"`
 	Frames   []frame  `json:"frames"`
-	Pictures []string `json:"pictures"`
+	album
+}
+
+// An album stores each tag of its pictures once, since most of them stay the same from step to step.
+type album struct {
+	Pieces []string `json:"pieces"`
+	// A picture is runs of pieces, each as its first and one past its last.
+	Pictures [][][2]int `json:"pictures"`
+	index    map[string]int
+}
+
+// add returns how many bytes the picture added.
+func (a *album) add(svg string) (size int) {
+	if a.index == nil {
+		a.index = map[string]int{}
+	}
+	var runs [][2]int
+	for piece := range strings.SplitAfterSeq(svg, ">") {
+		// The first picture is stored whole, repeats and all, so that later ones are mostly long runs of it.
+		if last := len(runs) - 1; last >= 0 && runs[last][1] < len(a.Pieces) && a.Pieces[runs[last][1]] == piece {
+			runs[last][1]++
+			continue
+		}
+		at, known := a.index[piece]
+		if !known || len(a.Pictures) == 0 {
+			at, size = len(a.Pieces), size+len(piece)
+			a.Pieces = append(a.Pieces, strings.Clone(piece))
+			a.index[a.Pieces[at]] = at
+		}
+		if last := len(runs) - 1; last >= 0 && runs[last][1] == at {
+			runs[last][1]++
+		} else {
+			runs = append(runs, [2]int{at, at + 1})
+		}
+	}
+	a.Pictures = append(a.Pictures, runs)
+	const bytesOfRun = 12
+	return size + bytesOfRun*len(runs)
 }
 
 type frame struct {
@@ -43,16 +81,14 @@ func ReplayHTML(w io.Writer, r *sim.Replay) error {
 	steps := append([]sim.Step{{Scene: r.Deal}}, r.Steps...)
 	frameStride := (len(steps)-1)/mostFrames + 1
 	pictureStride := ((pictureStride(steps)-1)/frameStride + 1) * frameStride
-	game := steppedGame{StepName: r.StepName, Pictures: []string{}}
+	game := steppedGame{StepName: r.StepName}
 	for _, seat := range r.Seats {
 		game.Bots = append(game.Bots, textio.Printable(seat.Bot))
 	}
 	for i, step := range steps {
 		isLast := i == len(steps)-1
 		if step.Paint != nil && (i%pictureStride == 0 || isLast) {
-			if svg := step.Paint(); i == 0 || svg != game.Pictures[len(game.Pictures)-1] {
-				game.Pictures = append(game.Pictures, svg)
-			}
+			game.add(step.Paint())
 		}
 		if i%frameStride == 0 || isLast {
 			game.Frames = append(game.Frames, frameOf(step, len(game.Pictures)-1))
@@ -78,11 +114,14 @@ func ReplayHTML(w io.Writer, r *sim.Replay) error {
 // pictureStride judges the size of the pictures from a few of them.
 func pictureStride(steps []sim.Step) int {
 	const samples = 8
+	if steps[0].Paint == nil {
+		return 1
+	}
+	var trial album
+	trial.add(steps[0].Paint())
 	size := 1
 	for i := range samples {
-		if paint := steps[i*len(steps)/samples].Paint; paint != nil {
-			size += len(paint()) / samples
-		}
+		size += trial.add(steps[(i+1)*(len(steps)-1)/samples].Paint()) / samples
 	}
 	return (len(steps)-1)/max(min(mostPictures, mostPictureBytes/size), 1) + 1
 }

@@ -119,7 +119,8 @@ func evenTables(bots, seats int) [][]int {
 		}
 		return cost
 	}
-	tables := make([][]int, bots-1)
+	const enoughMeetings = 200 // for each pair in one deal, to make a difference of one or two small
+	tables := make([][]int, min(bots-1, enoughMeetings*(bots-1)/(seats*(seats-1))+1))
 	for i := range tables {
 		rng.Shuffle(&random, candidates)
 		for seat := range seats {

@@ -1,0 +1,111 @@
+package job_test
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/sim"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func travelled[T any](value T) (arrived T) {
+	err := json.Unmarshal(must(json.Marshal(value)), &arrived)
+	return must(arrived, err)
+}
+
+func wumpusJob(kind job.Kind, games uint64, bots ...string) job.Job {
+	settings := `{"mode":"PVE","rooms":50,"bats":5,"pits":5,"arrows":5,"round_cap":100}`
+	return job.Job{Kind: kind, Games: games, Spec: catalog.Spec{Game: "wumpus", Settings: []byte(settings), Seats: 2, Bots: bots, Seed: 4}}
+}
+
+func TestShardsInAnotherProcessGiveTheLocalResult(t *testing.T) {
+	precise := wumpusJob(job.Run, 0, "random", "cautious")
+	precise.Precision = 0.03
+	for _, j := range []job.Job{precise, wumpusJob(job.Compare, 9000, "random", "cautious"), wumpusJob(job.Tournament, 900, "idle", "random", "cautious")} {
+		work := must(j.Open())
+		local := must(job.Local{Workers: 2, Trace: true}.Execute(t.Context(), work))
+
+		remote := must(travelled(work.Job).Open())
+		runner, total := sim.NewRunner(remote, 3), &job.Tally{}
+		for next := uint64(0); next < remote.Plan().End && !remote.Settled(total); next = total.Count() {
+			shard := travelled(must(runner.Range(t.Context(), next, min(next+23, sim.NextLook(next), remote.Plan().End))))
+			if err := remote.CheckTally(shard); err != nil {
+				t.Fatal(err)
+			}
+			total.Merge(shard)
+		}
+		figures := func(r *job.Result) string {
+			text := string(must(json.Marshal(r.Value())))
+			before, rest, _ := strings.Cut(text, `"workers"`)
+			_, after, _ := strings.Cut(rest, `"bots"`)
+			_, standings, _ := strings.Cut(rest, `"standings"`)
+			return before + after + standings
+		}
+		if got := figures(travelled(remote.Result(total, job.Circumstances{}))); got != figures(local) || runner.Close() != nil {
+			t.Errorf("%s in shards gave\n%s\nbut at once\n%s", j.Kind, got, figures(local))
+		}
+		if len(local.Trace) == 0 || local.Trace[0].Games != 32*work.GamesEach() {
+			t.Errorf("%s has the trace %v", j.Kind, local.Trace)
+		}
+	}
+}
+
+func TestAStampedJobRefusesOtherRulesAndBots(t *testing.T) {
+	for want, change := range map[string]func(*job.Job){
+		"the rules version was 99":           func(j *job.Job) { j.Rules = 99 },
+		"the file of bot random has changed": func(j *job.Job) { j.Hashes = []string{"", "abc"} },
+	} {
+		j := must(wumpusJob(job.Run, 10, "idle", "random").Open()).Job
+		change(&j)
+		if _, err := j.Open(); !errors.Is(err, job.ErrMismatch) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestMarksAreLooks(t *testing.T) {
+	for n := uint64(0); n < sim.MaxGames; n = job.NextMark(n) {
+		if mark := job.NextMark(n); mark <= n || sim.NextLook(mark-1) != mark {
+			t.Fatalf("the mark after %d is %d", n, mark)
+		}
+	}
+}
+
+func TestTheLogIsTheSameOnAnyWorkersAndAddsUpToTheResult(t *testing.T) {
+	work := must(wumpusJob(job.Tournament, 72_000, "idle", "random", "cautious").Open())
+	logOf := func(workers int) (string, *job.Result) {
+		var text strings.Builder
+		log := job.NewLog(&text, "log", false, 2)
+		result := must(job.Local{Workers: workers, Log: must(log, log.Start())}.Execute(t.Context(), work))
+		return text.String(), result
+	}
+	text, result := logOf(1)
+	if other, _ := logOf(3); other != text {
+		t.Error("three workers wrote another log than one")
+	}
+	rows, points := must(csv.NewReader(strings.NewReader(text)).ReadAll())[1:], map[string]float64{}
+	for i, row := range rows {
+		if row[1] != strconv.Itoa(i/6) {
+			t.Fatalf("row %d is %v", i, row)
+		}
+		points[row[4]] += must(strconv.ParseFloat(row[5], 64))
+		points[row[10]] += must(strconv.ParseFloat(row[11], 64))
+	}
+	for _, s := range result.Tournament.Standings {
+		if mean := points[s.Bot] / float64(s.Games); len(rows) != 72_000 || mean != s.Mean {
+			t.Errorf("%s has a mean of %v, but %v in %d rows", s.Bot, s.Mean, mean, len(rows))
+		}
+	}
+}
