@@ -1,0 +1,237 @@
+package cluster
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/playout/playout/gen/mazegen"
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/sim"
+)
+
+const (
+	heartbeatTime = time.Second
+	// idleTime is how long a worker keeps a job's engines and bots for its next shard.
+	idleTime = 15 * time.Second
+)
+
+// A shardWorker does shards, one at a time.
+type shardWorker struct {
+	WorkerOptions
+	identity string
+
+	mutex sync.Mutex
+	open  *openJob
+	idle  *time.Timer
+}
+
+// An openJob lasts from shard to shard, so that bots start once and keep what they have cached.
+type openJob struct {
+	key    string
+	work   *job.Work
+	runner *sim.Runner[*job.Tally]
+}
+
+// A refusal is why this worker cannot do any shard of a job.
+type refusal struct{ error }
+
+// do is the activity.
+func (w *shardWorker) do(ctx context.Context, s shard) (yield, error) {
+	pulse := startPulse(ctx)
+	defer pulse.stop()
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+
+	y := yield{Worker: w.identity, Cores: min(cmp.Or(s.Cores, w.Cores), w.Cores)}
+	var err error
+	switch {
+	case s.Format != Format:
+		err = refusal{otherVersion("cluster format", s.Format, Format)}
+	case (s.Job == nil) == (s.Mazes == nil) || s.First >= s.End:
+		err = refusal{errors.New("it needs some numbers, and either games or mazes")}
+	case s.Job != nil:
+		err = w.play(ctx, s, &y, pulse)
+	default:
+		err = makeMazes(ctx, s, &y)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return yield{}, ctx.Err()
+	case err == nil || len(y.Pieces) > 0:
+		// A stopping rule may end the job on these pieces. If not, the error comes again with the next shard.
+		return y, nil
+	}
+	return yield{}, w.classify(err)
+}
+
+// classify marks the errors that another attempt cannot mend.
+func (w *shardWorker) classify(err error) error {
+	kind, message := "", fmt.Sprintf("on worker %s: %v", w.identity, err)
+	_, panicked := errors.AsType[*sim.PanicError](err)
+	_, faulty := errors.AsType[*sim.FaultyError](err)
+	if _, refused := errors.AsType[refusal](err); refused {
+		kind, message = refusedType, fmt.Sprintf("worker %s refuses the shard: %v", w.identity, err)
+	} else if panicked || faulty {
+		kind = faultyType
+	}
+	w.Notes.Printf("%s", message)
+	return temporal.NewApplicationErrorWithOptions(message, kind, temporal.ApplicationErrorOptions{NonRetryable: kind != ""})
+}
+
+// enough returns a function that tells when to hand a shard back: its time is up, or the worker is to stop.
+func enough(ctx context.Context, start time.Time, limit time.Duration) func() bool {
+	stopping := activity.GetWorkerStopChannel(ctx)
+	return func() bool {
+		select {
+		case <-stopping:
+			return true
+		default:
+			return time.Since(start) >= limit
+		}
+	}
+}
+
+var errEnough = errors.New("enough of this shard")
+
+func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse) error {
+	open, err := w.openJob(*s.Job, y.Cores)
+	if errors.Is(err, context.Canceled) { // the worker was told to stop while a bot started
+		return err
+	} else if err != nil {
+		return refusal{err}
+	}
+	defer w.idle.Reset(idleTime)
+	work, runner := open.work, open.runner
+	start, before := time.Now(), runner.Done()
+	pulse.count(func() uint64 { return (runner.Done() - before) * work.GamesEach() })
+
+	isEnough := enough(ctx, start, s.Limit)
+	save := func(sim.Progress[*job.Tally]) error {
+		if isEnough() {
+			return errEnough
+		}
+		return nil
+	}
+	for next := s.First; next < s.End && y.Bytes < yieldBudget && err == nil; {
+		at := sim.Progress[*job.Tally]{Next: next, Tally: work.NewTally()}
+		at, err = runner.Run(ctx, sim.Plan[*job.Tally]{From: &at, End: min(s.End, nextCut(work, next)), Save: save})
+		if at.Next > next {
+			text, _ := json.Marshal(at.Tally) // it is all integers and strings
+			y.Pieces, y.Bytes = append(y.Pieces, piece{span: span{next, at.Next}, Tally: at.Tally}), y.Bytes+len(text)
+		}
+		next = at.Next
+	}
+	if y.Elapsed = time.Since(start); err == nil || errors.Is(err, errEnough) {
+		return nil
+	}
+	w.closeJob() // its bots may be in the middle of a game
+	return work.Explain(err)
+}
+
+func (w *shardWorker) openJob(j job.Job, cores int) (*openJob, error) {
+	text, err := json.Marshal(j)
+	if err != nil {
+		return nil, err
+	}
+	key := fmt.Sprint(cores, string(text))
+	if w.open != nil && w.open.key == key {
+		return w.open, nil
+	}
+	w.closeJob()
+	work, err := w.Bots.open(j)
+	if err != nil {
+		return nil, err
+	}
+	w.open = &openJob{key, work, sim.NewRunner(work, cores)}
+	w.idle = time.AfterFunc(idleTime, func() {
+		if w.mutex.TryLock() { // or else a shard is running, and sets the timer again
+			defer w.mutex.Unlock()
+			w.closeJob()
+		}
+	})
+	return w.open, nil
+}
+
+func (w *shardWorker) closeJob() {
+	if w.open == nil {
+		return
+	}
+	w.idle.Stop()
+	if err := w.open.runner.Close(); err != nil {
+		w.Notes.Printf("warning: %v", err)
+	}
+	w.open = nil
+}
+
+func (w *shardWorker) close() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.closeJob()
+}
+
+func makeMazes(ctx context.Context, s shard, y *yield) error {
+	if s.MazeVersion != mazegen.Version {
+		return refusal{otherVersion("maze generator version", s.MazeVersion, mazegen.Version)}
+	}
+	if err := s.Mazes.Validate(); err != nil {
+		return refusal{err}
+	}
+	var stream bytes.Buffer
+	p, encoder, start := piece{span: span{s.First, s.First}}, gob.NewEncoder(&stream), time.Now()
+	isEnough := enough(ctx, start, s.Limit)
+	for candidate, err := range mazegen.Candidates(ctx, *s.Mazes, s.First, s.End, y.Cores) {
+		if err == nil {
+			err = encoder.Encode(candidate)
+		}
+		if err != nil {
+			return err
+		}
+		if p.End++; candidate.Found() {
+			p.Found++
+		}
+		if stream.Len() >= yieldBudget || isEnough() {
+			break
+		}
+	}
+	p.Candidates = stream.Bytes()
+	y.Pieces, y.Bytes, y.Elapsed = []piece{p}, stream.Len(), time.Since(start)
+	return nil
+}
+
+// A pulse sends a shard's heartbeats, each with the games played so far. It has a goroutine of its own, since one game
+// may last longer than the server waits.
+type pulse struct {
+	counters chan func() uint64
+	stop     func()
+}
+
+func startPulse(ctx context.Context) *pulse {
+	quit, gone := make(chan struct{}), make(chan struct{})
+	p := &pulse{counters: make(chan func() uint64, 1), stop: func() { close(quit); <-gone }}
+	go func() {
+		defer close(gone)
+		games := func() uint64 { return 0 }
+		for ticks := time.Tick(heartbeatTime); ; {
+			select {
+			case games = <-p.counters:
+			case <-ticks:
+				activity.RecordHeartbeat(ctx, games())
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return p
+}
+
+func (p *pulse) count(games func() uint64) { p.counters <- games }

@@ -1,0 +1,130 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/textio"
+)
+
+// A BotFolder is where a worker finds the bots that are other processes. The zero value has none.
+type BotFolder struct {
+	root         *os.Root
+	interpreters []string
+}
+
+// EnterBotFolder makes a folder the working directory, in which bots are found and run. An exec: command may start
+// with one of the interpreters, if a file of the folder comes next.
+func EnterBotFolder(folder string, interpreters []string) (BotFolder, error) {
+	if err := os.Chdir(folder); err != nil {
+		return BotFolder{}, err
+	}
+	root, err := os.OpenRoot(".")
+	return BotFolder{root, interpreters}, err
+}
+
+// open opens a job with this folder's bots in place of those that it names. Their hashes show that they are the same.
+func (f BotFolder) open(j job.Job) (*job.Work, error) {
+	if j.Format != job.Format { // an unstamped job would be taken on trust
+		return nil, otherVersion("job format", j.Format, job.Format)
+	}
+	spec := j.Spec
+	spec.Bots = slices.Clone(spec.Bots)
+	for i, name := range spec.Bots {
+		var err error
+		if spec.Bots[i], err = f.resolve(name); err != nil {
+			return nil, fmt.Errorf("bot %s: %w", name, err)
+		}
+	}
+	arena, err := spec.Open()
+	if err != nil {
+		return nil, err
+	}
+	return j.On(arena)
+}
+
+// resolve returns the name that a bot has on this worker.
+func (f BotFolder) resolve(name string) (string, error) {
+	switch kind, command, found := strings.Cut(name, ":"); {
+	case !catalog.IsExternal(name):
+		return name, nil
+	case f.root == nil:
+		return "", errors.New("this worker runs only built-in and script bots: start it with --bots FOLDER")
+	case found && strings.EqualFold(kind, "exec"):
+		return f.resolveCommand(command)
+	}
+	return f.find(name)
+}
+
+// plainWord matches the words that mean only themselves to a shell.
+var plainWord = regexp.MustCompile(`^[\pL\pN_+=.,:@/-]+$`)
+
+func (f BotFolder) resolveCommand(command string) (string, error) {
+	words := strings.Fields(command)
+	for _, word := range words {
+		if !plainWord.MatchString(word) {
+			return "", fmt.Errorf("a worker takes only plain words, and %s is shell syntax: put the command in a script",
+				textio.Quote(word))
+		}
+	}
+	program := 0
+	if len(words) > 1 && slices.Contains(f.interpreters, words[0]) {
+		program = 1
+	}
+	switch {
+	case len(words) == 0:
+		return "", errors.New("the command is empty")
+	case program == 0 && !strings.Contains(words[0], "/"):
+		return "", fmt.Errorf("%[1]s is not a path into the worker's folder of bots: write ./%[1]s if it is there, "+
+			"or start the worker with --interpreter %[1]s and name a file after it", words[0])
+	}
+	for i := program; i < len(words); i++ {
+		file, err := f.find(words[i])
+		switch {
+		case err == nil:
+			words[i] = file
+		case i == program:
+			return "", err
+		case f.leadsOut(words[i]):
+			return "", fmt.Errorf("%s leads out of the worker's folder of bots", words[i])
+		}
+	}
+	return "exec:" + strings.Join(words, " "), nil
+}
+
+// find returns the file of the folder that has the longest tail of a path: a/b/c.py, else b/c.py, else c.py. The
+// leading dot keeps a shell or an interpreter from taking it for an option, a variable or a program on PATH.
+func (f BotFolder) find(path string) (string, error) {
+	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
+	for ; len(parts) > 0; parts = parts[1:] {
+		if slices.Contains(parts, "..") {
+			continue
+		}
+		// The root follows no link out of the folder.
+		file := filepath.Join(parts...)
+		if info, err := f.root.Stat(file); err == nil && info.Mode().IsRegular() {
+			return "." + string(filepath.Separator) + file, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not a file in the worker's folder of bots: copy it there", path)
+}
+
+// leadsOut tells whether an argument, or the value in one such as --model=PATH, is a path to outside the folder.
+func (f BotFolder) leadsOut(argument string) bool {
+	paths := strings.FieldsFunc(argument, func(r rune) bool { return strings.ContainsRune("=,:@", r) })
+	if len(argument) > 2 && argument[0] == '-' {
+		paths = append(paths, argument[2:]) // as in -I/path
+	}
+	return slices.ContainsFunc(append(paths, argument), func(path string) bool {
+		_, outside := os.Stat(path)
+		_, inside := f.root.Stat(path)
+		return path[0] == '/' || slices.Contains(strings.Split(path, "/"), "..") || outside == nil && inside != nil
+	})
+}
