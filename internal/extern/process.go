@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,7 +32,7 @@ type process struct {
 	line          []byte
 	prints        *printLog
 	exited        chan struct{}
-	alarm         *time.Timer
+	alarm         *alarm
 	killOnce      sync.Once
 	verdict       atomic.Pointer[sim.Fault] // why it was stopped, if it was
 }
@@ -57,7 +58,7 @@ func startProcess(program *program) (*process, error) {
 		closeAll(inWrite, outRead, errRead, errWrite)
 		return nil, err
 	}
-	p.alarm = time.AfterFunc(time.Hour, p.expire)
+	p.alarm = newAlarm(p.expire)
 	go p.prints.drain(func() {
 		p.condemn(sim.FaultFlood, fmt.Sprintf("it printed more than %d MiB in one turn", maxPrinted>>20))
 		p.kill()
@@ -116,11 +117,11 @@ func (p *process) awaitExit(most time.Duration) (exited bool) {
 // the process is of no more use. With listen, or a fault, it also returns what the bot printed meanwhile.
 func (p *process) exchange(ctx context.Context, message []byte, limit time.Duration, listen bool) (line []byte, printed string, fault *sim.Fault) {
 	defer context.AfterFunc(ctx, p.kill)()
-	p.alarm.Reset(limit)
+	p.alarm.set(limit)
 	// If the write fails the read does too, unless the bot has left an answer that says why it is gone.
 	_, _ = p.stdin.Write(message)
 	line, err := p.readLine()
-	if !p.alarm.Stop() {
+	if rang := p.alarm.stop(); rang {
 		p.condemn(sim.FaultTimeout, "")
 	}
 	if err != nil {
@@ -143,10 +144,13 @@ func (p *process) exchange(ctx context.Context, message []byte, limit time.Durat
 		}
 	}
 	if printed != "" && fault.Kind != sim.FaultFlood && !listen {
-		fault.Detail += "\n" + lastLines(printed)
+		fault.Detail += "\n" + lastLines(adapterFrames.ReplaceAllString(printed, ""))
 	}
 	return nil, printed, fault
 }
+
+// adapterFrames matches the lines of a Python stack dump that are not the bot's own.
+var adapterFrames = regexp.MustCompile(`(?m)^  File "<(playout_\w+|string)>", line \d+ in .*\n`)
 
 const printHint = "standard output is for answers alone, so print to standard error"
 
@@ -173,7 +177,6 @@ func (p *process) howItEnded() string {
 
 // close ends the process and its descendants. With patience, the bot may first finish by itself.
 func (p *process) close(patience time.Duration) {
-	p.alarm.Stop()
 	_ = p.stdin.Close()
 	p.awaitExit(patience)
 	p.kill()

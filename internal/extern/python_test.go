@@ -53,8 +53,9 @@ func TestPythonRandomnessBelongsToTheGame(t *testing.T) {
         random.seed()
         random.setstate(random.getstate())
         random.shuffle(exits)
-        salt = int(99 * (uniform() + gauss(0, 1) + self.own.random())) + getrandbits(5) + hash("text")
+        salt = int(99 * (uniform() + gauss(0, 1) + self.own.random() + self.common.random())) + getrandbits(5) + hash("text")
         return False, exits[salt % len(exits)]
+    common = random.Random()
 `)
 	t.Chdir(filepath.Dir(file))
 	arena := solo(t, time.Minute, "random.py")

@@ -117,16 +117,22 @@ def new_state(seed: int) -> Json:
 def share_random() -> SharedRandom:
     """Put a SharedRandom behind the random module. It must be in place before the bot imports anything."""
     shared = SharedRandom()
-    shared.__dict__ = new_state(0)
+    loading = shared.__dict__ = new_state(0)
     for name in random.__all__:
         if isinstance(getattr(random, name), types.MethodType):
             setattr(random, name, getattr(shared, name))
     plain_seed = random.Random.seed
+    draws = {"random": lambda: shared.random(), "getrandbits": lambda k: shared.getrandbits(k)}
 
     def seed_from_game(self: random.Random, a: Any = None, version: int = 2) -> None:
         plain_seed(self, shared.getrandbits(64) if a is None else a, version)
+        for name in draws:
+            vars(self).pop(name, None)
+        # One that is made as the bot loads outlasts each game, so it draws from whichever is current.
+        if a is None and shared.__dict__ is loading and type(self) is random.Random:
+            vars(self).update(draws)
 
-    vars(random).update(random=lambda: shared.random(), getrandbits=lambda k: shared.getrandbits(k))
+    vars(random).update(draws)
     random.Random.seed = seed_from_game  # type: ignore[method-assign]
     return shared
 
@@ -155,7 +161,7 @@ def load(path: str) -> types.ModuleType:
     module.__file__ = os.path.abspath(path)
     sys.argv[:] = [path]
     sys.path.insert(0, os.path.dirname(module.__file__))
-    exec(code, vars(module))
+    exec(code, vars(module))  # noqa: S102 (running the bot is the job)
     return module
 
 
@@ -223,7 +229,7 @@ class Session:
                 answers.append({"action": play(turn["observation"])})
             except GarbageError as error:
                 answers.append({"garbage": str(error)})
-            except BaseException as error:  # sys.exit too ends only the game that calls it
+            except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
                 answers.append({"error": explain(error)})
         return answers
 
@@ -252,7 +258,7 @@ def serve(driver_class: type[Driver]) -> None:
     gc.set_threshold(20_000)  # or each large message would set off several collections
     try:
         session = Session(driver_class, greeting)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 (whatever it is, the user must see it)
         send({"error": explain(error)})
         return
     send(session.welcome)
