@@ -18,7 +18,7 @@ func TestPythonPackage(t *testing.T) {
 		t.Skip("builds playout and a wheel")
 	}
 	python := testenv.Program(t, "python3")
-	if exec.CommandContext(t.Context(), python, "-c", "import gymnasium, numpy, pip, setuptools").Run() != nil {
+	if exec.CommandContext(t.Context(), python, "-c", "import gymnasium, numpy, setuptools, pip").Run() != nil {
 		testenv.Missing(t, "python3 with gymnasium, numpy, pip and setuptools")
 	}
 	root, away := testenv.Root(t), t.TempDir()
