@@ -50,7 +50,8 @@ func (p *PositionReader) Read(name string, file io.Reader) error {
 		return errors.Join(fmt.Errorf("%s holds no position", name), ignoreEOF(err))
 	}
 	all := io.MultiReader(strings.NewReader(strings.Repeat("\n", line-1)), bytes.NewReader(bytes.Clone(first)), in)
-	if strings.EqualFold(filepath.Ext(name), ".jsonl") || head[0] == '{' && json.Valid(head) && !shipsKey.Match(head) {
+	spansLines := head[0] == '[' || string(head) == "{"
+	if strings.EqualFold(filepath.Ext(name), ".jsonl") && !spansLines || head[0] == '{' && json.Valid(head) && !shipsKey.Match(head) {
 		return p.lines(name, all)
 	}
 	text, err := io.ReadAll(io.LimitReader(all, MaxBytes+1))
@@ -135,6 +136,17 @@ func (p *PositionReader) record(line int, data []byte) error {
 	return p.Visit(Record{line, position, err})
 }
 
+// returnParted visits lines that end in a carriage return alone, and returns the number of the last.
+func (p *PositionReader) returnParted(line int, text []byte) (last int, err error) {
+	for part := range bytes.SplitSeq(text, []byte("\r")) {
+		if len(bytes.TrimSpace(part)) > 0 && err == nil {
+			err = p.record(line, part)
+		}
+		line++
+	}
+	return line - 1, err
+}
+
 func (p *PositionReader) lines(name string, file io.Reader) error {
 	if err := p.refuseExtra(name); err != nil {
 		return err
@@ -149,7 +161,7 @@ func (p *PositionReader) lines(name string, file io.Reader) error {
 			}
 			visitErr = p.Visit(Record{Line: line, Err: errTooLong})
 		} else if text = bytes.TrimSpace(text); len(text) > 0 {
-			visitErr = p.record(line, text)
+			line, visitErr = p.returnParted(line, text)
 		}
 		if visitErr != nil {
 			return visitErr

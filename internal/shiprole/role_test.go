@@ -75,6 +75,7 @@ func TestRefusals(t *testing.T) {
 		"- vars: {shots: [a1]}\n- vars: {shots: [a2]}":          `line 2: a second play sets shots`,
 		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n": `expands to more than`,
 		"shots: [a1]":                                           `ships is not defined`,
+		"shots:\n\t- a1":                                        `indent with spaces`,
 		"shots: [a1":                                            `not valid YAML`,
 	} {
 		if _, err := load("game.yml", text); err == nil || !strings.Contains(err.Error(), want) {
@@ -115,8 +116,8 @@ func TestALongLineSpoilsOnlyItself(t *testing.T) {
 		got = append(got, fmt.Sprint(r.Line, r.Err == nil))
 		return nil
 	}}
-	err := reader.Read("-", strings.NewReader("\n"+good+strings.Repeat("x", MaxBytes+1)+"\n"+good))
-	if err != nil || strings.Join(got, ",") != "2 true,3 false,4 true" {
+	err := reader.Read("-", strings.NewReader("\n"+good+strings.Repeat("x", MaxBytes+1)+"\n"+strings.ReplaceAll(good+good, "\n", "\r")))
+	if err != nil || strings.Join(got, ",") != "2 true,3 false,4 true,5 true" {
 		t.Errorf("%v, %v", got, err)
 	}
 }

@@ -118,7 +118,7 @@ func (vs *Vars) Read(name string, text []byte) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s is not valid YAML: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+			return fmt.Errorf("%s is not valid YAML: %s%s", name, strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(text))
 		}
 		switch top := (value{source: name}).at(document.Content[0]); {
 		case top.Kind == yaml.MappingNode:
@@ -134,6 +134,19 @@ func (vs *Vars) Read(name string, text []byte) error {
 			return fmt.Errorf("%s expands to more than %s items", name, textio.Grouped(mostSteps))
 		}
 	}
+}
+
+// likelyCause names what pasting tends to put in a file, and the parser does not explain.
+func likelyCause(text []byte) string {
+	switch {
+	case bytes.Contains(text, []byte("```")):
+		return "; remove the ``` lines"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "; indent with spaces, not tabs"
+	case bytes.ContainsRune(text, '\u00a0'):
+		return "; replace the no-break spaces with plain ones"
+	}
+	return ""
 }
 
 // playbook refuses plays that disagree, since each would be a different game.

@@ -101,7 +101,10 @@ type ShipError struct {
 
 func (e *ShipError) Error() string { return "ship " + textio.Quote(e.Name) + " " + e.Err.Error() }
 
-func unprintable(r rune) bool { return !unicode.IsGraphic(r) || r == unicode.ReplacementChar }
+func unprintable(r rune) bool {
+	const joiner = '\u200d' // part of many emoji
+	return !unicode.IsGraphic(r) && r != joiner || r == unicode.ReplacementChar
+}
 
 // plainName lets "Patrol Boat" stand for "patrolboat".
 func plainName(name string) string {

@@ -71,7 +71,8 @@ func (c *counter) impossible(budget int64) bool {
 	return c.strandedHit() || c.search(0, budget) == 0 && !c.stopped()
 }
 
-// strandedHit finds the commonest contradiction without a search: a hit that no ship can cover.
+// strandedHit finds the commonest contradictions without a search: a hit that no ship can cover, or more hits that each
+// need a ship of their own than there are ships.
 func (c *counter) strandedHit() bool {
 	unexplained, berths := c.hits, c.frames[0].berths
 	for i := range c.wrecks {
@@ -82,13 +83,21 @@ func (c *counter) strandedHit() bool {
 			unexplained.take(b, 0)
 		}
 	}
+	distant, shipsLeft := unexplained, len(c.afloat)
 	for y, row := range unexplained[inRow][:c.rules.Height] {
 		for ; row != 0; row &= row - 1 {
+			hit := battleship.At(lowest(row), y)
 			berths = berths[:0]
 			for _, size := range c.afloat {
-				berths = c.through(berths, &c.water, battleship.At(lowest(row), y), size)
+				berths = c.through(berths, &c.water, hit, size)
 			}
-			if len(berths) == 0 {
+			if distant.has(hit) {
+				shipsLeft--
+				for _, b := range berths {
+					distant.take(b, 0)
+				}
+			}
+			if len(berths) == 0 || shipsLeft < 0 {
 				return true
 			}
 		}

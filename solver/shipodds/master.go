@@ -63,8 +63,7 @@ type candidate struct {
 
 type master struct {
 	*greedy
-	policy      *policy
-	countedUpTo int // the most ships afloat for which the belief is corrected by a count
+	policy *policy
 
 	belief     belief
 	unshot     lines
@@ -75,7 +74,7 @@ type master struct {
 }
 
 func newMaster(c *chart, p *policy) *master {
-	m := &master{greedy: newGreedy(c), policy: p, countedUpTo: 3, belief: belief{chart: c, frames: make([]frame, len(c.fleet)+1)}}
+	m := &master{greedy: newGreedy(c), policy: p, belief: belief{chart: c, frames: make([]frame, len(c.fleet)+1)}}
 	for _, size := range c.fleet {
 		m.bySize[size] = new(survey)
 	}
@@ -144,8 +143,9 @@ func (m *master) shortlist() {
 	for i, s := range m.surveys {
 		perPlacement[i] = float32(m.belief.loose[s.size] / float64(max(s.placements, 1)))
 	}
+	const mostCounted = 3 // with more ships afloat a count is slow, and the belief is close enough
 	var total uint64
-	if n := len(m.afloat); n > 1 && n <= m.countedUpTo {
+	if n := len(m.afloat); n > 1 && n <= mostCounted {
 		if counted, ok := m.counter.count(m.counts, shotBudget); ok {
 			total = counted
 		}

@@ -71,6 +71,7 @@ func TestContradictionNamesTheFirstImpossibleShot(t *testing.T) {
 		{battleship.Standard(), "c3 miss, c3 miss, c3 hit", 2},
 		{battleship.Standard(), "c3 sunk carrier, c4 hit", 0},
 		{rulesOf(3, 3, "3,3,3,3"), "a1 miss", -1},
+		{rulesOf(26, 26, "5,5,4,4,3,3,2,2"), "c3 hit, h8 hit, m13 hit, r18 hit, w23 hit, c23 hit, w3 hit, m3 hit, m23 hit", 8},
 		{large, "m5 hit, f9 hit, t7 hit, z26 hit, z25 miss, y26 miss, c3 hit", 5},
 	} {
 		odds := solve(t, c.rules, must(c.rules.ParseShots(c.shots)), func(s *Solver) { s.Budget, s.Samples = 1e8, 100 })

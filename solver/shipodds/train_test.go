@@ -3,7 +3,6 @@ package shipodds
 import (
 	"encoding/json"
 	"flag"
-	"fmt"
 	"math"
 	"math/bits"
 	"os"
@@ -23,11 +22,9 @@ import (
 
 var (
 	trainRounds = flag.Int("train", 0, "improve master.json for this many rounds")
-	trainGames  = flag.Int("train.games", 40_000, "games in a round")
-	trainSeed   = flag.Uint64("train.seed", 1000, "the seed of the first round; keep these apart from seeds that measure")
-	trainRate   = flag.Float64("train.rate", 0.2, "how far a round moves the weights toward its own fit")
-	trainHeat   = flag.Float64("train.heat", 0.04, "a shot that costs this much more is tried e times less often")
-	trainAfresh = flag.Bool("train.afresh", false, "start from plain greed, not from master.json")
+	trainSeed   = flag.Uint64("train.seed", 1000, "the seed of the first round")
+	trainRate   = flag.Float64("train.rate", 0.1, "how far a round moves the weights toward its own fit")
+	trainHeat   = flag.Float64("train.heat", 0.006, "a shot that costs this much more is tried e times less often")
 )
 
 // A regression is a least-squares fit in the making.
@@ -85,7 +82,6 @@ type step struct {
 
 type trainer struct {
 	*master
-	instead   func() battleship.Cell // if set, the shooter to measure in place of the policy
 	heat      float64
 	history   [situations]regression
 	forecasts [situations][stateTerms + luckTerms]float64
@@ -203,9 +199,6 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 			continue
 		}
 		cell := t.explore(random, s).cell
-		if t.instead != nil {
-			cell = t.instead()
-		}
 		if s.chosen {
 			t.observe(s, cell, waters)
 		}
@@ -259,18 +252,13 @@ func dot(a, b []float64) (total float64) {
 	return total
 }
 
-func greedyPolicy() *policy {
-	p := new(policy)
-	for situation := range p {
-		p[situation][relativeChance] = 0.5
-	}
-	return p
-}
-
+// newTrainer fits the forecasts twice, since the first fit has all the luck in it.
 func newTrainer(p *policy, heat float64) *trainer {
 	rules := battleship.Standard()
 	t := &trainer{master: newMaster(newChart(&rules), p), heat: heat}
-	t.countedUpTo = 3
+	t.round(998, 800, 0)
+	t.history = [situations]regression{}
+	t.round(999, 1200, 0)
 	return t
 }
 
@@ -289,25 +277,25 @@ func (p *policy) save(name string) error {
 	return os.WriteFile(name, []byte("[\n"+strings.Join(rows, ",\n")+"\n]\n"), 0o600)
 }
 
-func TestTrain(t *testing.T) {
-	p := greedyPolicy()
-	if !*trainAfresh {
-		text, _ := os.ReadFile("master.json")
-		_ = json.Unmarshal(text, p)
+// With luck taken away, a few thousand games measure the bot as well as a hundred thousand would.
+func TestMasterStrength(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays thousands of games")
 	}
-	tr := newTrainer(p, *trainHeat)
-	tr.countedUpTo = *upto
-	if *ex {
-		tr.instead = tr.greedy.choose
-	}
-	tr.round(*trainSeed+98, 1000, 0)
-	tr.history = [situations]regression{}
-	tr.round(*trainSeed+99, 2000, 0)
-	for round := range *trainRounds {
-		mean, spread := tr.round(*trainSeed+uint64(round)+1, *trainGames, *trainRate)
-		fmt.Printf("round %d: %.3f shots, spread %.2f\n", round+1, mean, spread)
-		if err := p.save("master.json"); err != nil {
-			t.Fatal(err)
+	p := *learned()
+	if *trainRounds > 0 {
+		trainer := newTrainer(&p, *trainHeat)
+		for round := range uint64(*trainRounds) {
+			mean, _ := trainer.round(*trainSeed+round, 15_000, *trainRate)
+			t.Logf("round %d: %.3f shots while exploring", round+1, mean)
+			if err := p.save("master.json"); err != nil {
+				t.Fatal(err)
+			}
 		}
+	}
+	const games, target = 2000, 43.95
+	mean, spread := newTrainer(&p, 1e-6).round(1, games, 0)
+	if standardError := spread / math.Sqrt(games); mean+3*standardError > target {
+		t.Errorf("%.3f ± %.3f shots is not clearly below %v", mean, standardError, target)
 	}
 }
