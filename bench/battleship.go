@@ -14,15 +14,15 @@ func init() {
 	solo := battleship.Settings{Rules: battleship.Standard()}
 	duel := battleship.Settings{Rules: battleship.Standard(), Duel: true}
 	register(
-		battleshipGames("solo/random", 1_000_000, "", 2e6, solo, unshared(battleship.Random)),
-		battleshipGames("solo/hunt", 300_000, "", 1e6, solo, unshared(battleship.Hunt)),
-		battleshipGames("solo/density", 50_000, "", 100e3, solo, unshared(battleship.Density)),
+		battleshipGames("solo/random", 1_000_000, "e5b59f12ddf3b172", 2e6, solo, unshared(battleship.Random)),
+		battleshipGames("solo/hunt", 300_000, "efa313bbe74a3c41", 1e6, solo, unshared(battleship.Hunt)),
+		battleshipGames("solo/density", 50_000, "3edd78582eb324e7", 100e3, solo, unshared(battleship.Density)),
 		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, is in results/battleship.md.
-		battleshipGames("solo/exact", 200, "", 0, solo, shipodds.Exact),
-		battleshipGames("solo/master", 1000, "", 20, solo, shipodds.Master),
-		battleshipGames("duel/density", 20_000, "", 0, duel, unshared(battleship.Density)),
-		battleshipOdds("odds/empty", 300, "", 1/2e-3, func() ([][]battleship.Shot, error) { return [][]battleship.Shot{nil}, nil }),
-		battleshipOdds("odds/games", 1000, "", 0, func() ([][]battleship.Shot, error) { return battleshipPositions(22) }),
+		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, solo, shipodds.Exact),
+		battleshipGames("solo/master", 1000, "d630a46409133865", 20, solo, shipodds.Master),
+		battleshipGames("duel/density", 20_000, "a638d480739a4b86", 0, duel, unshared(battleship.Density)),
+		battleshipOdds("odds/empty", 300, "70f4295adb5297f1", 1/2e-3, func() ([][]battleship.Shot, error) { return [][]battleship.Shot{nil}, nil }),
+		battleshipOdds("odds/games", 1000, "debc369030f32209", 0, func() ([][]battleship.Shot, error) { return battleshipPositions(22) }),
 	)
 }
 
