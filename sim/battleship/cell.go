@@ -142,9 +142,12 @@ func (p Placement) box() box {
 }
 
 // meets reports whether two rectangles share a cell, which they do when they share a column and a row.
-func (b box) meets(other box) bool {
+func (b box) meets(other box) bool { return b.shared(other) != 0 }
+
+// shared is meets as 1 or 0, with no branch.
+func (b box) shared(other box) uint64 {
 	both := uint64(b & other)
-	return both&(1<<32-1)*(both>>32) != 0
+	return -(both & (1<<32 - 1) * (both >> 32)) >> 63
 }
 
 // grown adds the surrounding cells. What spills from the rows lands in a column that no board has.

@@ -48,10 +48,12 @@ attempt:
 	for range attempts {
 		for i, berths := range d {
 			b := &berths[random.Below(len(berths))]
+			var clash uint64
 			for _, earlier := range denied[:i] {
-				if earlier.meets(b.taken) {
-					continue attempt
-				}
+				clash |= earlier.shared(b.taken)
+			}
+			if clash != 0 {
+				continue attempt
 			}
 			denied[i], fleet[i] = b.denied, b.Placement
 		}

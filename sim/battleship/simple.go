@@ -82,6 +82,7 @@ type huntShooter struct {
 	board     grid
 	untouched grid // neither shot nor pending
 	pending   grid
+	boxes     [MaxShips]box
 	rows      uint32 // those that have a pending cell
 }
 
@@ -144,32 +145,72 @@ func (s *huntShooter) pop(rows uint32) (y uint, bit, rowsLeft uint32) {
 	return y, cells ^ rest, rows&(rows-1) | nonZero(rest)<<y
 }
 
-// sink counts hits in place of refereeing each shot, since this shooter ignores sinks.
+// sink needs no referee, since this shooter ignores sinks. A first hit leads to a shot at each cell under and beside its
+// ship, and the ships that adjoin it; the order of those shots matters only when they end the game.
 func (s *huntShooter) sink(random *rng.Stream, fleet []Placement) (shots int) {
 	s.Reset(random)
 	var ships grid
-	whole := 0
-	for _, p := range fleet {
-		whole += int(p.Size)
-		for cell, step, left := p.Start, p.step(), p.Size; left > 0; cell, left = cell+step, left-1 {
-			ships.add(cell)
+	boxes, afloat := s.boxes[:len(fleet)], uint64(1)<<len(fleet)-1
+	for i, p := range fleet {
+		boxes[i] = p.box()
+		for y := p.Start.Row(); y <= p.End().Row(); y++ {
+			ships[y%rowStep] |= uint32(boxes[i])
 		}
 	}
 	for {
 		y, bit, fired := s.search(s.deck(), &ships)
 		shots += fired
-		for rows := uint32(0); ; shots++ {
-			if ships[y%rowStep]&bit != 0 {
-				if whole--; whole == 0 {
-					return shots
-				}
-				rows |= s.push(y-1, bit) | s.push(y, bit<<1|bit>>1) | s.push(y+1, bit)
-			}
-			if rows == 0 {
-				break
-			}
-			y, bit, rows = s.pop(rows)
+		found, cells := adjoining(boxes, box(bit)|1<<(32+y))
+		if afloat &^= found; afloat == 0 {
+			return shots + s.finish(y, bit, &ships, cells)
 		}
+		for ; found != 0; found &= found - 1 {
+			shots += s.sweep(boxes[bits.TrailingZeros64(found)])
+		}
+	}
+}
+
+// adjoining returns the ship on a cell, with those joined to it side by side, and the number of their cells.
+func adjoining(ships []box, cell box) (found uint64, cells int) {
+	for wide, tall, done := cell, cell, uint64(0); ; {
+		for i, ship := range ships {
+			found |= (wide.shared(ship) | tall.shared(ship)) << (i % MaxShips)
+		}
+		if found == done {
+			return found, cells
+		}
+		next := bits.TrailingZeros64(found &^ done)
+		done |= 1 << next
+		cells += bits.OnesCount64(uint64(ships[next])) - 1
+		wide, tall = ships[next]|ships[next].grown()&(1<<32-1), ships[next]|ships[next].grown()&^(1<<32-1)
+	}
+}
+
+// sweep shoots the untouched cells under and beside a ship.
+func (s *huntShooter) sweep(ship box) (shots int) {
+	columns, top, end := uint32(ship), uint(bits.TrailingZeros64(uint64(ship>>32))), uint(bits.Len64(uint64(ship>>32)))
+	take := func(y uint, cells uint32) {
+		shots += bits.OnesCount32(s.untouched[y%rowStep] & cells)
+		s.untouched[y%rowStep] &^= cells
+	}
+	take(top-1, columns)
+	take(end, columns)
+	for y := top; y < end; y++ {
+		take(y, uint32(ship.grown()))
+	}
+	return shots
+}
+
+// finish counts the shots after a hit, up to the last of so many ship cells.
+func (s *huntShooter) finish(y uint, bit uint32, ships *grid, whole int) (shots int) {
+	for rows := uint32(0); ; shots++ {
+		if ships[y%rowStep]&bit != 0 {
+			if whole--; whole == 0 {
+				return shots
+			}
+			rows |= s.push(y-1, bit) | s.push(y, bit<<1|bit>>1) | s.push(y+1, bit)
+		}
+		y, bit, rows = s.pop(rows)
 	}
 }
 

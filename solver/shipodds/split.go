@@ -30,27 +30,44 @@ type splitter struct {
 
 type vector = [1 << mostSplit]int64
 
-func (s *splitter) count(c *counter, free *lines, sizes []int, weight int64) (total int64) {
+func (s *splitter) count(c *counter, free *lines, sizes []int, weight int64) int64 {
 	s.counter, s.free = c, free
+	// Of four ships, two and two is the same split either way round, so only one direction counts it.
+	if len(sizes) == 4 || s.lineCount[inRow] != s.lineCount[inColumn] || free[inRow] != free[inColumn] {
+		return s.mostlyAlong(inRow, sizes, true, weight) + s.mostlyAlong(inColumn, sizes, len(sizes) > 4, weight)
+	}
+	return s.mirrored(sizes, weight)
+}
+
+// mirrored counts five ships on a board that is its own transpose, where each direction is the other's mirror image.
+func (s *splitter) mirrored(sizes []int, weight int64) int64 {
+	before := s.credit
+	total := s.mostlyAlong(inRow, sizes, true, weight)
+	for line := range s.lineTotal {
+		for offset := range s.lineSize + 1 {
+			row, column := &s.credit[inRow][line][offset], &s.credit[inColumn][line][offset]
+			*row, *column = *row+*column-before[inColumn][line][offset], *column+*row-before[inRow][line][offset]
+		}
+	}
+	return 2 * total
+}
+
+// mostlyAlong counts the fleets with at most one ship across or, with pairs, at most two.
+func (s *splitter) mostlyAlong(along int, sizes []int, pairs bool, weight int64) int64 {
 	var buffer [2][mostSplit]int
-	for along := range 2 {
-		s.face(along)
-		s.use(sizes)
-		total += s.noneAcross(weight)
-		for a, same := 0, 0; a < len(sizes); a += same {
-			same = alike(sizes, a)
-			rest := without(buffer[0][:], sizes, a)
-			s.use(rest)
-			total += int64(same) * s.oneAcross(sizes[a], weight*int64(same))
-			if len(sizes) == 4 && along == inColumn {
-				continue // two and two is the same split either way round
-			}
-			for b, sameB := a, 0; b < len(rest); b += sameB {
-				sameB = alike(rest, b)
-				choices := int64(same * sameB) // for equal sizes these are ordered pairs, which twoAcross expects
-				s.use(without(buffer[1][:], rest, b))
-				total += choices * s.twoAcross(sizes[a], rest[b], weight*choices)
-			}
+	s.face(along)
+	s.use(sizes)
+	total := s.noneAcross(weight)
+	for a, same := 0, 0; a < len(sizes); a += same {
+		same = alike(sizes, a)
+		rest := without(buffer[0][:], sizes, a)
+		s.use(rest)
+		total += int64(same) * s.oneAcross(sizes[a], weight*int64(same))
+		for b, sameB := a, 0; pairs && b < len(rest); b += sameB {
+			sameB = alike(rest, b)
+			choices := int64(same * sameB) // for equal sizes these are ordered pairs, which twoAcross expects
+			s.use(without(buffer[1][:], rest, b))
+			total += choices * s.twoAcross(sizes[a], rest[b], weight*choices)
 		}
 	}
 	return total
