@@ -17,7 +17,7 @@ var pythonRandom []byte
 
 func init() {
 	register(Workload{
-		Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Target: 10_000, Parallel: true,
+		Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Digest: "d7523ca81a447b49", Target: 10_000, Parallel: true,
 		Prepare: func() (Run, error) { return playPythonRandom, nil },
 	})
 }

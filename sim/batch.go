@@ -10,14 +10,17 @@ import (
 )
 
 const (
-	maxWave = 512 // the most games in flight
+	// More games in flight would not fit in the cache, the bot's own least of all.
+	maxFlights = 256
+	// A wave ends in small messages about its longest games, so it should have many more games than flights.
+	maxWave = 4096
 	// Waves double until one takes this long. That spreads the cost of a message over many turns of a quick bot, and
 	// keeps progress and checkpoints frequent with a slow one.
 	waveTime = 200 * time.Millisecond
 )
 
-// A batcher is the Player for an arena with remote bots. It plays a wave of games in step, so that each agent is asked
-// about all of them at once.
+// A batcher is the Player for an arena with remote bots. It plays a wave of games with many in flight, so that each agent
+// is asked about all of those at once.
 type batcher[O, A any] struct {
 	arena   *arena[O, A]
 	local   *stepper[O, A] // for seatings of Go bots alone
@@ -25,8 +28,9 @@ type batcher[O, A any] struct {
 	flights []*flight[O, A]
 	live    []*flight[O, A]
 	current *flight[O, A] // whom to ask about a panic
-	// The games in the next wave, and the most that have not overwhelmed a bot.
+	// The games in the next wave, and the most in flight that have not overwhelmed a bot.
 	width, ceiling int
+	dealt          int // games of the wave under way
 	played         int64
 	spent          time.Duration
 	recorder       *recorder[O, A] // set for a replay
@@ -44,7 +48,7 @@ type agentKey[O, A any] struct {
 	nth    int
 }
 
-// A flight is one game of a wave, with its own engine and Go bots.
+// A flight plays one game of a wave after another, with its own engine and Go bots.
 type flight[O, A any] struct {
 	*stepper[O, A]
 	slot                     int
@@ -60,7 +64,7 @@ type mishap struct {
 
 func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 	return &batcher[O, A]{
-		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: maxWave,
+		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: maxFlights,
 		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats),
 	}
 }
@@ -95,6 +99,7 @@ func (b *batcher[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 		}
 		trouble, err := b.wave(ctx, seed, first, out[:size])
 		if trouble != nil {
+			size = b.dealt
 			err = b.trace(ctx, seed, first, out[:size], trouble)
 		} else if b.batch {
 			b.pace(size, time.Since(start))
@@ -143,7 +148,7 @@ func (b *batcher[O, A]) sit(seating []int) error {
 // pace sizes the next wave by the time that this one took.
 func (b *batcher[O, A]) pace(size int, took time.Duration) {
 	if took < waveTime {
-		b.width = min(max(b.width, 2*size), b.ceiling)
+		b.width = min(max(b.width, 2*size), maxWave)
 	} else if took > 4*waveTime {
 		b.width = max(size/2, 1)
 	}
@@ -153,8 +158,9 @@ func (b *batcher[O, A]) pace(size int, took time.Duration) {
 func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Outcome, trouble *mishap) error {
 	var unfinished []int
 	for _, f := range b.live {
-		unfinished = append(unfinished, f.slot)
+		unfinished = append(unfinished, int(f.game-first))
 	}
+	slices.Sort(unfinished)
 	found := false
 	for _, i := range unfinished {
 		if _, err := b.wave(ctx, seed, first+uint64(i), out[i:i+1]); err != nil {
@@ -163,8 +169,8 @@ func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Out
 		fault := out[i].Seats[trouble.seat].Fault
 		found = found || fault != nil && fault.Kind == trouble.fault.Kind
 	}
-	if b.width = max(len(out)/4, 1); !found {
-		b.ceiling = max(len(out)/2, 1)
+	if b.width = max(min(len(out), maxFlights)/4, 1); !found {
+		b.ceiling = max(min(len(out), b.ceiling)/2, 1)
 		if tell := b.entrant(trouble.seat).Remote.Untraced; tell != nil {
 			tell(*trouble.fault)
 		}
@@ -172,18 +178,18 @@ func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Out
 	return nil
 }
 
-// wave plays games first, first+1, ... to their ends. After a mishap, which a lone game never has, b.live holds those
-// that are unfinished.
+// wave plays games first, first+1, ... to their ends. After a mishap, which a lone game never has, only b.dealt games
+// were begun, and b.live holds those that are unfinished.
 func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outcome) (trouble *mishap, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = b.current.panicked(value)
 		}
 	}()
-	if err := b.deal(seed, first, len(out)); err != nil {
+	if err := b.board(seed, first, min(len(out), b.ceiling)); err != nil {
 		return nil, err
 	}
-	for b.retire(out); len(b.live) > 0; b.retire(out) {
+	for b.retire(seed, first, out); len(b.live) > 0; b.retire(seed, first, out) {
 		for _, b.current = range b.live {
 			b.observe(b.current, seed)
 		}
@@ -201,20 +207,27 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 	return nil, nil
 }
 
-func (b *batcher[O, A]) deal(seed, first uint64, games int) error {
+// board deals the first games of a wave.
+func (b *batcher[O, A]) board(seed, first uint64, games int) error {
 	b.grow(games)
-	b.live = append(b.live[:0], b.flights[:games]...)
+	b.live, b.dealt = append(b.live[:0], b.flights[:games]...), 0
 	for _, f := range b.live {
-		b.current, f.game = f, first+uint64(f.slot)
+		b.current, f.game = f, first+uint64(b.dealt)
 		if err := f.sit(b.seating); err != nil {
 			return err
 		}
-		f.started = 0
-		clear(f.faults)
-		f.reset(seed, f.game)
-		b.recorder.dealt()
+		b.deal(f, seed, first)
 	}
 	return nil
+}
+
+// deal gives a flight the wave's next game.
+func (b *batcher[O, A]) deal(f *flight[O, A], seed, first uint64) {
+	f.started = 0
+	clear(f.faults)
+	f.reset(seed, first+uint64(b.dealt))
+	b.dealt++
+	b.recorder.dealt()
 }
 
 func (b *batcher[O, A]) grow(games int) {
@@ -224,21 +237,25 @@ func (b *batcher[O, A]) grow(games int) {
 	}
 }
 
-// retire takes the outcomes of the games that are over, and readies the others for a step.
-func (b *batcher[O, A]) retire(out []Outcome) {
+// retire takes the outcomes of the games that are over, deals others in their place, and readies all for a step.
+func (b *batcher[O, A]) retire(seed, first uint64, out []Outcome) {
 	for seat := range b.asked {
 		b.asked[seat] = b.asked[seat][:0]
 	}
 	b.live = slices.DeleteFunc(b.live, func(f *flight[O, A]) bool {
-		b.current = f
-		if f.acting, f.faulted = f.engine.Acting(), 0; f.acting != 0 {
-			return false
+		b.current, f.faulted = f, 0
+		for f.acting = f.engine.Acting(); f.acting == 0; f.acting = f.engine.Acting() {
+			outcome := &out[f.game-first]
+			f.engine.Outcome(outcome)
+			for seat, fault := range f.faults {
+				outcome.Seats[seat].Fault = fault
+			}
+			if b.dealt == len(out) {
+				return true
+			}
+			b.deal(f, seed, first)
 		}
-		f.engine.Outcome(&out[f.slot])
-		for seat, fault := range f.faults {
-			out[f.slot].Seats[seat].Fault = fault
-		}
-		return true
+		return false
 	})
 }
 

@@ -110,10 +110,10 @@ func playSeatings(t *testing.T, arena sim.Arena, games int, seatings ...[]int) (
 
 func TestRemoteBotsPlayAsGoBotsDo(t *testing.T) {
 	seatings := [][]int{{0, 1, 0}, {1, 0, 1}, {1, 1, 1}, {1, 0, 0}}
-	want := playSeatings(t, caveArena(t, wumpus.PVP, 3, localPacer, wumpus.Random()), 300, seatings...)
+	want := playSeatings(t, caveArena(t, wumpus.PVP, 3, localPacer, wumpus.Random()), 1100, seatings...)
 	for _, batch := range []bool{false, true} {
 		var s stage
-		got := playSeatings(t, caveArena(t, wumpus.PVP, 3, s.entrant(batch), wumpus.Random()), 300, seatings...)
+		got := playSeatings(t, caveArena(t, wumpus.PVP, 3, s.entrant(batch), wumpus.Random()), 1100, seatings...)
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("batch %v: the outcomes differ", batch)
 		}
@@ -125,7 +125,7 @@ func TestRemoteBotsPlayAsGoBotsDo(t *testing.T) {
 }
 
 func TestAFaultForfeitsItsOwnGameAlone(t *testing.T) {
-	const games = 400
+	const games = 1500
 	seating, healthy := []int{0, 1}, caveArena(t, wumpus.PVP, 2, localPacer, wumpus.Cautious())
 	want := playSeatings(t, healthy, games, seating)
 	for kind, s := range map[string]*stage{sim.FaultCrash: {crashes: inRoom7}, sim.FaultException: {raises: inRoom7}} {
@@ -163,6 +163,17 @@ func standsInRoom7(t *testing.T, arena sim.Arena, game uint64) bool {
 		}
 	}
 	return false
+}
+
+func TestARareCrashIsTracedInTheMiddleOfALongWave(t *testing.T) {
+	rare := func(q *caveQuestion, _ int) bool { return q.First && q.Seed%1000 == 0 }
+	crashed := playSeatings(t, caveArena(t, wumpus.SP, 1, (&stage{crashes: rare}).entrant(true)), 20_000, []int{0})
+	raised := playSeatings(t, caveArena(t, wumpus.SP, 1, (&stage{raises: rare}).entrant(true)), 20_000, []int{0})
+	for game := range crashed {
+		if crashed[game].Digest(0) != raised[game].Digest(0) {
+			t.Fatalf("game %d is %+v, want %+v", game, crashed[game], raised[game])
+		}
+	}
 }
 
 func TestABotThatLargeMessagesOverwhelmGetsSmallerOnes(t *testing.T) {
