@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"strings"
 
 	"github.com/playout/playout/gen/towergen"
 	"github.com/playout/playout/rng"
@@ -17,8 +18,10 @@ var rubyPlayer []byte
 
 func init() {
 	const turnTarget = 20e6
-	random, veteran := warrior.Random(), towerplan.Veteran()
+	random, veteran := always(warrior.Random()), always(towerplan.Veteran())
 	register(
+		warriorTurns("beginner-9/script", 300_000, "", turnTarget, topFloor(warrior.Beginner), bestPlan),
+		warriorTurns("intermediate-9/script", 300_000, "", turnTarget, topFloor(warrior.Intermediate), bestPlan),
 		warriorTurns("beginner-9/random", 1_000_000, "", turnTarget, topFloor(warrior.Beginner), random),
 		warriorTurns("intermediate-9/random", 2_000_000, "", turnTarget, topFloor(warrior.Intermediate), random),
 		warriorTurns("beginner-9/veteran", 150_000, "", turnTarget, topFloor(warrior.Beginner), veteran),
@@ -27,7 +30,7 @@ func init() {
 		Workload{
 			Name: "warrior/beginner-9/ruby", Unit: "turns", Size: 1500, Digest: "", Target: 20_000, Parallel: true,
 			Prepare: func() (Run, error) {
-				game, err := warriorGame(topFloor(warrior.Beginner))
+				game, _, err := warriorGame(topFloor(warrior.Beginner))
 				return playFile(game, struct{}{}, "player.rb", rubyPlayer, Steps), err
 			},
 		},
@@ -56,27 +59,48 @@ func darkFloors() ([]warrior.Level, error) {
 	return tower.Levels, nil
 }
 
-func warriorGame(source func() ([]warrior.Level, error)) (*warrior.Game, error) {
+func warriorGame(source func() ([]warrior.Level, error)) (*warrior.Game, *warrior.Floor, error) {
 	levels, err := source()
 	floors := make([]*warrior.Floor, len(levels))
 	for i := 0; err == nil && i < len(levels); i++ {
 		floors[i], err = warrior.NewFloor(levels[i])
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return warrior.NewGame(floors...)
+	game, err := warrior.NewGame(floors...)
+	return game, floors[0], err
 }
 
-func warriorTurns(name string, games uint64, digest string, target float64, levels func() ([]warrior.Level, error), bot warrior.Entrant) Workload {
+// A warriorBot makes the entrant for a game and its first floor.
+type warriorBot func(*warrior.Game, *warrior.Floor) (warrior.Entrant, error)
+
+func always(bot warrior.Entrant) warriorBot {
+	return func(*warrior.Game, *warrior.Floor) (warrior.Entrant, error) { return bot, nil }
+}
+
+// bestPlan plays a whole level and spends no time on thinking, so it shows what the engine itself costs.
+func bestPlan(game *warrior.Game, floor *warrior.Floor) (warrior.Entrant, error) {
+	var items []string
+	for _, action := range towerplan.Solve(context.Background(), floor, 0).Actions {
+		items = append(items, action.String())
+	}
+	return sim.Script(game, strings.Join(items, ","))
+}
+
+func warriorTurns(name string, games uint64, digest string, target float64, levels func() ([]warrior.Level, error), bot warriorBot) Workload {
 	return Workload{
 		Name: "warrior/" + name, Unit: "turns", Size: games, Digest: digest, Target: target, Parallel: true,
 		Prepare: Steps(func() (sim.Arena, error) {
-			game, err := warriorGame(levels)
+			game, floor, err := warriorGame(levels)
 			if err != nil {
 				return nil, err
 			}
-			return sim.NewArena(game, bot)
+			entrant, err := bot(game, floor)
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, entrant)
 		}),
 	}
 }

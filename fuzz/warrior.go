@@ -78,7 +78,8 @@ func warriorLevel(random *rng.Stream, dark bool, side, mostUnits int) warrior.Le
 		level.Abilities = warrior.DarkAbilities
 	}
 	if random.Below(2) == 0 {
-		level.Abilities &= warrior.Abilities(random.Uint64()|random.Uint64()) | 1<<warrior.Walk
+		coins := random.Uint64() // two for each ability, of which one heads keeps it
+		level.Abilities &= warrior.Abilities(coins|coins>>32) | 1<<warrior.Walk
 	}
 	squares := squaresOf(&level)
 	rng.Shuffle(random, squares)

@@ -166,7 +166,7 @@ func recordSpaces(spaces ...Space) []any {
 		flags := ""
 		for i, set := range []bool{s.Wall(), s.Empty(), s.Stairs(), s.Enemy(), s.Captive(), s.Ticking()} {
 			if set {
-				flags += string("W_>ECT"[i])
+				flags += []string{"W", "_", ">", "E", "C", "T"}[i]
 			}
 		}
 		at, _ := s.Location()

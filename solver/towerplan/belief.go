@@ -37,6 +37,7 @@ type belief struct {
 	health int
 
 	low, high warrior.Point // the floor lies within these corners
+	columns   uint64        // those between the corners
 	searched  grid          // squares that hold no unknown unit
 	occupied  grid
 	visited   grid
@@ -54,7 +55,7 @@ type belief struct {
 	exposed  grid
 	exposure int
 
-	news bool // something has changed since the last route was chosen
+	news bool // something besides his own square has changed since the last route was chosen
 }
 
 func (b *belief) begin(obs *warrior.Observation) {
@@ -78,8 +79,9 @@ func (b *belief) begin(obs *warrior.Observation) {
 		b.facing, b.here = warrior.East, warrior.Point{X: middle, Y: middle}
 		b.low, b.high = warrior.Point{X: middle - reach, Y: middle - reach}, warrior.Point{X: middle + reach, Y: middle + reach}
 	}
+	b.columns = span(b.low.X, b.high.X)
 	for y := b.low.Y; y <= b.high.Y; y++ {
-		b.stairs[y] = b.columns()
+		b.stairs[y] = b.columns
 	}
 	b.searched.add(b.here)
 	b.stairs.remove(b.here)
@@ -91,8 +93,6 @@ func (b *belief) begin(obs *warrior.Observation) {
 		}
 	}
 }
-
-func (b *belief) columns() uint64 { return span(b.low.X, b.high.X) }
 
 func (b *belief) inside(p warrior.Point) bool {
 	return p.X >= b.low.X && p.X <= b.high.X && p.Y >= b.low.Y && p.Y <= b.high.Y
@@ -124,30 +124,32 @@ func (b *belief) contact(set uint16) *contact {
 	return &b.contacts[bits.TrailingZeros16(set)%warrior.MaxUnits]
 }
 
-// sense takes in all that can be sensed from here.
-func (b *belief) sense(obs *warrior.Observation) {
-	for d := range warrior.Direction(4) {
-		toward := b.facing.Turn(d)
-		if !b.inside(b.here.Step(toward, 1)) {
-			continue
-		}
-		line := obs.Look(d)
-		if !line[0].Known() {
-			line[0] = obs.Feel(d)
-		}
-		for i, space := range line {
-			at := b.here.Step(toward, i+1)
-			if !space.Known() || !b.inside(at) {
-				break
-			}
-			if b.shooters == 0 && b.searched.has(at) && (b.exitKnown || !b.stairs.has(at)) && !obs.Dark() {
-				continue // only a stray shot or his own bomb changes a square without his knowing
-			}
-			if space.Wall() {
-				b.wallBeyond(b.here.Step(toward, i), toward)
-				break
-			}
-			b.note(at, space)
+// doubts returns the squares of a row that may hold an unknown unit, or the stairs.
+func (b *belief) doubts(y int) (row uint64) {
+	if b.unfoundUnits > 0 {
+		row = ^b.searched[y&63]
+	}
+	if !b.exitKnown {
+		row |= b.stairs[y&63]
+	}
+	return row & b.columns
+}
+
+// sense takes in what can be sensed from here. Unless he is thorough, he attends only to squares in doubt.
+func (b *belief) sense(obs *warrior.Observation, thorough bool) {
+	x, y := b.here.X&63, b.here.Y
+	row := b.doubts(y)
+	var doubtful [4]uint64 // by facing
+	doubtful[warrior.East], doubtful[warrior.West] = row>>x>>1&(1<<warrior.Range-1), row<<(63-x)<<1>>(64-warrior.Range)
+	for n := 1; n <= warrior.Range && y-n >= b.low.Y; n++ {
+		doubtful[warrior.North] |= b.doubts(y-n) >> x & 1
+	}
+	for n := 1; n <= warrior.Range && y+n <= b.high.Y; n++ {
+		doubtful[warrior.South] |= b.doubts(y+n) >> x & 1
+	}
+	for toward := range warrior.Facing(4) {
+		if thorough || doubtful[toward] != 0 {
+			b.senseLine(obs, toward)
 		}
 	}
 	if !b.exitKnown {
@@ -155,6 +157,25 @@ func (b *belief) sense(obs *warrior.Observation) {
 	}
 	if obs.Dark() && b.unfoundUnits > 0 && b.owned.Has(warrior.Listen) {
 		b.listen(obs)
+	}
+}
+
+func (b *belief) senseLine(obs *warrior.Observation, toward warrior.Facing) {
+	d := b.facing.DirectionOf(toward)
+	line := obs.Look(d)
+	if !line[0].Known() {
+		line[0] = obs.Feel(d)
+	}
+	for i, at := 0, b.here; i < len(line) && line[i].Known(); i++ {
+		last := at
+		if at = at.Step(toward, 1); !b.inside(at) {
+			return
+		}
+		if line[i].Wall() {
+			b.wallBeyond(last, toward)
+			return
+		}
+		b.note(at, line[i])
 	}
 }
 
@@ -170,8 +191,9 @@ func (b *belief) wallBeyond(last warrior.Point, toward warrior.Facing) {
 	case warrior.West:
 		b.low.X = last.X
 	}
+	b.columns = span(b.low.X, b.high.X)
 	for y := low; y <= high; y++ {
-		if b.stairs[y] &= b.columns(); y < b.low.Y || y > b.high.Y {
+		if b.stairs[y] &= b.columns; y < b.low.Y || y > b.high.Y {
 			b.searched[y], b.stairs[y] = 0, 0
 		}
 	}
@@ -181,17 +203,17 @@ func (b *belief) wallBeyond(last warrior.Point, toward warrior.Facing) {
 func (b *belief) note(at warrior.Point, space warrior.Space) {
 	b.searched.add(at)
 	if space.Stairs() {
-		b.exit, b.exitKnown = at, true
+		b.exit, b.exitKnown, b.news = at, true, b.news || !b.exitKnown
 	} else {
 		b.stairs.remove(at)
 	}
-	unit, kind := b.contactAt(at), space.Kind()
-	if kind == warrior.Nobody {
-		if unit != 0 {
-			b.forget(unit)
+	if space.Kind() == warrior.Nobody {
+		if b.occupied.has(at) {
+			b.forget(b.contactAt(at))
 		}
 		return
 	}
+	unit := b.contactAt(at)
 	if unit == 0 {
 		unit = b.meet(at, space)
 	}

@@ -35,8 +35,30 @@ func (v *veteran) chooseRoute() {
 	v.route(leaving, 0, false)
 }
 
+// goalStraightOn reports whether, after a step, going straight on meets a goal no further off than the last one was.
+// That saves most floods.
+func (v *veteran) goalStraightOn() bool {
+	if v.errand == leaving && !v.exitKnown {
+		return false
+	}
+	toward, p := v.facing.Turn(v.heading), v.here
+	for n := 1; n <= v.toGo; n++ {
+		if p = p.Step(toward, 1); !v.inside(p) {
+			return false
+		}
+		if v.router.goals.has(p) && (!v.exploring || v.occupied.has(p)) || v.exploring && !v.searched.has(p) {
+			v.toGo = n
+			return true
+		}
+		if !v.router.open.has(p) {
+			return false
+		}
+	}
+	return false
+}
+
 func (v *veteran) route(e errand, units uint16, explore bool) bool {
-	r, columns := &v.router, v.columns()
+	r, columns := &v.router, v.columns
 	for y := v.low.Y; y <= v.high.Y; y++ {
 		r.goals[y], r.open[y] = 0, columns&^v.occupied[y]
 		if explore {
@@ -53,7 +75,7 @@ func (v *veteran) route(e errand, units uint16, explore bool) bool {
 	} else if v.exitKnown {
 		r.open.remove(v.exit)
 	}
-	v.errand = e
+	v.errand, v.exploring = e, explore
 
 	// A detour is worth a few steps more than a fight when a bomb ticks, and any number otherwise.
 	detour := len(grid{}) * len(grid{})
@@ -62,10 +84,10 @@ func (v *veteran) route(e errand, units uint16, explore bool) bool {
 	}
 	if !v.owned.Has(warrior.Shoot) && v.shooters&^v.bound != 0 {
 		v.markLinesOfFire(r.open.remove)
-		found := v.flood(detour)
-		if v.markLinesOfFire(r.open.add); found {
+		if v.flood(detour) {
 			return true
 		}
+		v.markLinesOfFire(r.open.add)
 	}
 	if v.flood(detour) {
 		return true
@@ -105,7 +127,7 @@ func (v *veteran) flood(steps int) bool {
 		reached[y] = r.goals[low+y]
 	}
 	column, at := uint64(1)<<uint(v.here.X), v.here.Y-low
-	for range steps {
+	for step := range steps {
 		touching := reached[at] & (column<<1 | column>>1)
 		if at > 0 {
 			touching |= reached[at-1] & column
@@ -115,6 +137,7 @@ func (v *veteran) flood(steps int) bool {
 		}
 		if touching != 0 {
 			v.headForReached()
+			v.toGo = step + 1
 			return true
 		}
 		var above, grown uint64

@@ -22,21 +22,25 @@ func Veteran() warrior.Entrant {
 
 type veteran struct {
 	belief
-	router  router
-	errand  errand
-	heading warrior.Direction
-
-	foes, boundThen uint16 // who threatens his square, and who was bound when that was worked out
+	router    router
+	errand    errand
+	exploring bool
+	heading   warrior.Direction
+	toGo      int // the route's length
 
 	started bool
+	moved   bool
 	stale   bool // the senses may have something new to tell
+	wary    bool // even of squares that he has seen
 	gaveUp  bool
 	idle    int // turns since he last hurt or rescued somebody, or trod a new square
-	restTo  int // the health that he has resolved to rest up to
 
-	// A blow or shot to repeat for as long as there is no news and the foes stay the same.
-	resolved   warrior.Action
-	resolvedOn uint16
+	// What he has resolved on, for as long as he stays put and there is no news.
+	foes    uint16 // those who threaten his square
+	restTo  int
+	repeats warrior.Action
+	target  uint16 // of that blow or shot
+	damage  int
 }
 
 func (v *veteran) SensesOnly() {}
@@ -44,54 +48,72 @@ func (v *veteran) SensesOnly() {}
 func (v *veteran) Reset(int, rng.Stream) { v.started = false }
 
 func (v *veteran) Act(obs *warrior.Observation) warrior.Action {
+	// While all goes at least as well as he expected, he carries on without thinking again.
+	if health := obs.Health(); v.started && !v.stale && !v.news && health > 0 && health >= v.health {
+		if health < v.restTo {
+			v.idle++
+			v.health = min(health+warrior.RestHealth, warrior.MaxHealth)
+			return warrior.Action{Do: warrior.Rest}
+		}
+		if v.target != 0 {
+			v.wound(v.target, v.damage)
+			v.health = health - v.damageOf(v.foes&v.present)
+			return v.repeats
+		}
+	}
 	if !obs.Abilities().Has(warrior.Feel) {
 		return warrior.Action{Do: warrior.Walk, Toward: obs.DirectionOfStairs()}
 	}
 	v.perceive(obs)
-	if v.news || v.boundThen != v.bound {
-		v.foes, v.boundThen = v.threats(v.here), v.bound
-	}
-	foes := v.foes
-	if foes == 0 && v.health < v.restTo && v.unseenFire(v.here) == 0 {
-		v.health = min(v.health+warrior.RestHealth, warrior.MaxHealth)
-		return warrior.Action{Do: warrior.Rest}
-	}
-	v.restTo = 0
-	if v.resolved.Do != warrior.None && !v.news && foes == v.resolvedOn {
-		v.expect(v.resolved, foes)
-		return v.resolved
-	}
-	v.resolved = warrior.Action{}
-	if v.news {
+	if v.news || v.moved && !v.goalStraightOn() {
 		v.chooseRoute()
 	}
+	v.moved, v.restTo, v.target, v.foes = false, 0, 0, v.threats(v.here)
 	var action warrior.Action
-	if foes != 0 || v.unseenFire(v.here) != 0 {
-		action = v.underAttack(obs, foes)
+	if v.foes != 0 || v.unseenFire(v.here) != 0 {
+		action = v.underAttack(obs, v.foes)
 	} else {
 		action = v.atLeisure(obs)
 	}
-	v.expect(action, foes)
+	v.expect(action, v.foes)
 	return action
+}
+
+// keepAt resolves to repeat a blow or a shot until its target dies.
+func (v *veteran) keepAt(target uint16, action warrior.Action) {
+	if action.Do == warrior.Attack || action.Do == warrior.Shoot {
+		v.repeats, v.target, v.damage = action, target, damageOfAction(action)
+	}
+}
+
+func damageOfAction(action warrior.Action) int {
+	switch {
+	case action.Do == warrior.Shoot:
+		return warrior.BowDamage
+	case action.Toward == warrior.Backward:
+		return warrior.Backhand(warrior.SwordDamage)
+	}
+	return warrior.SwordDamage
 }
 
 func (v *veteran) perceive(obs *warrior.Observation) {
 	if !v.started {
 		v.begin(obs)
-		v.started, v.stale, v.gaveUp, v.idle, v.restTo = true, true, false, 0, 0
+		v.started, v.stale, v.wary, v.gaveUp, v.idle = true, true, false, false, 0
 	}
 	surprise := 0
 	if v.owned.Has(warrior.Health) {
 		surprise, v.health = v.health-obs.Health(), obs.Health()
 	}
 	if known := v.shooters; v.stale || surprise > 0 {
-		v.stale, v.news = false, true
-		if v.sense(obs); surprise > 0 && known == v.shooters && v.unfoundShooters() {
+		v.sense(obs, v.wary || surprise > 0 || obs.Dark())
+		v.stale, v.wary, v.news = false, false, v.news || !v.moved
+		if surprise > 0 && known == v.shooters && v.unfoundShooters() {
 			v.exposed.add(v.here)
 			v.exposure = surprise
 		}
 	}
-	if v.idle++; v.idle == patience {
+	if v.idle++; v.idle >= patience && !v.gaveUp {
 		v.gaveUp, v.news = true, true
 	}
 }
@@ -142,8 +164,8 @@ func (v *veteran) underAttack(obs *warrior.Observation, foes uint16) warrior.Act
 		}
 	}
 	if cost+v.reserve() < v.health && action.Do != warrior.None && unseen == 0 {
-		if v.errand == sweeping && foes&(foes-1) == 0 && (action.Do == warrior.Attack || action.Do == warrior.Shoot) {
-			v.resolved, v.resolvedOn = action, foes
+		if foes == v.foes && foes&(foes-1) == 0 {
+			v.keepAt(foes, action)
 		}
 		return action
 	}
@@ -197,16 +219,14 @@ func (v *veteran) cornered(action warrior.Action, foes uint16) warrior.Action {
 }
 
 func (v *veteran) atLeisure(obs *warrior.Observation) warrior.Action {
-	if v.errand != defusing {
+	if v.errand != defusing && v.enemies != 0 {
 		if action, ok := v.snipe(); ok {
-			if action.Do == warrior.Shoot {
-				v.resolved, v.resolvedOn = action, 0
-			}
 			return action
 		}
 	}
 	if v.health < warrior.MaxHealth && v.owned.Has(warrior.Rest) {
-		if v.restTo = min(v.healthNeeded(), warrior.MaxHealth); v.health < v.restTo {
+		if needed := min(v.healthNeeded(), warrior.MaxHealth); v.health < needed {
+			v.restTo = needed
 			return warrior.Action{Do: warrior.Rest}
 		}
 	}
@@ -218,7 +238,7 @@ func (v *veteran) atLeisure(obs *warrior.Observation) warrior.Action {
 
 // snipe hurts enemies that cannot answer.
 func (v *veteran) snipe() (warrior.Action, bool) {
-	if v.owned.Has(warrior.Throw) && v.enemies != 0 {
+	if v.owned.Has(warrior.Throw) {
 		for d := range warrior.Direction(4) {
 			if units, clean := v.bombArea(d); units != 0 && clean {
 				return warrior.Action{Do: warrior.Throw, Toward: d}, true
@@ -232,6 +252,7 @@ func (v *veteran) snipe() (warrior.Action, bool) {
 				continue
 			}
 			if d := v.facing.DirectionOf(v.here.Bearing(at)); v.firstInLine(d) == rest&-rest {
+				v.keepAt(rest&-rest, warrior.Action{Do: warrior.Shoot, Toward: d})
 				return warrior.Action{Do: warrior.Shoot, Toward: d}, true
 			}
 		}
@@ -277,11 +298,7 @@ func (v *veteran) expect(action warrior.Action, foes uint16) {
 			}
 		}
 	case warrior.Attack:
-		damage := warrior.SwordDamage
-		if action.Toward == warrior.Backward {
-			damage = warrior.Backhand(damage)
-		}
-		v.wound(neighbour, damage)
+		v.wound(neighbour, damageOfAction(action))
 		foes, v.idle = foes|neighbour, 0
 	case warrior.Shoot:
 		v.wound(v.firstInLine(action.Toward), warrior.BowDamage)
@@ -314,7 +331,8 @@ func (v *veteran) stepTo(p warrior.Point) {
 		v.visited.add(p)
 		v.idle, v.stale = 0, v.unfoundUnits > 0 || !v.exitKnown
 	}
-	v.here, v.news = p, true
+	v.here, v.moved = p, true
 	// In a room, a dodged shot may have hit somebody else.
-	v.stale = v.stale || (v.shooters != 0 || v.owned.Has(warrior.Light)) && v.low.Y != v.high.Y
+	v.wary = v.shooters != 0 && v.low.Y != v.high.Y
+	v.stale = v.stale || v.wary || v.owned.Has(warrior.Light)
 }
