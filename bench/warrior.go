@@ -20,26 +20,26 @@ func init() {
 	const turnTarget = 20e6
 	random, veteran := always(warrior.Random()), always(towerplan.Veteran())
 	register(
-		warriorTurns("beginner-9/script", 300_000, "", turnTarget, topFloor(warrior.Beginner), bestPlan),
-		warriorTurns("intermediate-9/script", 300_000, "", turnTarget, topFloor(warrior.Intermediate), bestPlan),
-		warriorTurns("beginner-9/random", 1_000_000, "", turnTarget, topFloor(warrior.Beginner), random),
-		warriorTurns("intermediate-9/random", 2_000_000, "", turnTarget, topFloor(warrior.Intermediate), random),
-		warriorTurns("beginner-9/veteran", 150_000, "", turnTarget, topFloor(warrior.Beginner), veteran),
-		warriorTurns("intermediate-9/veteran", 75_000, "", turnTarget, topFloor(warrior.Intermediate), veteran),
-		warriorTurns("dark/veteran", 30_000, "", 0, darkFloors, veteran),
+		warriorTurns("beginner-9/script", 300_000, "f584eef430f88b36", turnTarget, topFloor(warrior.Beginner), bestPlan),
+		warriorTurns("intermediate-9/script", 300_000, "d025c345c37a8743", turnTarget, topFloor(warrior.Intermediate), bestPlan),
+		warriorTurns("beginner-9/random", 1_000_000, "b13407f6e0b42323", turnTarget, topFloor(warrior.Beginner), random),
+		warriorTurns("intermediate-9/random", 2_000_000, "45c9d3dc34668d1c", turnTarget, topFloor(warrior.Intermediate), random),
+		warriorTurns("beginner-9/veteran", 150_000, "392a8b57777006f9", turnTarget, topFloor(warrior.Beginner), veteran),
+		warriorTurns("intermediate-9/veteran", 75_000, "4af4d617ec11963a", turnTarget, topFloor(warrior.Intermediate), veteran),
+		warriorTurns("dark/veteran", 30_000, "cbbc9daeac72ab87", 0, darkFloors, veteran),
 		Workload{
-			Name: "warrior/beginner-9/ruby", Unit: "turns", Size: 1500, Digest: "", Target: 20_000, Parallel: true,
+			Name: "warrior/beginner-9/ruby", Unit: "turns", Size: 1500, Digest: "f62f9aeff523aec4", Target: 20_000, Parallel: true,
 			Prepare: func() (Run, error) {
 				game, _, err := warriorGame(topFloor(warrior.Beginner))
 				return playFile(game, struct{}{}, "player.rb", rubyPlayer, Steps), err
 			},
 		},
 		Workload{
-			Name: "warrior/solve/best-scores", Unit: "levels", Size: 4 * 36, Digest: "", Target: 36 / 2,
+			Name: "warrior/solve/best-scores", Unit: "levels", Size: 4 * 36, Digest: "2321dd4c1d2b69f4", Target: 36 / 2,
 			Prepare: func() (Run, error) { return solveReleasedLevels, nil },
 		},
 		Workload{
-			Name: "warrior/gen/dark", Unit: "floors", Size: 10_000, Digest: "",
+			Name: "warrior/gen/dark", Unit: "floors", Size: 10_000, Digest: "85f20c76c8104555",
 			Prepare: func() (Run, error) { return generateDarkFloors, nil },
 		},
 	)

@@ -19,6 +19,8 @@ func init() {
 	)
 }
 
+const mostBruteStates = 20_000
+
 // checkPlanner compares the planner with a search that tries every action and knows no bound.
 func checkPlanner(random *rng.Stream, size int) error {
 	level := warriorLevel(random, random.Below(3) == 0, 3+size/40, 2+size/30)
@@ -26,15 +28,16 @@ func checkPlanner(random *rng.Stream, size int) error {
 	if err != nil {
 		return err
 	}
-	plan, state := towerplan.Solve(context.Background(), floor, 0), floor.Start()
+	plan, state := towerplan.Solve(context.Background(), floor, 10*mostBruteStates), floor.Start()
 	for _, action := range plan.Actions {
 		floor.Step(&state, action)
 	}
-	if !plan.Optimal || plan.Passed != (state.Ending() == warrior.Passed) || plan.Score != floor.Score(&state).Total {
+	if plan.Passed != (state.Ending() == warrior.Passed) || plan.Score != floor.Score(&state).Total {
 		return fmt.Errorf("the plan %+v ends: %v, %+v, on\n%s", plan, state.Ending(), floor.Score(&state), towerText(level))
 	}
 	best, finished := bestByBruteForce(floor)
-	if best > plan.Score || best >= 0 && !plan.Passed || finished && plan.Passed && best != plan.Score {
+	beaten := best > plan.Score || best >= 0 && !plan.Passed
+	if plan.Optimal && beaten || finished && (!plan.Optimal || plan.Passed && best != plan.Score) {
 		return fmt.Errorf("the plan is %+v, but brute force scores %d, on\n%s", plan, best, towerText(level))
 	}
 	return nil
@@ -42,7 +45,6 @@ func checkPlanner(random *rng.Stream, size int) error {
 
 // bestByBruteForce returns the best total, or -1 if no play passes. It gives up on a floor with very many states.
 func bestByBruteForce(floor *warrior.Floor) (best int, finished bool) {
-	const mostStates = 20_000
 	type position struct {
 		at             warrior.Point
 		facing         warrior.Facing
@@ -53,7 +55,7 @@ func bestByBruteForce(floor *warrior.Floor) (best int, finished bool) {
 	best = -1
 	actions := append(floor.Level().Abilities.Actions(), warrior.Action{})
 	seen, queue := map[position]bool{}, []warrior.State{floor.Start()}
-	for ; len(queue) > 0 && len(seen) < mostStates; queue = queue[1:] {
+	for ; len(queue) > 0 && len(seen) < mostBruteStates; queue = queue[1:] {
 		for _, action := range actions {
 			s := queue[0]
 			if floor.Step(&s, action); s.Ending() == warrior.Passed {

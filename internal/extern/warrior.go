@@ -25,6 +25,8 @@ func init() {
 	}
 	register(adapter{
 		game: "warrior", extension: ".rb", programs: []string{"ruby"}, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"},
+		// Every sense makes new Spaces, and a larger heap is collected less often.
+		env:      []string{"RUBY_GC_HEAP_FREE_SLOTS=150000"},
 		preamble: string(preamble), traces: true,
 		encode: func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
 	})

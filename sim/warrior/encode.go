@@ -92,7 +92,7 @@ func (o *Observation) appendListen(b []byte) []byte {
 }
 
 func (o *Observation) appendView(b []byte) []byte {
-	f, s := o.floor, &o.state
+	f, s := o.floor, o.state
 	b = appendPoint(append(b, `{"stairs":{`...), f.level.Stairs)
 	b = appendPoint(append(b, `},"warrior":{`...), f.Position(s))
 	b = appendWord(b, `,"facing":`, s.facing.String())

@@ -55,13 +55,16 @@ func NewGame(floors ...*Floor) (*Game, error) {
 	return game, nil
 }
 
-// shortcut plays whole games on the state inside the bot's observation, so that a turn copies nothing. It cannot tell
+// shortcut plays whole games with one call through an interface for each turn, where stepping takes four. It cannot tell
 // who is owed the full view, so it serves only bots that waive it.
 func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
-	if _, waives := bot.(interface{ SensesOnly() }); !waives {
+	switch bot.(type) {
+	case interface{ SensesOnly() }, sim.Blind[Observation, Action]:
+	default:
 		return nil
 	}
-	obs := new(Observation)
+	state := new(State)
+	obs := &Observation{state: state}
 	return func(seed, first uint64, out []sim.Outcome) {
 		next := int(first % uint64(len(floors)))
 		for i := range out {
@@ -69,12 +72,12 @@ func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
 			if next++; next == len(floors) {
 				next = 0
 			}
-			obs.floor, obs.state = floor, floor.start
+			obs.floor, *state = floor, floor.start
 			bot.Reset(0, rng.KeyOf(seed, first+uint64(i)).Seat(0))
-			for obs.state.Ending() == Playing {
-				floor.step(&obs.state, bot.Act(obs), nil)
+			for state.Ending() == Playing {
+				floor.step(state, bot.Act(obs), nil)
 			}
-			floor.outcome(&obs.state, &out[i])
+			floor.outcome(state, &out[i])
 		}
 	}
 }
@@ -108,7 +111,7 @@ func (e *engine) Acting() sim.Seats {
 }
 
 func (e *engine) Observe(_ int, obs *Observation) {
-	obs.floor, obs.state, obs.fullView = e.floor, e.state, false
+	obs.floor, obs.state, obs.fullView = e.floor, &e.state, false
 }
 
 func (e *engine) Apply(actions []Action) {

@@ -4,22 +4,22 @@ package warrior
 // A sense that he does not own gives its zero value.
 type Observation struct {
 	floor    *Floor
-	state    State
+	state    *State
 	fullView bool
 }
 
-// Observe returns what the warrior senses in a state.
-func (f *Floor) Observe(s *State) Observation { return Observation{floor: f, state: *s} }
+// Observe returns what the warrior senses in a state. It is valid until that state changes.
+func (f *Floor) Observe(s *State) Observation { return Observation{floor: f, state: s} }
 
 // ObserveAll is Observe with the full view added. The dark rules have none, so there it is just Observe.
-func (f *Floor) ObserveAll(s *State) Observation { return Observation{f, *s, !f.level.Dark} }
+func (f *Floor) ObserveAll(s *State) Observation { return Observation{f, s, !f.level.Dark} }
 
 // FullView returns the true floor and state, to a bot that has declared that it takes them.
 func (o *Observation) FullView() (floor *Floor, state State, ok bool) {
 	if !o.fullView {
 		return nil, State{}, false
 	}
-	return o.floor, o.state, true
+	return o.floor, *o.state, true
 }
 
 // Turn returns the number of the turn to be played, from 1.
@@ -60,7 +60,7 @@ func (o *Observation) Health() int {
 
 // Feel returns the adjacent square.
 func (o *Observation) Feel(d Direction) Space {
-	f, s := o.floor, &o.state
+	f, s := o.floor, o.state
 	if !o.owns(Feel) {
 		return 0
 	}
@@ -75,7 +75,7 @@ func (o *Observation) Look(d Direction) (line [Range]Space) {
 	if !o.CanLook() {
 		return line
 	}
-	f, s := o.floor, &o.state
+	f, s := o.floor, o.state
 	at, stride := int(s.cell), f.stride[s.facing.Turn(d)]
 	for i := range line {
 		at += stride
@@ -87,7 +87,7 @@ func (o *Observation) Look(d Direction) (line [Range]Space) {
 // Listen appends a Space for each unit that is heard. Under the released rules that is every unit, in acting order. In
 // the dark it is those within Earshot, ordered by kind, and each Space tells only who the unit is.
 func (o *Observation) Listen(heard []Space) []Space {
-	f, s := o.floor, &o.state
+	f, s := o.floor, o.state
 	if !o.owns(Listen) {
 		return heard
 	}
@@ -133,7 +133,7 @@ func (o *Observation) DirectionOfStairs() Direction {
 }
 
 func (o *Observation) directionOf(p Point) Direction {
-	return o.state.facing.DirectionOf(o.floor.Position(&o.state).Bearing(p))
+	return o.state.facing.DirectionOf(o.floor.Position(o.state).Bearing(p))
 }
 
 // DistanceOf returns the number of steps to a sensed square, ignoring units.
@@ -141,7 +141,7 @@ func (o *Observation) DistanceOf(space Space) int {
 	if !o.owns(DistanceOf) {
 		return 0
 	}
-	return o.floor.Position(&o.state).Distance(space.point())
+	return o.floor.Position(o.state).Distance(space.point())
 }
 
 // Distance returns the number of steps to the stairs, ignoring units.
@@ -149,5 +149,5 @@ func (o *Observation) Distance() int {
 	if !o.owns(Distance) {
 		return 0
 	}
-	return o.floor.Position(&o.state).Distance(o.floor.level.Stairs)
+	return o.floor.Position(o.state).Distance(o.floor.level.Stairs)
 }

@@ -129,22 +129,31 @@ func (f *Floor) act(s *State, action Action, log *narrator) {
 	case Pivot:
 		s.facing = toward
 	case Detonate:
-		left := f.stride[toward.Turn(Left)]
-		if f.blast(s, BlastDamage, log, next) && f.blast(s, SplashDamage, log, next+left, next-left, next+stride) {
-			f.hurtWarrior(s, SplashDamage, Died, log)
-			if s.health <= 0 {
-				f.earn(s, MaxHealth, log) // the gem pays for any victim, even this one
-			}
-		}
+		f.detonate(s, next, toward, log)
 	case Throw:
-		left := f.stride[toward.Turn(Left)]
-		for row := 0; row < 3 && f.blast(s, ThrowDamage, log, next+left, next, next-left); row++ {
-			next += stride
-		}
+		f.throw(s, next, toward, log)
 	case Rest:
 		s.health = min(s.health+RestHealth, MaxHealth)
 	case Light:
 		s.torch = TorchTurns
+	}
+}
+
+func (f *Floor) detonate(s *State, centre int, toward Facing, log *narrator) {
+	left := f.stride[toward.Turn(Left)]
+	if f.blast(s, BlastDamage, log, centre) && f.blast(s, SplashDamage, log, centre+left, centre-left, centre+f.stride[toward]) {
+		f.hurtWarrior(s, SplashDamage, Died, log)
+		if s.health <= 0 {
+			f.earn(s, MaxHealth, log) // the gem pays for any victim, even this one
+		}
+	}
+}
+
+// throw hits three rows of three cells, from the nearest row and from the left.
+func (f *Floor) throw(s *State, next int, toward Facing, log *narrator) {
+	left := f.stride[toward.Turn(Left)]
+	for row := 0; row < 3 && f.blast(s, ThrowDamage, log, next+left, next, next-left); row++ {
+		next += f.stride[toward]
 	}
 }
 

@@ -10,13 +10,14 @@ import (
 // bounds gives scores that no play can exceed. A turn is a step, a blow, a rescue or a rest, and never two of them,
 // so separate lower bounds on each add up.
 type bounds struct {
-	floor    *warrior.Floor
-	level    warrior.Level
-	captives uint16
-	carriers uint16
-	worth    []struct{ sum, least int } // of the units in each set
-	tour     *tour
-	fights   []*fight
+	floor     *warrior.Floor
+	level     warrior.Level
+	captives  uint16
+	carriers  uint16
+	unbounded uint16                     // the enemies that the bounds leave out
+	worth     []struct{ sum, least int } // of the units in each set
+	tour      *tour
+	fights    []*fight
 }
 
 func newBounds(floor *warrior.Floor) *bounds {
@@ -36,7 +37,8 @@ func newBounds(floor *warrior.Floor) *bounds {
 		}
 	}
 	// An enemy in crossfire may lose its health to a stray shot, at no cost to the warrior.
-	enemies := uint16(len(b.worth)-1) &^ b.captives &^ inCrossfire(&b.level)
+	b.unbounded = inCrossfire(&b.level) &^ b.captives
+	enemies := uint16(len(b.worth)-1) &^ b.captives &^ b.unbounded
 	b.tour = newTour(&b.level, b.captives, enemies)
 	b.fights = newFights(&b.level, enemies)
 	return b
@@ -97,11 +99,16 @@ func (b *bounds) bombsInReach(s *warrior.State, here warrior.Point) bool {
 	return true
 }
 
-// headway steers a narrow search toward bombs, whose deadlines the bounds feel too late.
+// headway steers a narrow search toward bombs, whose deadlines the bounds feel too late, and toward the enemies that
+// the bounds do not feel at all.
 func (b *bounds) headway(s *warrior.State, here warrior.Point) (headway int) {
 	for rest := s.Present() & b.carriers; rest != 0; rest &= rest - 1 {
 		u := &b.level.Units[bits.TrailingZeros16(rest)]
 		headway -= 32 * here.Distance(u.At) / (u.Bomb - s.Turn())
+	}
+	for rest := s.Present() & b.unbounded; rest != 0; rest &= rest - 1 {
+		unit := bits.TrailingZeros16(rest)
+		headway -= 16 + 3*s.UnitHealth(unit) + 3*here.Distance(b.level.Units[unit].At)
 	}
 	return headway
 }

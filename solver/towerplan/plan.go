@@ -11,7 +11,7 @@ import (
 	"github.com/playout/playout/sim/warrior"
 )
 
-// DefaultBudget is the number of states that Solve may hold at once, in about 300 MB.
+// DefaultBudget is the number of states that Solve may hold at once, in up to about 450 MB.
 const DefaultBudget = 3_000_000
 
 // A Plan is the result of a search.
@@ -35,6 +35,9 @@ func Solve(ctx context.Context, floor *warrior.Floor, budget int) Plan {
 	if s.best.Optimal {
 		return s.best
 	}
+	if plan := veteransPlan(floor); plan.Passed && (plan.Score > s.best.Score || !s.best.Passed) {
+		s.best = plan
+	}
 	s.judge = newBounds(floor).judge
 	for width := 32; ; width *= 8 {
 		end := s.run(ctx, width)
@@ -43,6 +46,18 @@ func Solve(ctx context.Context, floor *warrior.Floor, budget int) Plan {
 			return s.best
 		}
 	}
+}
+
+// veteransPlan gives the search a score to beat from the start.
+func veteransPlan(floor *warrior.Floor) (plan Plan) {
+	bot, state := new(veteran), floor.Start()
+	for obs := floor.Observe(&state); state.Ending() == warrior.Playing; {
+		action := bot.Act(&obs)
+		floor.Step(&state, action)
+		plan.Actions = append(plan.Actions, action)
+	}
+	plan.Passed, plan.Score = state.Ending() == warrior.Passed, floor.Score(&state).Total
+	return plan
 }
 
 // Pass looks briefly for any way up the stairs, whatever its score. If it finds none, Optimal tells whether none exists.

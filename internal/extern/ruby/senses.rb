@@ -27,6 +27,7 @@ module RubyWarrior
     MELEE = Abilities.named(%i[attack! feel])
     RANGED = Abilities.named(%i[shoot! look])
     UNIT_ABILITIES = [nil, MELEE, MELEE, RANGED, RANGED, {}.freeze].freeze
+    WARRIOR_ABILITIES = Hash.new { |known, names| known[names] = Abilities.named(names.map(&:to_sym)) }
 
     # Senses under the released rules, read off a mirror of the whole floor.
     class OpenSenses
@@ -37,15 +38,15 @@ module RubyWarrior
         everybody = []
         @floor = Floor.new(level['size'], level['stairs'], everybody, @squares)
         @position = Position.new(@floor, 0, 0, 0)
-        @warrior = Units::Warrior.new(@position, Abilities.named(level['abilities'].map(&:to_sym)))
+        @warrior = Units::Warrior.new(@position, WARRIOR_ABILITIES[level['abilities']])
         @warrior.instance_variable_set(:@name, name)
         @bombs = []
         @others = level['units'].map { |unit| place(*unit) }
         everybody.push(@warrior, *@others)
       end
 
-      def feel(turns) = @position.space_toward(turns, 1)
-      def look(turns) = [feel(turns), @position.space_toward(turns, 2), @position.space_toward(turns, 3)]
+      def feel(turns) = @position.next_space(turns)
+      def look(turns) = @position.next_spaces(turns)
       def health = @warrior.health
       def listen = @others.filter_map { |unit| unit.position&.space }
 
@@ -66,7 +67,7 @@ module RubyWarrior
       end
 
       def place(kind, column, row, facing, fuse)
-        abilities = fuse.zero? ? UNIT_ABILITIES[kind] : Abilities.named([:explode!])
+        abilities = fuse.zero? ? UNIT_ABILITIES[kind] : { explode!: Abilities::Explode.new }.freeze
         unit = KINDS[kind].new(Position.new(@floor, column, row, facing), abilities)
         @bombs << [unit, abilities[:explode!], fuse] unless fuse.zero?
         @squares[(row * @floor.width) + column] = unit

@@ -15,9 +15,8 @@ module RubyWarrior
 
   # The adapter's own parts, kept out of the player's way.
   module Playout
-    QUARTER_TURNS = { forward: 0, right: 1, backward: 2, left: 3 }.freeze
-
-    def self.quarter_turns(direction) = QUARTER_TURNS[direction] || raise(unknown_direction(direction))
+    QUARTER_TURNS = Hash.new { |_, direction| raise unknown_direction(direction) }
+                        .update(forward: 0, right: 1, backward: 2, left: 3).freeze
 
     def self.unknown_direction(direction)
       "Unknown direction #{direction.inspect}: use :forward, :backward, :left or :right."
@@ -25,8 +24,8 @@ module RubyWarrior
 
     # Every ability, from which Turn is given those that are owned.
     module Repertoire
-      def feel(direction = :forward) = @senses.feel(Playout.quarter_turns(direction))
-      def look(direction = :forward) = @senses.look(Playout.quarter_turns(direction))
+      def feel(direction = :forward) = @senses.feel(QUARTER_TURNS[direction])
+      def look(direction = :forward) = @senses.look(QUARTER_TURNS[direction])
       def health = @senses.health
       def listen = @senses.listen
       def distance = @senses.distance

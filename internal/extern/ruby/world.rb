@@ -29,7 +29,7 @@ module RubyWarrior
     def location = [@x, @y]
     def wall? = @floor.out_of_bounds?(@x, @y)
     def stairs? = @floor.stairs_at?(@x, @y)
-    def empty? = unit.nil? && !wall?
+    def empty? = @floor.free?(@x, @y)
     def warrior? = unit.is_a?(Units::Warrior)
     def golem? = unit.is_a?(Units::Golem)
     def player? = warrior? || golem?
@@ -62,6 +62,12 @@ module RubyWarrior
 
     def out_of_bounds?(column, row) = !(column >= 0 && row >= 0 && column < @width && row < @height)
     def get(column, row) = column >= 0 && row >= 0 && column < @width ? @squares[(row * @width) + column] : nil
+
+    def free?(column,
+              row)
+      column >= 0 && row >= 0 && column < @width && row < @height && !@squares[(row * @width) + column]
+    end
+
     def space(column, row) = Space.new(self, column, row)
     def stairs_at?(column, row) = column == @stairs_x && row == @stairs_y
     def stairs_location = [@stairs_x, @stairs_y]
@@ -106,10 +112,20 @@ module RubyWarrior
     def relative_direction_of_stairs = relative_direction_of(@floor.stairs_space)
     def inspect = "#<#{self.class} #{@x},#{@y} facing #{direction}>"
 
-    # The square some steps away, after some quarter turns clockwise.
-    def space_toward(turns, steps)
+    # The adjacent square, after some quarter turns clockwise.
+    def next_space(turns)
       way = (@direction_index + turns) & 3
-      Space.new(@floor, @x + (steps * EASTWARD[way]), @y + (steps * SOUTHWARD[way]))
+      Space.new(@floor, @x + EASTWARD[way], @y + SOUTHWARD[way])
+    end
+
+    # The next three squares, likewise.
+    def next_spaces(turns)
+      east = EASTWARD[way = (@direction_index + turns) & 3]
+      south = SOUTHWARD[way]
+      column = @x
+      row = @y
+      [Space.new(@floor, column += east, row += south), Space.new(@floor, column += east, row += south),
+       Space.new(@floor, column + east, row + south)]
     end
 
     def translate_offset(forward, right)
