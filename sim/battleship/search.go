@@ -27,6 +27,8 @@ type search struct {
 	cover, fullCover []uint32
 	coverOf          [MaxSide + 1][]uint32 // one ship's part of that, by size
 	stride           int
+	places           []uint16 // what locate gives for every line, on boards small enough for that
+	scratch          [MaxSide]uint16
 }
 
 func (s *search) prepare(rules *Rules) {
@@ -44,6 +46,12 @@ func (s *search) prepare(rules *Rules) {
 			s.names = append(s.names, 0)
 		}
 		s.bounds[colour+1] = len(s.names)
+	}
+	if side, mostTabled := s.stride-1, 12; side <= mostTabled {
+		s.places = make([]uint16, s.stride<<side)
+		for free := range 1 << side {
+			s.locate(s.places[free*s.stride:][:side], uint32(free))
+		}
 	}
 	s.fullCover = make([]uint32, s.stride*s.stride)
 	for _, ship := range rules.Fleet {
@@ -97,12 +105,25 @@ func (s *search) refresh(free, hits *lines) {
 	s.stale = [2]uint32{}
 }
 
-func (s *search) refreshLine(keys []uint32, slots []uint16, free uint32) {
-	cover, stride, upTo := s.cover, s.stride, 0
-	for _, slot := range slots {
-		upTo = (upTo + stride) & -int(free&1)
-		keys[slot] = cover[upTo+bits.TrailingZeros64(^uint64(free))]
+// locate writes the index into cover of each cell of a line.
+func (s *search) locate(places []uint16, free uint32) {
+	upTo := 0
+	for i := range places {
+		upTo = (upTo + s.stride) & -int(free&1)
+		places[i] = uint16(upTo + bits.TrailingZeros32(^free))
 		free >>= 1
+	}
+}
+
+func (s *search) refreshLine(keys []uint32, slots []uint16, free uint32) {
+	places, cover := s.scratch[:len(slots)], s.cover
+	if s.places != nil {
+		places = s.places[int(free)*s.stride:][:len(slots)]
+	} else {
+		s.locate(places, free)
+	}
+	for i, slot := range slots {
+		keys[slot] = cover[places[i]]
 	}
 }
 

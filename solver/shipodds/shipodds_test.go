@@ -123,7 +123,8 @@ func TestSamplerIsUnbiasedAndItsErrorsAreHonest(t *testing.T) {
 		}
 		for i, chance := range exact.Chance {
 			if chance > 0.01 && chance < 0.99 {
-				squares, cells = squares+math.Pow((rough.Chance[i]-chance)/e.ChanceError[i], 2), cells+1
+				off := (rough.Chance[i] - chance) / e.ChanceError[i]
+				squares, cells = squares+off*off, cells+1
 			}
 		}
 	}

@@ -52,7 +52,7 @@ Made by ` + "`make results-battleship`" + `. The rates of the standard workloads
 ## Shots to sink a random fleet
 
 Each row is ` + "`playout run battleship --bot BOT --games N`" + `, with the default seed, 1. No game of that seed was used to
-train or tune a bot. Errors are standard errors. Rates are for the whole run, on one worker, scaled to the reference core.
+train ` + "`master`" + `. Errors are standard errors. Rates are for the whole run, on one worker, scaled to the reference core.
 
 | bot | games | mean shots | games a CPU-second | digest | for comparison |
 |---|---|---|---|---|---|

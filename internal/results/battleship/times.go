@@ -32,7 +32,8 @@ func timePositions(page *strings.Builder, games int) error {
 		scale := bench.ReferenceNanos / bench.PCGNanos()
 		for engine.Acting() != 0 {
 			shots, least := engine.Fired(0), math.Inf(1)
-			for range 3 {
+			// A long solve is the likeliest to be interrupted, so it gets more tries.
+			for try := 0; try < 3 || try < 20 && least > 5000; try++ {
 				start := time.Now()
 				if _, err := solver.Solve(shots); err != nil {
 					return err
@@ -48,8 +49,8 @@ func timePositions(page *strings.Builder, games int) error {
 	fmt.Fprintf(page, `
 ## Time to solve a position
 
-The total and every cell, for each position in %s of `+"`exact`"+`. No answer is cached. Each time is the least of three,
-in microseconds on the reference core.
+The total and every cell, for each position in %s of `+"`exact`"+`. No answer is cached. Times are in microseconds on
+the reference core. Each is the least of three tries, or of up to twenty where that is over 5 ms.
 
 | ships afloat | positions | median | 99th percentile | worst |
 |---|---|---|---|---|
