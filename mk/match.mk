@@ -12,5 +12,5 @@ pictures-match:
 	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && \
 	$(GO) run ./cmd/playout tournament wumpus --mode PVE --games 20k --out $$dir/report.html > /dev/null && \
 	$(GO) run ./cmd/playout replay wumpus --mode PVP --bot hunter --bot cautious --bot random --bot hunter --game 2 --out $$dir/game.html && \
-	$(SCREENSHOT) --window-size=930,1060 --screenshot=docs/img/tournament.png file://$$dir/report.html && \
-	$(SCREENSHOT) --window-size=1300,740 --screenshot=docs/img/replay.png "file://$$dir/game.html#6"
+	$(SCREENSHOT) --window-size=930,1100 --screenshot=docs/img/tournament.png file://$$dir/report.html && \
+	$(SCREENSHOT) --window-size=1300,715 --screenshot=docs/img/replay.png "file://$$dir/game.html#6"

@@ -163,10 +163,10 @@ func (f *GameFlags) replayFlags() (words []string) {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			switch {
-			case flag.NoOptDefVal == "":
+			switch flag.NoOptDefVal {
+			case "":
 				words = append(words, "--"+flag.Name, textio.ShellWord(value))
-			case flag.NoOptDefVal == value:
+			case value:
 				words = append(words, "--"+flag.Name)
 			default:
 				words = append(words, "--"+flag.Name+"="+textio.ShellWord(value))

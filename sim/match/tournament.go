@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/playout/playout/sim"
@@ -172,7 +173,9 @@ func (t *Tournament) separated(tally *Tally) []bool {
 	for a := range t.entrants {
 		for b := range a {
 			difference := tally.Pairs[pairOf(a, b)].Difference
-			pValues[pairOf(a, b)] = stats.PValue(difference.Mean(unit), difference.Variance(unit), t.worth(tally), t.reach(tally, a, b))
+			// A deal's value is a mean over many games. At one game's reach, large tournaments could separate nobody.
+			reach := t.reach(tally, a, b) / math.Sqrt(float64(t.turns[a]))
+			pValues[pairOf(a, b)] = stats.PValue(difference.Mean(unit), difference.Variance(unit), t.worth(tally), reach)
 		}
 	}
 	return stats.Holm(pValues, defaultErrorRate)

@@ -76,15 +76,17 @@ func TestIntervalsAllowForSharedDealsAndPools(t *testing.T) {
 
 func TestEqualBotsAreSeldomSeparated(t *testing.T) {
 	const trials = 300
-	wrong := 0
-	for seed := range uint64(trials) {
-		result := rank(t, toygame.Coin(slices.Repeat([]float64{0.4}, 8)...), match.TournamentOptions{Seed: seed, Games: 1600})
-		if slices.ContainsFunc(result.Standings, func(s match.Standing) bool { return s.RankRange != [2]int{1, 8} }) {
-			wrong++
+	for _, game := range []*toygame.Game{toygame.Coin(slices.Repeat([]float64{0.4}, 8)...), toygame.Duel(make([]float64, 8)...)} {
+		wrong := 0
+		for seed := range uint64(trials) {
+			result := rank(t, game, match.TournamentOptions{Seed: seed, Games: 1600})
+			if slices.ContainsFunc(result.Standings, func(s match.Standing) bool { return s.RankRange != [2]int{1, 8} }) {
+				wrong++
+			}
 		}
-	}
-	if wrong > trials/20 {
-		t.Errorf("%d of %d tournaments separated equal bots", wrong, trials)
+		if wrong > trials/20 {
+			t.Errorf("with %d seats, %d of %d tournaments separated equal bots", game.Traits.Seats, wrong, trials)
+		}
 	}
 }
 
