@@ -37,7 +37,7 @@ func (n *narrator) idles(action Action) {
 	if action.Do == None {
 		n.say("idle", n.warrior, "does nothing")
 	} else {
-		n.say("idle", n.warrior, "has no action %v, and wastes the turn", action.Do)
+		n.say("illegal", n.warrior, "has no action %v, and wastes the turn", action.Do)
 	}
 }
 
