@@ -18,4 +18,3 @@ func Rate(rate float64) string {
 	}
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
-

@@ -13,6 +13,8 @@ import (
 var fastSelect = cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT && cpu.X86.HasERMS
 
 // A dashState is a game of SP for dashRounds.
+//
+//nolint:unused // the assembly uses every field
 type dashState struct {
 	bot, chance      [4]uint64
 	exits            *board.Word // room 0's, with each next room's one row of lanes further on

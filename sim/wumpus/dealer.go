@@ -14,6 +14,8 @@ const (
 
 // A dealer deals the games of a cave that fits a word, four at a time. Its arrays are indexed [item][lane], as vector
 // code wants them. It deals as engine.dealWide does.
+//
+//nolint:unused // the assembly uses every field
 type dealer struct {
 	// Vector code reaches these by offset.
 	exits       [wordRooms][lanes]board.Word

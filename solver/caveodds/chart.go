@@ -22,7 +22,7 @@ func newChart(rooms int) chart {
 	}
 }
 
-func (c *chart) reset() {
+func (c *chart) forget() {
 	c.visited.Clear()
 	c.frontier.Clear()
 	c.lists, c.route = c.lists[:0], c.route[:0]

@@ -40,7 +40,7 @@ type hunter struct {
 }
 
 func (h *hunter) Reset(_ int, random rng.Stream) {
-	h.chart.reset()
+	h.forget()
 	h.pits.reset()
 	h.bats.reset()
 	h.wumpus.reset()
