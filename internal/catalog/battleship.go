@@ -47,6 +47,7 @@ func init() {
 			"--bot density",
 			"--mode duel --bot density+edge --bot parity",
 		},
+		choices: map[string][]string{"mode": {"solo", "duel"}},
 		flags: func(flags *pflag.FlagSet) func(io.Writer) (battleship.Settings, error) {
 			read := BattleshipSettings(flags, "solo")
 			return func(io.Writer) (battleship.Settings, error) { return read() }

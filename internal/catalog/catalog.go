@@ -51,6 +51,8 @@ type About struct {
 	Rules    int      `json:"rules"`
 	Examples []string `json:"examples"` // flags for the run command
 	Bots     []BotDoc `json:"bots"`
+	// Choices holds the named values of its flags, for shell completion.
+	Choices map[string][]string `json:"-"`
 }
 
 // A BotDoc describes a built-in bot.
@@ -95,6 +97,7 @@ type definition[S, O, A any] struct {
 	name, summary string
 	rules         int
 	examples      []string
+	choices       map[string][]string
 	flags         func(flags *pflag.FlagSet) (read func(notes io.Writer) (S, error))
 	// seats says how many may play with these settings, and who does by default.
 	seats func(settings S) (least, most int, defaultBots []string)
@@ -108,7 +111,7 @@ type definition[S, O, A any] struct {
 }
 
 func (d *definition[S, O, A]) About() About {
-	about := About{Name: d.name, Summary: d.summary, Rules: d.rules, Examples: d.examples}
+	about := About{Name: d.name, Summary: d.summary, Rules: d.rules, Examples: d.examples, Choices: d.choices}
 	for _, bot := range d.bots {
 		about.Bots = append(about.Bots, BotDoc{bot.name, bot.summary})
 	}

@@ -27,6 +27,9 @@ func init() {
 			"--scenario defend_the_center --bot aim --games 10k",
 			"--scenario basic --bot 'script:MOVE_LEFT+ATTACK*12,NOOP*4'",
 		},
+		choices: map[string][]string{
+			"scenario": doomScenarios(), "preset": {"current", "classic"}, "observe": {"objects", "rays", "frame"},
+		},
 		flags: doomFlags,
 		seats: func(doom.Settings) (least, most int, defaultBots []string) { return 1, 1, []string{"random"} },
 		build: func(s *doom.Settings, _ int, _ uint64) (*doom.Game, error) { return doom.NewGame(*s) },
@@ -124,13 +127,16 @@ func readFrameSize(s *doom.Settings, text string) error {
 	return nil
 }
 
-// doomFlags layers the settings: the preset's defaults, then the file, then the other flags.
-func doomFlags(flags *pflag.FlagSet) func(io.Writer) (doom.Settings, error) {
-	var names []string
+func doomScenarios() (names []string) {
 	for _, scenario := range doom.Scenarios() {
 		names = append(names, scenario.String())
 	}
-	scenarioName := flags.String("scenario", doom.Basic.String(), "the `NAME` of the scenario: "+strings.Join(names, ", "))
+	return names
+}
+
+// doomFlags layers the settings: the preset's defaults, then the file, then the other flags.
+func doomFlags(flags *pflag.FlagSet) func(io.Writer) (doom.Settings, error) {
+	scenarioName := flags.String("scenario", doom.Basic.String(), "the `NAME` of the scenario: "+strings.Join(doomScenarios(), ", "))
 	presetName := flags.String("preset", doom.Current.String(),
 		"the `NAME` of the rules: current (ViZDoom today) or classic (its older description)")
 	file := flags.String("config", "", "read settings from a ViZDoom .cfg `FILE`; other flags override it")

@@ -34,9 +34,10 @@ func init() {
 			"--tower intermediate --level 9 --bot veteran",
 			"--tower dark --bot player.rb --games 1000",
 		},
-		flags: WarriorFlags,
-		seats: func(WarriorSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
-		build: buildWarrior,
+		choices: map[string][]string{"tower": {"beginner", "intermediate", "dark"}, "abilities": {"normal", "epic", "all"}},
+		flags:   WarriorFlags,
+		seats:   func(WarriorSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
+		build:   buildWarrior,
 		// A tower's text would give its layouts away.
 		public: func(s WarriorSettings) any {
 			return map[string]any{"dark": s.dark, "rescue_points": cmp.Or(s.RescuePoints, warrior.RescuePoints)}

@@ -20,7 +20,8 @@ func init() {
 			"--bot hunter",
 			"--mode PVP --bot cautious --bot random --games 10M",
 		},
-		flags: wumpusFlags,
+		choices: map[string][]string{"mode": {"SP", "PVE", "PVP", "AU"}},
+		flags:   wumpusFlags,
 		seats: func(s wumpus.Settings) (least, most int, defaultBots []string) {
 			least, most = s.Mode.Players()
 			return least, most, []string{"cautious", "random", "idle"}[:least]

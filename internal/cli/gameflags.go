@@ -84,6 +84,9 @@ func addGameFlags(cmd *cobra.Command, game catalog.Game) *GameFlags {
 		names = append(names, cobra.CompletionWithDesc(bot.Name, bot.Summary))
 	}
 	_ = cmd.RegisterFlagCompletionFunc("bot", cobra.FixedCompletions(names, cobra.ShellCompDirectiveDefault))
+	for flag, values := range game.About().Choices {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveDefault))
+	}
 	return f
 }
 
