@@ -28,8 +28,8 @@ func (c Cave) Rooms() int {
 	return highest + 1
 }
 
-// Check tells whether the cave is connected and every room has at least three tunnels.
-func (c Cave) Check() error { return c.check(0) }
+// Validate tells whether the cave is connected and every room has at least three tunnels.
+func (c Cave) Validate() error { return c.check(0) }
 
 // check names rooms by numbers that start at first.
 func (c Cave) check(first int) error {

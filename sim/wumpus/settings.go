@@ -74,8 +74,8 @@ func Standard(mode Mode, players int) Settings {
 	return s
 }
 
-// Check tells whether a game can be played with the settings.
-func (s Settings) Check() error {
+// Validate tells whether a game can be played with the settings.
+func (s Settings) Validate() error {
 	if s.Mode != SP && s.Mode != PVE && s.Mode != PVP && s.Mode != AU {
 		return fmt.Errorf("unknown mode %s: choose from SP, PVE, PVP, AU", textio.Quote(string(s.Mode)))
 	}
@@ -98,7 +98,7 @@ func (s Settings) Check() error {
 		}
 	}
 	if s.Cave != nil {
-		if err := s.Cave.Check(); err != nil {
+		if err := s.Cave.Validate(); err != nil {
 			return err
 		}
 		if s.Cave.Rooms() != s.Rooms {

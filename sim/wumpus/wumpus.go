@@ -39,7 +39,7 @@ const (
 
 // New returns the game with the given settings.
 func New(settings Settings) (*Game, error) {
-	if err := settings.Check(); err != nil {
+	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
 	rules := newRules(settings)
