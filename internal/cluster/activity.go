@@ -19,11 +19,8 @@ import (
 	"github.com/playout/playout/sim"
 )
 
-const (
-	heartbeatTime = time.Second
-	// idleTime is how long a worker keeps a job's engines and bots for its next shard.
-	idleTime = 15 * time.Second
-)
+// idleTime is how long a worker keeps a job's engines and bots for its next shard.
+const idleTime = 15 * time.Second
 
 // A shardWorker does shards, one at a time.
 type shardWorker struct {
@@ -221,7 +218,7 @@ func startPulse(ctx context.Context) *pulse {
 	go func() {
 		defer close(gone)
 		games := func() uint64 { return 0 }
-		for ticks := time.Tick(heartbeatTime); ; {
+		for ticks := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / missedHeartbeats); ; {
 			select {
 			case games = <-p.counters:
 			case <-ticks:

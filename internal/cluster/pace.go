@@ -12,7 +12,7 @@ const (
 	mostBytesInFlight = 16 << 20
 	// spareShards wait in the queue for workers that have not been seen yet.
 	spareShards = 6
-	// timePerWorker lengthens the shards of a large crew, so that the workflow gets at most 20 a second.
+	// timePerWorker lengthens the shards of a large crew, so that the workflow gets about 20 a second at most.
 	timePerWorker = 50 * time.Millisecond
 )
 
@@ -46,7 +46,7 @@ func (p *pace) note(y yield, numbers uint64, now time.Time, shardTime time.Durat
 	if _, known := p.Crew[y.Worker]; known || len(p.Crew) < mostInFlight {
 		p.Crew[y.Worker] = hand{y.Cores, now}
 	}
-	absence := 3*p.shardTime(shardTime) + heartbeatTimeout
+	absence := 3*ShardTimeFor(len(p.Crew), shardTime) + 10*time.Second
 	maps.DeleteFunc(p.Crew, func(_ string, h hand) bool { return now.Sub(h.Seen) > absence })
 }
 
@@ -59,8 +59,14 @@ func (p *pace) cores() (sum int) {
 	return sum
 }
 
-func (p *pace) shardTime(least time.Duration) time.Duration {
-	return max(least, time.Duration(len(p.Crew))*timePerWorker)
+// ShardTimeFor returns how long the shards of a crew are meant to last, given the time that was asked for.
+func ShardTimeFor(workers int, asked time.Duration) time.Duration {
+	return max(asked, time.Duration(workers-1)*timePerWorker)
+}
+
+// HeartbeatTimeFor returns the time between heartbeats. Long shards have fewer, which spares the server of a large crew.
+func HeartbeatTimeFor(shardTime time.Duration) time.Duration {
+	return min(max(shardTime/5, time.Second), 10*time.Second)
 }
 
 // numbersIn returns how many numbers a worker does in some time.

@@ -34,9 +34,9 @@ func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 		MaxConcurrentActivityExecutionSize: 1, // a shard uses every core
 		MaxConcurrentActivityTaskPollers:   1,
 		DisableEagerActivities:             true,
-		MaxHeartbeatThrottleInterval:       heartbeatTime,   // heartbeats bring progress and cancellation
+		MaxHeartbeatThrottleInterval:       time.Second,     // heartbeats bring progress and cancellation
 		DeadlockDetectionTimeout:           taskTimeout / 2, // the workflow shares its cores with a shard
-		WorkerStopTimeout:                  heartbeatTimeout,
+		WorkerStopTimeout:                  10 * time.Second,
 		OnFatalError: func(err error) {
 			select {
 			case fatal <- err:

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	heartbeatTimeout = 10 * time.Second
+	// missedHeartbeats is how many in a row show that a worker is gone.
+	missedHeartbeats = 10
 	mostAttempts     = 10
 	// probeTime limits a job's first shard, which covers all of it and shows how fast it goes.
 	probeTime = 900 * time.Millisecond
@@ -28,7 +29,7 @@ const (
 	drainEvents, drainBytes = 30_000, 20 << 20
 	stopEvents, stopBytes   = 36_000, 28 << 20
 	// A run of a small crew drains sooner, since a short history is quick to replay.
-	leastEvents, eventsPerSlot = 2000, 40
+	leastEvents, eventsPerSlot = 1000, 40
 )
 
 // jobWorkflow carries a state on for one run: to the end of a job, or until the history is long enough.
@@ -149,7 +150,7 @@ func (w *window) startShard(ctx workflow.Context) bool {
 	if gap.First >= horizon || !w.hasRoom(workflow.GetInfo(ctx)) {
 		return false
 	}
-	s, shardTime := w.course.template(), pace.shardTime(w.state.ShardTime)
+	s, shardTime := w.course.template(), ShardTimeFor(len(pace.Crew), w.state.ShardTime)
 	s.span, s.Limit, s.Cores = span{gap.First, min(gap.End, horizon)}, probeTime, w.state.Cores
 	if pace.known() {
 		size := min(pace.numbersIn(shardTime), w.course.largest())
@@ -162,7 +163,7 @@ func (w *window) startShard(ctx workflow.Context) bool {
 	}
 
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		HeartbeatTimeout:    heartbeatTimeout,
+		HeartbeatTimeout:    missedHeartbeats * HeartbeatTimeFor(shardTime),
 		StartToCloseTimeout: s.Limit + time.Hour, // one game or maze cannot be cut short
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: mostAttempts, MaximumInterval: 30 * time.Second},
 	})

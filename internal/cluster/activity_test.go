@@ -1,0 +1,107 @@
+package cluster
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/playout/playout/gen/mazegen"
+	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/sim"
+)
+
+const payloadLimit = 2_000_000
+
+func newShardWorker(t *testing.T, bots BotFolder) *shardWorker {
+	w := &shardWorker{WorkerOptions: WorkerOptions{Cores: 2, Bots: bots}, identity: "one"}
+	t.Cleanup(w.close)
+	return w
+}
+
+func doShard(w *shardWorker, s shard) (y yield, err error) {
+	env := newSuite().NewTestActivityEnvironment()
+	env.RegisterActivityWithOptions(w.do, activity.RegisterOptions{Name: activityName})
+	answer, err := env.ExecuteActivity(activityName, s)
+	if err != nil {
+		return y, err
+	}
+	return y, answer.Get(&y)
+}
+
+func wantFinal(t *testing.T, err error, kind, text string) {
+	t.Helper()
+	failure, ok := errors.AsType[*temporal.ApplicationError](err)
+	if !ok || !failure.NonRetryable() || failure.Type() != kind || !strings.Contains(failure.Message(), text) {
+		t.Errorf("error %v, want one of type %s that is not retried and says %q", err, kind, text)
+	}
+}
+
+func easyMazes(side int, count uint64) mazegen.Job {
+	return mazegen.Job{Seed: 1, Count: count, Width: side, Height: side, Difficulty: mazegen.Easy, Language: mazegen.English}
+}
+
+func TestAWorkerRefusesOtherVersions(t *testing.T) {
+	for text, change := range map[string]func(s *shard){
+		"the rules version was 99":  func(s *shard) { s.Job.Rules = 99 },
+		"job format 0":              func(s *shard) { s.Job.Format = 0 },
+		"cluster format 2":          func(s *shard) { s.Format = 2 },
+		"chess":                     func(s *shard) { s.Job.Spec.Game = "chess" },
+		"either games or mazes":     func(s *shard) { s.Job = nil },
+		"maze generator version 99": func(s *shard) { s.Job, s.Mazes, s.MazeVersion = nil, new(easyMazes(5, 1)), 99 },
+	} {
+		s := shard{Format: Format, Job: &preciseRun().Job, span: span{0, 10}}
+		change(&s)
+		_, err := doShard(newShardWorker(t, BotFolder{}), s)
+		wantFinal(t, err, refusedType, text)
+	}
+}
+
+func TestAShardThatRunsOutOfTimeHandsBackWhatItHas(t *testing.T) {
+	work := preciseRun()
+	y := must(doShard(newShardWorker(t, BotFolder{}), shard{Format: Format, Job: &work.Job, span: span{40, 1e12}, Cores: 1}))
+	want := must(sim.NewRunner(work, 1).Range(t.Context(), 40, 64))
+	if len(y.Pieces) != 1 || y.Pieces[0].span != (span{40, 64}) || y.Pieces[0].Tally.Run.Digest != want.Run.Digest || y.Cores != 1 {
+		t.Errorf("yield %+v, want the games up to the first look, on one core", y)
+	}
+}
+
+func TestMazesComeBackInPiecesThatFit(t *testing.T) {
+	s := shard{Format: Format, Mazes: new(easyMazes(8, 1e6)), MazeVersion: mazegen.Version, span: span{0, 1e6}, Limit: time.Hour}
+	y := must(doShard(newShardWorker(t, BotFolder{}), s))
+	if size := len(must(payloads.ToPayload(y)).Data); size > payloadLimit/2 || y.Pieces[0].Found < 100 || y.Pieces[0].End == s.End {
+		t.Errorf("%d mazes up to candidate %d in %d bytes", y.Pieces[0].Found, y.Pieces[0].End, size)
+	}
+}
+
+func TestTheReaderTakesPiecesInAnyOrderAndOverlapping(t *testing.T) {
+	mazes, w := easyMazes(4, 60), newShardWorker(t, BotFolder{})
+	var got, want bytes.Buffer
+	must(mazegen.Run(t.Context(), mazes, 1, &want, nil))
+	r := &mazeReader{writer: mazegen.NewWriter(mazes, &got), progress: func(uint64) {}}
+	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(40) {
+		s := shard{Format: Format, Mazes: &mazes, MazeVersion: mazegen.Version, span: span{uint64(i) * 20, uint64(i)*20 + 27}, Limit: time.Hour}
+		if err := r.add(must(doShard(w, s)).Pieces); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got.String() != want.String() {
+		t.Errorf("%d records that are not the local run's", r.writer.Written())
+	}
+}
+
+func TestABotThatAlwaysFaultsIsNotTriedAgain(t *testing.T) {
+	folder := botFolder(t, "sh")
+	if err := os.WriteFile("rude.sh", []byte(`read line; echo '{"protocol":1}'; while read line; do echo no; done`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	work := must(wumpusJob(job.Run, "SP", 1, 1e6, "exec:"+needShell(t)+" rude.sh").Open())
+	_, err := doShard(newShardWorker(t, folder), shard{Format: Format, Job: &work.Job, span: span{1 << 19, 1e6}, Limit: time.Hour})
+	wantFinal(t, err, faultyType, "See it with: playout replay wumpus")
+}
