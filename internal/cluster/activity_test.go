@@ -49,7 +49,7 @@ func easyMazes(side int, count uint64) mazegen.Job {
 
 func TestAWorkerRefusesOtherVersions(t *testing.T) {
 	for text, change := range map[string]func(s *shard){
-		"the rules version was 99":  func(s *shard) { s.Job.Rules = 99 },
+		"wumpus rules version 99":   func(s *shard) { s.Job.Rules = 99 },
 		"job format 0":              func(s *shard) { s.Job.Format = 0 },
 		"cluster format 2":          func(s *shard) { s.Format = 2 },
 		"chess":                     func(s *shard) { s.Job.Spec.Game = "chess" },

@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -34,6 +35,9 @@ func EnterBotFolder(folder string, interpreters []string) (BotFolder, error) {
 func (f BotFolder) open(j job.Job) (*job.Work, error) {
 	if j.Format != job.Format { // an unstamped job would be taken on trust
 		return nil, otherVersion("job format", j.Format, job.Format)
+	}
+	if game, err := catalog.Find(j.Spec.Game); err == nil && game.About().Rules != j.Rules {
+		return nil, otherVersion(j.Spec.Game+" rules version", j.Rules, game.About().Rules)
 	}
 	spec := j.Spec
 	spec.Bots = slices.Clone(spec.Bots)
@@ -85,18 +89,29 @@ func (f BotFolder) resolveCommand(command string) (string, error) {
 		return "", fmt.Errorf("%[1]s is not a path into the worker's folder of bots: write ./%[1]s if it is there, "+
 			"or start the worker with --interpreter %[1]s and name a file after it", words[0])
 	}
-	for i := program; i < len(words); i++ {
-		file, err := f.find(words[i])
-		switch {
-		case err == nil:
-			words[i] = file
-		case i == program:
-			return "", err
-		case f.leadsOut(words[i]):
-			return "", fmt.Errorf("%s leads out of the worker's folder of bots", words[i])
-		}
+	var err error
+	words[program], err = f.find(words[program])
+	for i := program + 1; i < len(words) && err == nil; i++ {
+		words[i], err = f.resolveArgument(words[i])
+	}
+	if err != nil {
+		return "", err
 	}
 	return "exec:" + strings.Join(words, " "), nil
+}
+
+// resolveArgument finds a path, alone or as in --model=PATH, in the folder. It leaves any other word as it is.
+func (f BotFolder) resolveArgument(argument string) (string, error) {
+	at := strings.LastIndex(argument, "=") + 1
+	if value := argument[at:]; strings.Contains(value, "/") && value[0] != '-' {
+		if file, err := f.find(value); err == nil {
+			argument = argument[:at] + filepath.ToSlash(file)
+		}
+	}
+	if f.leadsOut(argument) {
+		return "", fmt.Errorf("%s leads out of the worker's folder of bots", argument)
+	}
+	return argument, nil
 }
 
 // find returns the file of the folder that has the longest tail of a path: a/b/c.py, else b/c.py, else c.py. The
@@ -116,15 +131,17 @@ func (f BotFolder) find(path string) (string, error) {
 	return "", fmt.Errorf("%s is not a file in the worker's folder of bots: copy it there", path)
 }
 
-// leadsOut tells whether an argument, or the value in one such as --model=PATH, is a path to outside the folder.
+// leadsOut tells whether a program could take any part of an argument for a path to outside the folder.
 func (f BotFolder) leadsOut(argument string) bool {
 	paths := strings.FieldsFunc(argument, func(r rune) bool { return strings.ContainsRune("=,:@", r) })
-	if len(argument) > 2 && argument[0] == '-' {
-		paths = append(paths, argument[2:]) // as in -I/path
+	if len(paths) > 0 && strings.HasPrefix(argument, "-") {
+		for i := range paths[0] { // as in -vI/path, where the path may start after any letter
+			paths = append(paths, paths[0][i:])
+		}
 	}
 	return slices.ContainsFunc(append(paths, argument), func(path string) bool {
-		_, outside := os.Stat(path)
-		_, inside := f.root.Stat(path)
-		return path[0] == '/' || slices.Contains(strings.Split(path, "/"), "..") || outside == nil && inside != nil
+		// The root gives another error for a link that leads out, whether or not anything is at its end.
+		_, err := f.root.Stat(path)
+		return path[0] == '/' || slices.Contains(strings.Split(path, "/"), "..") || err != nil && !errors.Is(err, fs.ErrNotExist)
 	})
 }

@@ -26,7 +26,7 @@ func botFolder(tb testing.TB, interpreters ...string) BotFolder {
 			tb.Fatal(err)
 		}
 	}
-	for link, target := range map[string]string{"bots/link.py": "../outside.py", "bots/up": ".."} {
+	for link, target := range map[string]string{"bots/link.py": "../outside.py", "bots/up": "..", "bots/dangling": "../new.txt"} {
 		if err := os.Symlink(target, link); err != nil {
 			testenv.Missing(tb, "symbolic links")
 		}
@@ -37,40 +37,49 @@ func botFolder(tb testing.TB, interpreters ...string) BotFolder {
 }
 
 var foundBots = map[string]string{
-	"hunter":                          "hunter",
-	"script:walk*3":                   "script:walk*3",
-	"a.py":                            "./a.py",
-	"my bot.py":                       "./my bot.py",
-	"bots/team/a.py":                  "./team/a.py",
-	"/elsewhere/a.py":                 "./a.py",
-	`C:\bots\team\a.py`:               "./team/a.py",
-	"../a.py":                         "./a.py",
-	"-e.rb":                           "./-e.rb",
-	"EXEC: bots/engine  --depth=3 -v": "exec:./engine --depth=3 -v",
-	"exec:node bots/team/a.py":        "exec:node ./team/a.py",
-	"exec:./engine bots/a.py":         "exec:./engine ./a.py",
+	"hunter":                            "hunter",
+	"script:walk*3":                     "script:walk*3",
+	"a.py":                              "./a.py",
+	"my bot.py":                         "./my bot.py",
+	"bots/team/a.py":                    "./team/a.py",
+	"/elsewhere/a.py":                   "./a.py",
+	`C:\bots\team\a.py`:                 "./team/a.py",
+	"../a.py":                           "./a.py",
+	"-e.rb":                             "./-e.rb",
+	"EXEC: bots/engine  --depth=3 -v":   "exec:./engine --depth=3 -v",
+	"exec:node bots/team/a.py":          "exec:node ./team/a.py",
+	"exec:./engine --model=bots/a.py":   "exec:./engine --model=./a.py",
+	"exec:./engine -model=team/a.py":    "exec:./engine -model=./team/a.py",
+	"exec:./engine engine -e.rb 1/2 a=": "exec:./engine engine -e.rb 1/2 a=",
+	"exec:./engine bots/a.py":           "exec:./engine ./a.py",
 }
 
 var refusedBots = map[string]string{
-	"../outside.py":                    "not a file in",
-	"link.py":                          "not a file in",
-	"up/outside.py":                    "not a file in",
-	"exec:":                            "empty",
-	"exec:./team":                      "not a file in",
-	"exec:/elsewhere/program":          "not a file in",
-	"exec:engine":                      "write ./engine",
-	"exec:perl a.py":                   "--interpreter perl",
-	"exec:node":                        "name a file after it",
-	"exec:node --version a.py":         "not a file in",
-	"exec:node link.py":                "not a file in",
-	"exec:./engine; true":              "shell syntax",
-	"exec:./engine $HOME":              "shell syntax",
-	"exec:./engine > out":              "shell syntax",
-	"exec:./engine *":                  "shell syntax",
-	"exec:./engine --use=/elsewhere/x": "leads out",
-	"exec:./engine -I/elsewhere":       "leads out",
-	"exec:./engine ../outside.py":      "leads out",
-	"exec:./engine --use link.py":      "leads out",
+	"../outside.py":                      "not a file in",
+	"link.py":                            "not a file in",
+	"up/outside.py":                      "not a file in",
+	"exec:":                              "empty",
+	"exec:./team":                        "not a file in",
+	"exec:/elsewhere/program":            "not a file in",
+	"exec:engine":                        "write ./engine",
+	"exec:perl a.py":                     "--interpreter perl",
+	"exec:node":                          "name a file after it",
+	"exec:node --version a.py":           "not a file in",
+	"exec:node link.py":                  "not a file in",
+	"exec:./engine; true":                "shell syntax",
+	"exec:./engine $HOME":                "shell syntax",
+	"exec:./engine > out":                "shell syntax",
+	"exec:./engine *":                    "shell syntax",
+	"exec:./engine --use=/elsewhere/x":   "leads out",
+	"exec:./engine -I/elsewhere":         "leads out",
+	"exec:./engine -vI/elsewhere":        "leads out",
+	"exec:./engine -vI..":                "leads out",
+	"exec:./engine -I/elsewhere/a.py":    "leads out",
+	"exec:./engine --use=../x=team/a.py": "leads out",
+	"exec:./engine --log=up/new.txt":     "leads out",
+	"exec:./engine --log=dangling":       "leads out",
+	"exec:./engine ../outside.py":        "leads out",
+	"exec:./engine --use link.py":        "leads out",
 }
 
 func TestBotsComeOnlyFromTheFolder(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
@@ -46,13 +45,10 @@ func newSuite() *testsuite.WorkflowTestSuite {
 	return suite
 }
 
-func newEnvironment(shards *shardWorker) *testsuite.TestWorkflowEnvironment {
+func newEnvironment() *testsuite.TestWorkflowEnvironment {
 	env := newSuite().NewTestWorkflowEnvironment()
 	env.SetDataConverter(payloads)
-	env.RegisterWorkflowWithOptions(jobWorkflow, workflow.RegisterOptions{Name: workflowName})
-	if shards != nil {
-		env.RegisterActivityWithOptions(shards.do, activity.RegisterOptions{Name: activityName})
-	}
+	env.RegisterWorkflowWithOptions((&shardWorker{identity: "one"}).lead, workflow.RegisterOptions{Name: workflowName})
 	return env
 }
 
@@ -89,7 +85,7 @@ type fleet struct {
 
 func (f *fleet) environment() *testsuite.TestWorkflowEnvironment {
 	f.runs++
-	env := newEnvironment(nil)
+	env := newEnvironment()
 	env.SetWorkerOptions(worker.Options{
 		DeadlockDetectionTimeout: time.Minute,
 		Interceptors:             []interceptor.WorkerInterceptor{&fleetRun{fleet: f, env: env, ending: map[time.Time][]func(){}}},

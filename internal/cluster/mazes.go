@@ -79,7 +79,7 @@ func (r *mazeReader) askForMore(ctx context.Context, status *Status) error {
 	// Half as many again, since duplicates grow more common; but no more than doubling, since there may be none left.
 	m, written := s.Mazes, r.writer.Written()
 	more := m.triesFor(m.Job.Count-written, written)
-	m.Least = m.Next + min(more+more/2, m.Next) + triesPerMaze*uint64(min(m.Least, 1))
+	m.Least = m.Next + min(more+more/2, m.Next) + triesPerMaze*min(m.Least, 1)
 	return r.client.carryOn(ctx, status, s)
 }
 

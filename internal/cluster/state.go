@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,6 +93,8 @@ func ForMazes(j mazegen.Job, tuning Tuning) *State {
 
 func (s *State) check() error {
 	switch {
+	case s == nil || slices.Contains(s.Jobs, nil):
+		return errors.New("the job is empty")
 	case s.Format != Format:
 		return otherVersion("cluster format", s.Format, Format)
 	case (s.Mazes == nil) == (len(s.Jobs) == 0) || s.ShardTime <= 0:

@@ -21,9 +21,9 @@ func TestAStateOfFormat1IsStillRead(t *testing.T) {
 		t.Errorf("result %+v", got)
 	}
 	state.Format++
-	env := newEnvironment(nil)
+	env := newEnvironment()
 	env.ExecuteWorkflow(workflowName, state)
-	wantFinal(t, env.GetWorkflowError(), refusedType, "cluster format 2")
+	wantFinal(t, env.GetWorkflowError(), refusedType, "worker one refuses the shard: the job has cluster format 2")
 }
 
 func TestTheLargestTournamentFitsAPayload(t *testing.T) {

@@ -24,6 +24,9 @@ const (
 	Failed    Phase = "failed"
 )
 
+// statusFormat is the version of a Status's JSON.
+const statusFormat = 1
+
 // A Status is what the server knows of a job. Its JSON is what the status command prints.
 type Status struct {
 	Format int    `json:"format"`
@@ -58,17 +61,17 @@ func (c *Client) Status(ctx context.Context, id string) (*Status, error) {
 func (c *Client) describe(ctx context.Context, id string) (*Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	answer, err := c.temporal.DescribeWorkflowExecution(ctx, id, "")
+	described, err := c.temporal.DescribeWorkflow(ctx, id, "")
 	if _, missing := errors.AsType[*serviceerror.NotFound](err); missing {
 		return nil, fmt.Errorf("there is no job %s in the namespace %s at %s", id, c.namespace, c.address)
 	} else if err != nil {
 		return nil, err
 	}
-	info := answer.GetWorkflowExecutionInfo()
+	info := described.RawResponse.GetWorkflowExecutionInfo()
 	if info.GetType().GetName() != workflowName {
 		return nil, fmt.Errorf("%s is a workflow of type %s, and no job of playout-cluster", id, info.GetType().GetName())
 	}
-	s := &Status{Format: Format, ID: id, Phase: Failed, Queue: info.GetTaskQueue(), run: info.GetExecution().GetRunId()}
+	s := &Status{Format: statusFormat, ID: id, Phase: Failed, Queue: info.GetTaskQueue(), run: info.GetExecution().GetRunId()}
 	switch info.GetStatus() {
 	case enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING, enumspb.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
 		s.Phase = Running
@@ -81,7 +84,7 @@ func (c *Client) describe(ctx context.Context, id string) (*Status, error) {
 		return nil, err
 	}
 	if s.Phase == Running {
-		s.addShards(answer.GetPendingActivities())
+		s.addShards(described.RawResponse.GetPendingActivities())
 	}
 	if s.Total > 0 {
 		s.Done = min(s.Done, s.Total)

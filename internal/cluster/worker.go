@@ -44,7 +44,7 @@ func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 			}
 		},
 	})
-	w.RegisterWorkflowWithOptions(jobWorkflow, workflow.RegisterOptions{Name: workflowName})
+	w.RegisterWorkflowWithOptions(shards.lead, workflow.RegisterOptions{Name: workflowName})
 	w.RegisterActivityWithOptions(shards.do, activity.RegisterOptions{Name: activityName})
 	if err := w.Start(); err != nil {
 		return c.explain(err)

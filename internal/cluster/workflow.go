@@ -32,10 +32,11 @@ const (
 	leastEvents, eventsPerSlot = 1000, 40
 )
 
-// jobWorkflow carries a state on for one run: to the end of a job, or until the history is long enough.
-func jobWorkflow(ctx workflow.Context, state *State) (*State, error) {
+// lead is the workflow. It carries a state on for one run: to the end of a job, or until the history is long enough.
+// Any worker must be able to replay it, so only a refusal may depend on which one this is.
+func (w *shardWorker) lead(ctx workflow.Context, state *State) (*State, error) {
 	if err := state.check(); err != nil {
-		return nil, temporal.NewNonRetryableApplicationError(err.Error(), refusedType, nil)
+		return nil, w.classify(refusal{err})
 	}
 	if err := workflow.SetQueryHandler(ctx, stateQuery, func() (*State, error) { return state, nil }); err != nil {
 		return nil, err

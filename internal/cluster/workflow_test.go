@@ -81,7 +81,7 @@ func TestTheRealActivityGivesTheLocalResultThoughAttemptsFail(t *testing.T) {
 		works[i] = must(works[i].Job.Open())
 	}
 	state := must(toTheEnd(t, stateOf(works...), func() *testsuite.TestWorkflowEnvironment {
-		env := newEnvironment(nil)
+		env := newEnvironment()
 		env.RegisterActivityWithOptions(func(ctx context.Context, s shard) (yield, error) {
 			if activity.GetInfo(ctx).Attempt < 3 {
 				return yield{}, errors.New("out of memory")
@@ -97,7 +97,7 @@ func TestTheRealActivityGivesTheLocalResultThoughAttemptsFail(t *testing.T) {
 
 func TestRetriesAreBounded(t *testing.T) {
 	for message, want := range map[string]int{"out of memory": mostAttempts, "refused": 1} {
-		env, attempts := newEnvironment(nil), 0
+		env, attempts := newEnvironment(), 0
 		env.RegisterActivityWithOptions(func(context.Context, shard) (yield, error) {
 			attempts++
 			return yield{}, temporal.NewApplicationErrorWithOptions(message, "", temporal.ApplicationErrorOptions{NonRetryable: want == 1})

@@ -26,7 +26,7 @@ func resumeCommand() *cobra.Command {
 func followCommand(name, short string, resume bool) *cobra.Command {
 	var asJSON bool
 	var files []string
-	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: oneID}
+	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: oneID, ValidArgsFunction: cobra.NoFileCompletions}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cli.AddOutFlag(cmd, &files)
 	cmd.Flag("out").Usage += "; or write the mazes there"

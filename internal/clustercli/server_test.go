@@ -198,11 +198,11 @@ func aLongJobContinuesAsNew(l *lab, server *devserver.Server) {
 	}
 	defer client.Close()
 	progress := func() (events int64, continued bool) {
-		answer, err := client.DescribeWorkflowExecution(l.Context(), "long", "")
+		answer, err := client.DescribeWorkflow(l.Context(), "long", "")
 		if err != nil {
 			l.Fatal(err)
 		}
-		info := answer.GetWorkflowExecutionInfo()
+		info := answer.RawResponse.GetWorkflowExecutionInfo()
 		return info.GetHistoryLength(), info.GetFirstRunId() != info.GetExecution().GetRunId()
 	}
 	l.start("playout-cluster " + slowJob + " --games 1e12 --precision 1e-9 --shard-time 10ms --id long --detach").ends(0)

@@ -15,7 +15,7 @@ import (
 
 func statusCommand() *cobra.Command {
 	var asJSON bool
-	cmd := &cobra.Command{Use: "status ID", Short: "Tell how far a job has come", Args: oneID}
+	cmd := &cobra.Command{Use: "status ID", Short: "Tell how far a job has come", Args: oneID, ValidArgsFunction: cobra.NoFileCompletions}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.RunE = connected(func(s session, args []string) error {
 		status, err := s.Status(cmd.Context(), args[0])
@@ -52,7 +52,7 @@ const cancelTime = 3 * time.Second
 
 func cancelCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "cancel ID", Short: "Stop a job, and keep its result so far", Args: oneID,
+		Use: "cancel ID", Short: "Stop a job, and keep its result so far", Args: oneID, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: connected(func(s session, args []string) error {
 			ctx, id := s.cmd.Context(), args[0]
 			status, err := s.Status(ctx, id)

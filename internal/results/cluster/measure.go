@@ -155,11 +155,11 @@ func (r rig) trivialShards(ctx context.Context) (cost shardCost, err error) {
 		return cost, err
 	}
 	defer client.Close()
-	begun, err := client.DescribeWorkflowExecution(ctx, id, "")
+	begun, err := client.DescribeWorkflow(ctx, id, "")
 	if err != nil {
 		return cost, err
 	}
-	run, before := begun.GetWorkflowExecutionInfo().GetFirstRunId(), cpuTime(r.server.Pid())
+	run, before := begun.RawResponse.GetWorkflowExecutionInfo().GetFirstRunId(), cpuTime(r.server.Pid())
 	closing := client.GetWorkflowHistory(ctx, id, run, true, enumspb.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT)
 	if closing.HasNext() {
 		if _, err := closing.Next(); err != nil {
