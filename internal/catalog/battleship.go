@@ -96,6 +96,7 @@ func BattleshipBot(s battleship.Settings, name string) (none battleship.Entrant,
 			return none, fmt.Errorf("%s places a fleet, which needs --mode duel", textio.Quote("+"+placerName))
 		}
 		if !strings.ContainsAny(placerName, `./\`) {
+			placerName = strings.ToLower(placerName)
 			placer, err = battleshipPlacer(s.Rules, placerName)
 		} else if layout, err = shiprole.ReadFleet(placerName, s.Rules); err == nil {
 			placer, err = battleship.Fixed(s.Rules, layout)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -20,7 +21,7 @@ func battleshipPlayCommand() *cobra.Command {
 			"  playout battleship play --mode solo\n  playout battleship play --assist",
 		Args: cobra.NoArgs,
 	}
-	flags, usual := cmd.Flags(), battleship.DefaultGuesses()
+	flags, usual, codes := cmd.Flags(), battleship.DefaultGuesses(), battleship.SpysubCodes()
 	flags.SortFlags = false
 	bot := flags.String("bot", "master", "the built-in `BOT` that you play in a duel")
 	layout := flags.String("layout", "", "take your fleet from this YAML `FILE`")
@@ -48,8 +49,8 @@ func battleshipPlayCommand() *cobra.Command {
 		switch {
 		case flags.Changed("shots"):
 			return Usagef("--shots goes with --assist")
-		case len(*guesses) != len(usual):
-			return Usagef("--guesses takes two numbers, such as 12,20")
+		case len(*guesses) != len(usual) || slices.ContainsFunc(*guesses, func(n int) bool { return !slices.Contains(codes[:], n) }):
+			return Usagef("--guesses takes two of 12, 8, 7, 14 and 20, as in 12,20")
 		case !settings.Duel && (flags.Changed("bot") || flags.Changed("layout")):
 			return Usagef("--bot and --layout go with --mode duel")
 		}

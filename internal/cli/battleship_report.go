@@ -18,7 +18,6 @@ func battleshipReportCommand() *cobra.Command {
 			"Each FILE is a variables file or a playbook. Later files replace the variables of earlier ones, and -e replaces all.",
 		Example: "  playout battleship report game.yml\n" +
 			`  playout battleship report defaults/main.yml -e '{"shots": ["a1", "h3", "i3"]}' --new 2`,
-		Args: cobra.MinimumNArgs(1),
 	}
 	newest, flags := 1, cmd.Flags()
 	flags.SortFlags = false
@@ -32,6 +31,9 @@ func battleshipReportCommand() *cobra.Command {
 		rules, err := readRules()
 		if err != nil {
 			return Usage(err)
+		}
+		if len(files)+len(*extra) == 0 {
+			return Usagef("name the FILE that holds your ships and the shots at them")
 		}
 		if flags.Changed("fleet") {
 			return Usagef("--fleet does not go with report: the file's ships are the fleet")

@@ -1,6 +1,7 @@
 package shipplay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-const assistHelp = `Type each shot with its answer: "e5 miss", "f6 hit" or "f7 sunk NAME". The answer alone goes for the advised cell.
-Also: undo, help, quit.`
+const assistHelp = `Type each shot with its answer: "e5 miss", "f6 hit" or "f7 sunk NAME".
+The answer alone goes for the advised cell. Also: undo, hint, help, quit.`
 
 type assistant struct {
 	*Console
@@ -51,6 +52,8 @@ func (a *assistant) obey(line string) error {
 	case "", "help", "?":
 		a.say(assistHelp)
 		return nil
+	case "hint", "h":
+		return a.accept(a.shots)
 	case "undo", "u":
 		if len(a.shots) == 0 {
 			return errors.New("there is no shot to undo")
@@ -64,7 +67,7 @@ func (a *assistant) obey(line string) error {
 	}
 	more, err := a.rules.ParseShots(line)
 	if err != nil {
-		return err
+		return cmp.Or(errors.Unwrap(err), err) // without the shot's number, which counts only within this line
 	}
 	return a.accept(slices.Concat(a.shots, more))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/playout/playout/internal/shipview"
@@ -33,6 +34,21 @@ func (c *Console) say(format string, args ...any) {
 
 func (c *Console) show(boards ...*shipview.Board) {
 	fmt.Fprint(c.Out, "\n", shipview.Text(c.Colour, c.Columns, boards...))
+}
+
+// sayAfloat lists the ships that are still to be sunk, where the answers tell that.
+func (c *Console) sayAfloat(rules *battleship.Rules, shots []battleship.Shot) {
+	var afloat []string
+	for i, ship := range rules.Fleet {
+		if !slices.ContainsFunc(shots, func(s battleship.Shot) bool { return s.Result == battleship.Sunk && int(s.Ship) == i }) {
+			afloat = append(afloat, fmt.Sprint(ship.Name, " ", ship.Size))
+		}
+	}
+	label := "To sink"
+	if rules.Silent {
+		label = "The fleet"
+	}
+	c.say("%s: %s.", label, strings.Join(afloat, ", "))
 }
 
 // ask returns the next line in lower case, or errQuit when the person leaves.
@@ -81,6 +97,7 @@ func (a *adviser) advise(c *Console, shots []battleship.Shot, odds *shipodds.Odd
 	if odds.Exact && len(odds.Best()) == 0 {
 		return battleship.NoCell
 	}
+	c.sayAfloat(a.rules, shots)
 	a.master.Reset(nil)
 	for _, shot := range shots {
 		a.master.Learn(shot)

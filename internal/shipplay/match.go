@@ -25,7 +25,7 @@ type Match struct {
 
 const (
 	person, opponent = 0, 1
-	shootHelp        = `Type a cell such as e5 to shoot. Also: hint, help, quit. On the boards, o is a miss, X a hit and # a sink.`
+	shootHelp        = "Type a cell such as e5 to shoot. Also: hint, help, quit.\nOn the boards, o is a miss, X a hit and # a sink."
 )
 
 type table struct {
@@ -62,6 +62,9 @@ func (t *table) run(ctx context.Context) (err error) {
 	var bot sim.Bot[battleship.Observation, battleship.Action]
 	if t.Settings.Duel {
 		t.say("You play %s.", t.Opponent.Name)
+		if !t.Settings.NoSpysubs {
+			t.say("When you lose a ship, your spysub guesses %d and %d may win you bonus shots.", t.Guesses[0], t.Guesses[1])
+		}
 		bot = t.Opponent.New()
 		bot.Reset(opponent, rng.KeyOf(t.Seed, 0).Seat(opponent))
 	}
@@ -110,7 +113,7 @@ func (t *table) place(ctx context.Context) ([]battleship.Placement, error) {
 	deal(&random, fleet)
 	for {
 		t.show(shipview.Fleet("Your fleet", t.rules, fleet, nil))
-		t.say("Press Enter to keep this fleet, type shuffle for another, or give each ship's ends in this order:\n  %s",
+		t.say("Press Enter to keep this fleet, or type shuffle, or each ship's ends in order:\n  %s",
 			strings.ReplaceAll(battleship.Action{Fleet: fleet}.String(), "+", " "))
 		switch line, err := t.ask(ctx, "fleet"); {
 		case err != nil:
@@ -142,6 +145,7 @@ func (t *table) parseFleet(line string) (fleet []battleship.Placement, err error
 
 func (t *table) aim(ctx context.Context, obs *battleship.Observation) (battleship.Cell, error) {
 	t.showBoards(shipview.Shots("Enemy waters", t.rules, obs.Shots))
+	t.sayAfloat(t.rules, obs.Shots)
 	prompt := fmt.Sprintf("shot %d", len(obs.Shots)+1)
 	if t.Settings.Duel && obs.ShotsLeft > 1 {
 		prompt += fmt.Sprintf(" (%d this turn)", obs.ShotsLeft)

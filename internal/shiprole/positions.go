@@ -33,6 +33,7 @@ type PositionReader struct {
 
 var (
 	typedShot  = regexp.MustCompile(`(?i)^[a-z]\d+[\s:=]+(miss|hit|sunk|wasted)`)
+	comment    = regexp.MustCompile(`(?m)^[ \t]*#[^\r\n]*`)
 	jsonLine   = regexp.MustCompile(`(?m)^\{\s*".*\}\s*$`)
 	shipsKey   = regexp.MustCompile(`"(ships|hosts)"\s*:`)
 	errTooLong = fmt.Errorf("the line is longer than the limit of %s bytes", textio.Grouped(MaxBytes))
@@ -58,7 +59,7 @@ func (p *PositionReader) Read(name string, file io.Reader) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot read %s: %w", name, err)
-	case jsonLine.Match(text) && !shipsKey.Match(text) && !json.Valid(text):
+	case head[0] != '[' && jsonLine.Match(text) && !shipsKey.Match(text) && !json.Valid(text):
 		return p.lines(name, io.MultiReader(bytes.NewReader(text), all))
 	case len(text) > MaxBytes:
 		return fmt.Errorf("%s is larger than the limit of %s bytes: only JSON lines may be larger", name, textio.Grouped(MaxBytes))
@@ -83,7 +84,8 @@ func (p *PositionReader) refuseExtra(name string) error {
 func (p *PositionReader) whole(name string, text []byte) error {
 	head := bytes.TrimSpace(text)
 	isJSON := bytes.ContainsAny(head[:min(1, len(head))], "{[") && !shipsKey.Match(text)
-	if !isJSON && !typedShot.Match(head) {
+	typed := bytes.TrimSpace(comment.ReplaceAll(text, nil))
+	if !isJSON && !typedShot.Match(typed) {
 		var vars Vars
 		err := vars.Read(name, text)
 		for _, extra := range p.Extra {
@@ -104,31 +106,42 @@ func (p *PositionReader) whole(name string, text []byte) error {
 	if isJSON {
 		return p.values(text)
 	}
-	shots, err := p.Rules.ParseShots(string(text))
+	shots, err := p.Rules.ParseShots(string(typed))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return p.Visit(Record{Line: 1, Position: &shipodds.Position{Rules: p.Rules, Shots: shots}})
 }
 
-// values reads JSON that spans lines. It cannot go on after a syntax error.
+// values reads positions, and lists of them, that may span lines. It cannot go on after a syntax error.
 func (p *PositionReader) values(text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
-		_, _ = decoder.Token() // the bracket just seen
-	}
-	for line, counted := 1, 0; decoder.More(); {
-		start := len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], ", \t\r\n"))
+	for line, counted, inList := 1, 0, false; ; {
+		rest := bytes.TrimLeft(text[decoder.InputOffset():], ", \t\r\n")
+		start := len(text) - len(rest)
 		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
 		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err != nil {
+		var err error
+		switch {
+		case len(rest) == 0 && !inList:
+			return nil
+		case len(rest) == 0:
+			err = errors.New("the list is not closed")
+		case rest[0] == '[' && !inList, rest[0] == ']' && inList:
+			_, err = decoder.Token()
+			inList = !inList
+		default:
+			err = decoder.Decode(&raw)
+		}
+		if err != nil {
 			return p.Visit(Record{Line: line, Err: fmt.Errorf("not valid JSON: %w", err)})
 		}
-		if err := p.record(line, raw); err != nil {
-			return err
+		if raw != nil {
+			if err := p.record(line, raw); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
 }
 
 func (p *PositionReader) record(line int, data []byte) error {
@@ -138,6 +151,9 @@ func (p *PositionReader) record(line int, data []byte) error {
 
 // returnParted visits lines that end in a carriage return alone, and returns the number of the last.
 func (p *PositionReader) returnParted(line int, text []byte) (last int, err error) {
+	if bytes.Contains(text, []byte("\r")) && json.Valid(text) { // one position, spread over such lines
+		return line + bytes.Count(text, []byte("\r")), p.record(line, text)
+	}
 	for part := range bytes.SplitSeq(text, []byte("\r")) {
 		if len(bytes.TrimSpace(part)) > 0 && err == nil {
 			err = p.record(line, part)

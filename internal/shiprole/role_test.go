@@ -1,9 +1,11 @@
 package shiprole
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -41,6 +43,12 @@ func TestFormsOfVariables(t *testing.T) {
 		"role vars":    {play + "roles: [{role: battleships, vars: {" + wanted + "}}]"},
 		"a task":       {play + "tasks: [{block: [{ansible.builtin.include_role: {name: battleships}, vars: {" + wanted + "}}]}]"},
 		"a fact":       {play + "pre_tasks: [{set_fact: {" + wanted + "}}]"},
+		"a short fact": {play + `tasks: [{set_fact: 'shots="b2 c3" spysub1_accesscode=7'}]`},
+		"include_vars": {play + "tasks: [{include_vars: other.yml}, {include_vars: {file: absent.yml, name: inner}}]"},
+		"first found":  {play + "vars_files: [[absent.yml, '{{ playbook_dir }}/other.yml']]"},
+		"a prompt":     {play + "vars_prompt: [{name: shots}]", "@" + other},
+		"-e ships":     {"shots: [b2, c3]", "ships=[{name: a, location: [h3, i3]}, {name: b, location: [a1]}] spysub1_accesscode=7"},
+		"-e a string":  {stale, `{"shots": "['b2', 'c3']", "spysub1_accesscode": 7}`},
 		"-e pairs":     {stale, "shots=b2,c3 spysub1_accesscode=7"},
 		"-e a list":    {stale, `shots="['b2', 'c3']"`, "spysub1_accesscode=8", "spysub1_accesscode='7'"},
 		"-e JSON":      {stale, `{"shots": ["b2", "c3"], "spysub1_accesscode": "7"}`},
@@ -55,28 +63,63 @@ func TestFormsOfVariables(t *testing.T) {
 	}
 }
 
+func TestAPlaybookTakesTheFilesBesideIt(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"roles/battleships/defaults/main.yml": twoShips + "\nshots: [j9]\nspysub1_accesscode: 1\nspysub2_accesscode: 1",
+		"roles/battleships/vars/main.yaml":    "spysub2_accesscode: 14",
+		"group_vars/all":                      "spysub1_accesscode: 7",
+		"inner.yml":                           "- {vars: {shots: [b2]}, roles: [battleships]}",
+	} {
+		file := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const vars = "- vars: {shots: [b2], spysub2_accesscode: 2}\n  "
+	for _, text := range []string{
+		vars + "roles: [{role: battleships}]",
+		vars + "tasks: [{include_role: {name: battleships}}]",
+		vars + "tasks: [{import_role: name=battleships}]",
+		"- import_playbook: inner.yml",
+	} {
+		s, err := load(filepath.Join(folder, "play.yml"), text)
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+		} else if got := fmt.Sprint(s.Fleet, s.Shots, s.Guesses); got != "[h3-i3 a1] [b2] [7 14]" {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+	if _, err := load(filepath.Join(folder, "play.yml"), "- import_playbook: roles"); err == nil {
+		t.Error("a folder was read as a playbook")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	ship := func(fields string) string {
 		return "ships:\n- {name: raft, location: [a1]}\n- {name: tug, " + fields + "}"
 	}
 	for text, want := range map[string]string{
-		ship("location: [a2, a1]"):                              `line 3: ship "tug" at a1-a2 overlaps raft`,
-		ship("location: [b1, d1]"):                              `line 3: ship "tug" has a gap at c1`,
-		ship("location: [b1, c2]"):                              `line 3: ship "tug" is diagonal`,
-		ship("location: [j1, k1]"):                              `line 3: ship "tug" has k1, which is off`,
-		ship("location: [b1, B1]"):                              `line 3: ship "tug" lists b1 twice`,
-		ship("location: [b1, c1], health: 3"):                   `line 3: ship "tug" has health 3, but 2 cells`,
-		ship("health: 2"):                                       `line 3: ship "tug" has no location`,
-		ship("name: Raft, location: [b1]"):                      `line 3: ship "Raft" has the name of an earlier ship`,
-		twoShips + "\nshots: [a1,\n  5e]":                       `line 3: shots: "5e" is not a cell`,
-		twoShips + "\nshots: '{{ a + b }}'":                     `line 2: "{{ a + b }}" is a template`,
-		twoShips + "\nshots: '{{ shots }}'":                     `refers to itself`,
-		twoShips + "\nspysub2_accesscode: twelve":               `line 2: spysub2_accesscode must be a whole number`,
-		"- vars: {shots: [a1]}\n- vars: {shots: [a2]}":          `line 2: a second play sets shots`,
-		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n": `expands to more than`,
-		"shots: [a1]":                                           `ships is not defined`,
-		"shots:\n\t- a1":                                        `indent with spaces`,
-		"shots: [a1":                                            `not valid YAML`,
+		ship("location: [a2, a1]"):                                   `line 3: ship "tug" at a1-a2 overlaps raft`,
+		ship("location: [b1, d1]"):                                   `line 3: ship "tug" has a gap at c1`,
+		ship("location: [b1, c2]"):                                   `line 3: ship "tug" is diagonal`,
+		ship("location: [j1, k1]"):                                   `line 3: ship "tug" has k1, which is off`,
+		ship("location: [b1, B1]"):                                   `line 3: ship "tug" lists b1 twice`,
+		ship("location: [b1, c1], health: 3"):                        `line 3: ship "tug" has health 3, but 2 cells`,
+		ship("health: 2"):                                            `line 3: ship "tug" has no location`,
+		ship("name: Raft, location: [b1]"):                           `line 3: ship "Raft" has the name of an earlier ship`,
+		twoShips + "\nshots: [a1,\n  5e]":                            `line 3: shots: "5e" is not a cell`,
+		twoShips + "\nshots: '{{ a + b }}'":                          `line 2: "{{ a + b }}" is a template`,
+		twoShips + "\nshots: '{{ shots }}'":                          `refers to itself`,
+		twoShips + "\nspysub2_accesscode: twelve":                    `line 2: spysub2_accesscode must be a whole number`,
+		"- vars: {shots: [a1]}\n- vars: {shots: [a2]}":               `line 2: a second play sets shots`,
+		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n":      `expands to more than`,
+		"- vars: {" + twoShips + "}\n  vars_prompt: [{name: shots}]": `line 2: the playbook prompts for "shots"`,
+		"- vars_files: absent.yml":                                   `line 1: cannot read absent.yml`,
+		"- vars:\n  \tshots: [a1]":                                   `indent with spaces`,
+		"shots: [a1]":                                                `ships is not defined`,
+		"shots:\n\t- a1":                                             `indent with spaces`,
+		"shots: [a1":                                                 `not valid YAML`,
 	} {
 		if _, err := load("game.yml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v, want %s", text, err, want)
@@ -122,15 +165,36 @@ func TestALongLineSpoilsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestNoPositionIsSilentlyLost(t *testing.T) {
+	for text, want := range map[string]string{
+		"[P]\n[P,\nP]":            "1 true,2 true,3 true",
+		"[P,\nP":                  "1 true,2 true,2 false",
+		"[\nP,\nP\n]\n}":          "2 true,3 true,5 false",
+		"{\r\"shots\": []\r}":     "1 true",
+		"# a game\ne5 miss\n# so": "1 true",
+	} {
+		var got []string
+		reader := PositionReader{Rules: battleship.Standard(), Visit: func(r Record) error {
+			got = append(got, fmt.Sprint(r.Line, r.Err == nil))
+			return nil
+		}}
+		err := reader.Read("-", strings.NewReader(strings.ReplaceAll(text, "P", `{"shots":[]}`)))
+		if err != nil || strings.Join(got, ",") != want {
+			t.Errorf("%q: got %v and %v, want %s", text, got, err, want)
+		}
+	}
+}
+
 func FuzzPositionReader(f *testing.F) {
 	f.Add(twoShips+"\nshots: [h3]", "shots=a1")
 	f.Add("- vars: {"+twoShips+"}\n  tasks: [{block: [{set_fact: {shots: a1}}]}]", `{"a": 1}`)
 	f.Add(`{"width":3,"height":2,"fleet":[{"name":"a","size":2}],"shots":[{"cell":"a1","result":"sunk:a"}]}`, "")
 	f.Add("[\n{\"shots\":[]}\n]", "")
 	f.Add("e5 miss\nf6 hit", "")
+	namesAFile := regexp.MustCompile(`(?i)vars_files|include_vars|import_playbook|/`)
 	f.Fuzz(func(t *testing.T, text, extra string) {
-		if strings.Contains(strings.ToLower(text), "vars_files") || strings.Contains(extra, "@") {
-			return // these would read files
+		if namesAFile.MatchString(text) || strings.Contains(extra, "@") {
+			return
 		}
 		reader := PositionReader{Rules: battleship.Standard(), Extra: strings.Fields(extra), Visit: func(r Record) error {
 			if r.Err == nil && r.Position.Rules.Validate() != nil {

@@ -57,18 +57,14 @@ func (vs *Vars) cells(list value, what string) (cells []battleship.Cell, err err
 	if list, err = vs.resolve(list); err != nil || list.empty() {
 		return nil, err
 	}
-	items := list.items()
-	if list.Kind != yaml.SequenceNode {
-		items = []value{list}
-	}
-	for _, item := range items {
+	for _, item := range list.oneOrMore() {
 		if item, err = vs.resolve(item); err != nil {
 			return nil, err
 		}
 		if item.Kind != yaml.ScalarNode {
 			return nil, item.errorf("%s must be a list of cells, such as a1", what)
 		}
-		for name := range strings.FieldsFuncSeq(item.Value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		for name := range strings.FieldsFuncSeq(item.Value, partsCells) {
 			cell, err := battleship.ParseCell(name)
 			if err != nil {
 				return nil, item.errorf("%s: %w", what, err)
@@ -80,6 +76,9 @@ func (vs *Vars) cells(list value, what string) (cells []battleship.Cell, err err
 	}
 	return cells, nil
 }
+
+// partsCells includes the marks of a list that has become a string, as "['a1', 'b2']" has.
+func partsCells(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,[]'"`, r) }
 
 func (vs *Vars) fleet(s *State) error {
 	list, err := vs.resolve(vs.values["ships"])

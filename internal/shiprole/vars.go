@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,6 +59,14 @@ func (v value) items() (items []value) {
 	return items
 }
 
+// oneOrMore returns the elements of a list, or anything else alone.
+func (v value) oneOrMore() []value {
+	if v.empty() || v.Kind == yaml.SequenceNode {
+		return v.items()
+	}
+	return []value{v}
+}
+
 // Vars are variables gathered from files and extra variables. Later ones replace earlier ones.
 type Vars struct {
 	values       map[string]value
@@ -91,11 +98,15 @@ func (vs *Vars) merge(all map[string]value, v value, depth int) {
 	}
 }
 
-func (vs *Vars) define(v value) {
+func (vs *Vars) define(mappings ...value) {
 	if vs.values == nil {
 		vs.values = map[string]value{}
 	}
-	vs.merge(vs.values, v, 0)
+	for _, v := range mappings {
+		if !v.empty() {
+			vs.merge(vs.values, v, 0)
+		}
+	}
 }
 
 // ReadFile adds the variables of a variables file or a playbook.
@@ -136,12 +147,14 @@ func (vs *Vars) Read(name string, text []byte) error {
 	}
 }
 
+var tabIndent = regexp.MustCompile(`(?m)^[ -]*\t`)
+
 // likelyCause names what pasting tends to put in a file, and the parser does not explain.
 func likelyCause(text []byte) string {
 	switch {
 	case bytes.Contains(text, []byte("```")):
 		return "; remove the ``` lines"
-	case bytes.Contains(text, []byte("\n\t")):
+	case tabIndent.Match(text):
 		return "; indent with spaces, not tabs"
 	case bytes.ContainsRune(text, '\u00a0'):
 		return "; replace the no-break spaces with plain ones"
@@ -149,81 +162,52 @@ func likelyCause(text []byte) string {
 	return ""
 }
 
-// playbook refuses plays that disagree, since each would be a different game.
-func (vs *Vars) playbook(plays value) error {
-	setBy := map[string]value{}
-	for _, play := range plays.items() {
-		before := []value{vs.values["ships"], vs.values["shots"]}
-		if err := vs.play(vs.entries(play), filepath.Dir(plays.source)); err != nil {
-			return err
-		}
-		for i, name := range []string{"ships", "shots"} {
-			now := vs.values[name]
-			if earlier, again := setBy[name]; again && now != before[i] {
-				return now.errorf("a second play sets %s, after %s: keep one game in a playbook", name, earlier.place())
-			} else if now != before[i] {
-				setBy[name] = now
-			}
-		}
-	}
-	return nil
+var assignment = regexp.MustCompile(`^\s*(\w+)=("[^"]*"|'[^']*'|\S*)`)
+
+func mapping(key string, node *yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Value: key}, node}}
 }
 
-// play takes variables in Ansible's order of precedence, lowest first.
-func (vs *Vars) play(play map[string]value, folder string) error {
-	for _, vars := range append(play["vars"].items(), play["vars"]) {
-		vs.define(vars)
-	}
-	files := play["vars_files"]
-	for _, file := range append(files.items(), files) {
-		if file.empty() || file.Kind != yaml.ScalarNode {
-			continue
+// pairs reads key=value pairs, which stand on one line of their source, as a mapping. A value in brackets is a list.
+func pairs(text string, line int) (*yaml.Node, error) {
+	all := &yaml.Node{Kind: yaml.MappingNode}
+	for text = strings.TrimSpace(text); text != ""; {
+		match := assignment.FindStringSubmatchIndex(text)
+		if match == nil {
+			return nil, fmt.Errorf(`cannot read %s: write key=value, '{"shots": ["a1"]}' or @FILE`, textio.Quote(text))
 		}
-		name := strings.NewReplacer("{{ playbook_dir }}", ".", "{{playbook_dir}}", ".").Replace(file.Value)
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(folder, name)
+		start, end := match[4], match[5]
+		if strings.HasPrefix(text[start:], "[") {
+			end = start + bracketed(text[start:])
 		}
-		if err := vs.ReadFile(name); err != nil {
-			return file.errorf("%w", err)
-		}
-	}
-	var facts, parameters []value
-	for _, role := range play["roles"].items() {
-		vs.define(vs.entries(role)["vars"])
-		parameters = append(parameters, role)
-	}
-	var walk func(tasks value, depth int)
-	walk = func(tasks value, depth int) {
-		for _, item := range tasks.items() {
-			if depth > mostDepth || vs.steps > mostSteps {
-				return
+		node := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Trim(text[start:end], `"'`), Line: line}
+		if strings.HasPrefix(node.Value, "[") {
+			var document yaml.Node
+			if err := yaml.Unmarshal([]byte(node.Value), &document); err != nil {
+				return nil, fmt.Errorf("%s is not a list", textio.Quote(node.Value))
 			}
-			task := vs.entries(item)
-			module := func(name string) value {
-				if v, ok := task[name]; ok {
-					return v
-				}
-				return task["ansible.builtin."+name]
-			}
-			if module("include_role").Node != nil {
-				parameters = append(parameters, task["vars"])
-			} else if module("import_role").Node != nil || task["block"].Node != nil {
-				vs.define(task["vars"])
-			}
-			facts = append(facts, module("set_fact"))
-			walk(task["block"], depth+1)
+			node = document.Content[0]
 		}
+		all.Content = append(all.Content, &yaml.Node{Value: text[match[2]:match[3]]}, node)
+		text = text[end:]
 	}
-	for _, section := range []string{"pre_tasks", "tasks", "post_tasks"} {
-		walk(play[section], 0)
-	}
-	for _, vars := range append(facts, parameters...) {
-		vs.define(vars)
-	}
-	return nil
+	return all, nil
 }
 
-var assignment = regexp.MustCompile(`^\s*(\w+)=("[^"]*"|'[^']*'|\[[^\]]*\]|\S*)`)
+// bracketed returns the length of the list that starts a text, or of the whole text if the list is never closed.
+func bracketed(text string) int {
+	depth := 0
+	for i, c := range text {
+		if c == '[' {
+			depth++
+		} else if c == ']' {
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
 
 // Extra adds what Ansible's -e takes: @FILE, a JSON or YAML mapping, or key=value pairs.
 func (vs *Vars) Extra(text string) error {
@@ -235,23 +219,12 @@ func (vs *Vars) Extra(text string) error {
 	if strings.HasPrefix(text, "{") {
 		return vs.Read(source, []byte(text))
 	}
-	for text != "" {
-		match := assignment.FindStringSubmatch(text)
-		if match == nil {
-			return fmt.Errorf(`-e: cannot read %s: write key=value, '{"shots": ["a1"]}' or @FILE`, textio.Quote(text))
-		}
-		content := strings.Trim(match[2], `"'`)
-		node := &yaml.Node{Kind: yaml.ScalarNode, Value: content}
-		if strings.HasPrefix(content, "[") {
-			var document yaml.Node
-			if err := yaml.Unmarshal([]byte(content), &document); err != nil {
-				return fmt.Errorf("-e: %s is not a list", textio.Quote(content))
-			}
-			node = document.Content[0]
-		}
-		vs.define(value{&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Value: match[1]}, node}}, source})
-		text = text[len(match[0]):]
+	node, err := pairs(text, 0)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
 	}
+	vs.sources = append(vs.sources, source)
+	vs.define(value{node, source})
 	return nil
 }
 
@@ -260,6 +233,9 @@ var reference = regexp.MustCompile(`^\s*\{\{\s*(\w+)\s*\}\}\s*$`)
 // resolve follows "{{ name }}" to that variable. No other template is evaluated.
 func (vs *Vars) resolve(v value) (value, error) {
 	for range mostDepth {
+		if v.Node != nil && v.Tag == promptTag {
+			return v, v.errorf("the playbook prompts for %s: give it with -e", textio.Quote(v.Value))
+		}
 		if v.Node == nil || v.Kind != yaml.ScalarNode || !strings.Contains(v.Value, "{{") {
 			return v, nil
 		}

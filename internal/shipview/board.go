@@ -24,6 +24,7 @@ type Board struct {
 	Title string
 	rules *battleship.Rules
 	tiles []tile
+	span  int // the characters that a tile takes in a terminal
 }
 
 var (
@@ -43,7 +44,7 @@ const key = "o miss, X hit, # the shot that sank a ship"
 
 // Shots returns what an attacker sees.
 func Shots(title string, rules *battleship.Rules, shots []battleship.Shot) *Board {
-	b := &Board{Title: title, rules: rules, tiles: make([]tile, rules.Cells())}
+	b := &Board{Title: title, rules: rules, tiles: make([]tile, rules.Cells()), span: markSpan}
 	for i := range b.tiles {
 		b.tiles[i] = tile{label: ".", fill: sea}
 	}
@@ -78,12 +79,13 @@ func Fleet(title string, rules *battleship.Rules, fleet []battleship.Placement, 
 // Heat returns the chance of a hit on each unshot cell, in percent.
 func Heat(title string, rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds) *Board {
 	b, best := Shots(title, rules, nil), odds.Best()
+	b.span = numberSpan
 	for i, chance := range odds.Chance {
 		if chance == 0 || len(best) == 0 {
 			continue
 		}
 		label := fmt.Sprintf("%.0f", min(100*chance, 99))
-		if chance == 1 {
+		if chance == 1 && odds.Exact {
 			label = "!!"
 		}
 		b.tiles[i] = tile{label: label, fill: heat(chance / odds.Chance[rules.Index(best[0])])}
@@ -119,18 +121,19 @@ func cube(c color.RGBA) int {
 	return 16 + 36*level(c.R) + 6*level(c.G) + level(c.B)
 }
 
-const tileWidth = 4
+// Two standard boards of marks fit side by side in 80 columns.
+const markSpan, numberSpan = 3, 4
 
 func (b *Board) lines(colour bool) []string {
 	header := "   "
 	for x := range b.rules.Width {
-		header += fmt.Sprintf("  %c ", 'a'+x)
+		header += fmt.Sprintf("%*c ", b.span-1, 'a'+x)
 	}
-	lines := []string{fmt.Sprintf("   %-*s", b.rules.Width*tileWidth, b.Title), header}
+	lines := []string{fmt.Sprintf("   %-*s", b.rules.Width*b.span, b.Title), header}
 	for y := range b.rules.Height {
 		line := fmt.Sprintf("%2d ", y+1)
 		for _, t := range b.tiles[y*b.rules.Width:][:b.rules.Width] {
-			text := fmt.Sprintf(" %2s ", t.label)
+			text := fmt.Sprintf("%*s ", b.span-1, t.label)
 			if t.best {
 				text = fmt.Sprintf("[%2s]", t.label)
 			}
@@ -152,12 +155,12 @@ func Text(colour bool, columns int, boards ...*Board) string {
 	var lines []string
 	for i, b := range boards {
 		own := b.lines(colour)
-		if i == 0 || len(boards)*(b.rules.Width*tileWidth+4) > columns {
+		if i == 0 || len(boards)*(b.rules.Width*b.span+6) > columns {
 			lines = append(lines, own...)
 			continue
 		}
 		for y, line := range own {
-			lines[y] += " " + line
+			lines[y] += "   " + line
 		}
 	}
 	var text strings.Builder

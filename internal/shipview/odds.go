@@ -32,7 +32,7 @@ func Odds(rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds,
 	if e := odds.Estimate; e != nil && e.Total > 0 && e.Effective < trustedSamples {
 		text += fmt.Sprintf("The samples are worth only %.0f independent fleets, so the errors may be larger than shown.\n", e.Effective)
 	}
-	text += "\n" + Text(colour, 0, Heat("", rules, shots, odds)) + "\nChance of a hit in percent (!! certain); " + key + ".\n"
+	text += "\n" + Text(colour, 0, Heat("", rules, shots, odds)) + "\nChance of a hit in % (!! certain); " + key + ".\n"
 	ranked := odds.Ranked()
 	if len(ranked) == 0 {
 		return text

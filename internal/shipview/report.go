@@ -2,12 +2,14 @@ package shipview
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/playout/playout/internal/shiprole"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/battleship"
 )
 
 // Report returns a damage report as text.
@@ -53,6 +55,9 @@ func Report(state *shiprole.State, r *shiprole.Report, colour bool) string {
 func guess(code int) string {
 	if code == 0 {
 		return "nothing"
+	}
+	if codes := battleship.SpysubCodes(); !slices.Contains(codes[:], code) {
+		return strconv.Itoa(code) + " (never a code)"
 	}
 	return strconv.Itoa(code)
 }

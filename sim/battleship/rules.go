@@ -118,8 +118,8 @@ func plainName(name string) string {
 
 func sameName(a, b string) bool { return a == b || plainName(a) == plainName(b) }
 
-// ShipNamed returns the index in Fleet of a ship, whatever the letter case and spacing of its name.
-func (r *Rules) ShipNamed(name string) (int, error) {
+// shipNamed returns the index in Fleet of a ship, whatever the letter case and spacing of its name.
+func (r *Rules) shipNamed(name string) (int, error) {
 	names := make([]string, len(r.Fleet))
 	for i, ship := range r.Fleet {
 		if sameName(ship.Name, name) {

@@ -92,7 +92,7 @@ func (r *Rules) ParseShot(cell, answer string) (Shot, error) {
 	case name == "":
 		return shot, fmt.Errorf("%v sank a ship: name it, as in \"sunk %s\"", shot.Cell, r.Fleet[len(r.Fleet)-1].Name)
 	}
-	ship, err := r.ShipNamed(name)
+	ship, err := r.shipNamed(name)
 	shot.Ship = uint8(ship)
 	return shot, err
 }

@@ -9,7 +9,7 @@ import (
 // A wreck is a sunk ship with every reading of its sink: it starts at one of these bits of the sinking cell's row or
 // column. The readings are fixed when it sinks, since later hits cannot be part of it.
 type wreck struct {
-	cell   battleship.Cell
+	shot   battleship.Shot
 	size   int
 	starts [2]uint32
 }
@@ -85,9 +85,7 @@ func (c *chart) repeats(shot battleship.Shot) bool {
 	if shot.Result != battleship.Sunk {
 		return shot.Struck() == c.hits.has(shot.Cell)
 	}
-	size := c.rules.Fleet[shot.Ship].Size
-	return c.sunk>>shot.Ship&1 != 0 &&
-		slices.ContainsFunc(c.wrecks, func(w wreck) bool { return w.cell == shot.Cell && w.size == size })
+	return slices.ContainsFunc(c.wrecks, func(w wreck) bool { return w.shot == shot })
 }
 
 func (c *chart) sink(shot battleship.Shot) {
@@ -96,9 +94,9 @@ func (c *chart) sink(shot battleship.Shot) {
 		return
 	}
 	c.sunk |= 1 << shot.Ship
-	w := wreck{cell: shot.Cell, size: c.rules.Fleet[shot.Ship].Size}
+	w := wreck{shot: shot, size: c.rules.Fleet[shot.Ship].Size}
 	for direction := range directions(w.size) {
-		line, offset := locate(w.cell, direction)
+		line, offset := locate(shot.Cell, direction)
 		w.starts[direction] = startsIn(c.hits[direction][line], w.size) & startsOver(offset, w.size)
 	}
 	at := slices.Index(c.afloat, w.size)
@@ -109,7 +107,7 @@ func (c *chart) sink(shot battleship.Shot) {
 func (c *chart) readings(berths []berth, free *lines, w *wreck) []berth {
 	for direction, starts := range w.starts {
 		if starts != 0 {
-			line, _ := locate(w.cell, direction)
+			line, _ := locate(w.shot.Cell, direction)
 			berths = c.appendBerths(berths, berth{direction, line, 0, w.size}, starts&startsIn(free[direction][line], w.size))
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
 
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/battleship"
@@ -26,33 +29,66 @@ const (
 )
 
 type positionJSON struct {
-	Format   int               `json:"format"`
-	ID       json.RawMessage   `json:"id"`
-	Width    *int              `json:"width"`
-	Height   *int              `json:"height"`
-	Fleet    []battleship.Ship `json:"fleet"`
-	Touching *bool             `json:"touching"`
-	Announce *string           `json:"announce"`
-	Shots    []struct {
+	Format   whole           `json:"format"`
+	ID       json.RawMessage `json:"id"`
+	Width    *whole          `json:"width"`
+	Height   *whole          `json:"height"`
+	Touching *bool           `json:"touching"`
+	Announce *string         `json:"announce"`
+	Fleet    []struct {
+		Name string `json:"name"`
+		Size whole  `json:"size"`
+	} `json:"fleet"`
+	Shots []struct {
 		Cell   string `json:"cell"`
 		Result string `json:"result"`
 	} `json:"shots"`
+
+	// The names that the flags and battleship.Rules give these variants. Ignoring them would answer another question.
+	NoTouch bool `json:"no_touch"`
+	Silent  bool `json:"silent"`
+}
+
+// A whole number may also be written 4.0 or "4", as data frames and spreadsheets export it.
+type whole int
+
+func (w *whole) UnmarshalJSON(data []byte) error {
+	var text json.Number
+	if json.Unmarshal(data, &text) == nil {
+		if n, err := strconv.Atoi(strings.TrimSuffix(text.String(), ".0")); err == nil {
+			*w = whole(n)
+			return nil
+		}
+	}
+	return &json.UnmarshalTypeError{Value: "value of " + textio.Quote(string(data)), Type: reflect.TypeFor[int]()}
+}
+
+func explainJSON(err error) error {
+	switch wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); {
+	case !ok:
+		return fmt.Errorf("not valid JSON: %w", err)
+	case wrong.Field == "":
+		return fmt.Errorf("a position is a JSON object, not a JSON %s", wrong.Value)
+	case wrong.Field == "shots":
+		return errors.New(`shots must be a list like [{"cell": "e5", "result": "miss"}]`)
+	case wrong.Field == "fleet":
+		return errors.New(`fleet must be a list like [{"name": "tug", "size": 2}]`)
+	default:
+		return fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
 }
 
 // ParsePosition reads one position's JSON. The rules that it leaves out are taken from defaults.
 func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 	var in positionJSON
 	if err := json.Unmarshal(data, &in); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-			return nil, fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
-		} else if ok {
-			return nil, fmt.Errorf("a position is a JSON object, not a JSON %s", wrong.Value)
-		}
-		return nil, fmt.Errorf("not valid JSON: %w", err)
+		return nil, explainJSON(err)
 	}
 	switch {
 	case in.Format > positionFormat:
 		return nil, fmt.Errorf("the position has format %d, and this version reads format %d", in.Format, positionFormat)
+	case in.NoTouch || in.Silent:
+		return nil, errors.New(`a position has no key no_touch or silent: write "touching": false or "announce": "none"`)
 	case in.Shots == nil:
 		return nil, errors.New(`a position needs "shots", a list that may be empty`)
 	case len(in.Shots) > mostShots:
@@ -76,13 +112,16 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 
 func (in *positionJSON) override(rules *battleship.Rules) error {
 	if in.Width != nil {
-		rules.Width = *in.Width
+		rules.Width = int(*in.Width)
 	}
 	if in.Height != nil {
-		rules.Height = *in.Height
+		rules.Height = int(*in.Height)
 	}
 	if in.Fleet != nil {
-		rules.Fleet = in.Fleet
+		rules.Fleet = make([]battleship.Ship, len(in.Fleet))
+		for i, ship := range in.Fleet {
+			rules.Fleet[i] = battleship.Ship{Name: ship.Name, Size: int(ship.Size)}
+		}
 	}
 	if in.Touching != nil {
 		rules.NoTouch = !*in.Touching

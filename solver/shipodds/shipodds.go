@@ -68,12 +68,6 @@ func (o *Odds) compare(a, b battleship.Cell) int {
 	return cmp.Or(cmp.Compare(o.Cells[j], o.Cells[i]), cmp.Compare(o.Chance[j], o.Chance[i]))
 }
 
-// The limits of a new Solver.
-const (
-	DefaultBudget  = 2_000_000_000
-	DefaultSamples = 200_000
-)
-
 // A Solver answers positions under one set of rules, keeping its tables between them. One goroutine may use it at a time.
 type Solver struct {
 	// Budget is the most work to spend on an exact count, in units of roughly a nanosecond. It is counted, not timed, so
@@ -85,13 +79,13 @@ type Solver struct {
 	counter *counter
 }
 
-// NewSolver returns a solver, or what is wrong with the rules.
+// NewSolver returns a solver with a Budget of about two seconds and 200,000 Samples, or what is wrong with the rules.
 func NewSolver(rules battleship.Rules) (*Solver, error) {
 	if err := rules.Validate(); err != nil {
 		return nil, err
 	}
 	rules.Fleet = slices.Clone(rules.Fleet)
-	return &Solver{Budget: DefaultBudget, Samples: DefaultSamples, counter: newCounter(newChart(&rules))}, nil
+	return &Solver{Budget: 2_000_000_000, Samples: 200_000, counter: newCounter(newChart(&rules))}, nil
 }
 
 // Solve returns the odds after some shots. Wasted shots, and repeats with the same answer, tell nothing.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/playout/playout/rng"
@@ -68,6 +69,7 @@ func TestContradictionNamesTheFirstImpossibleShot(t *testing.T) {
 		want  int
 	}{
 		{battleship.Standard(), "j9 hit, j10 sunk patrolboat, c3 hit, c4 sunk patrolboat, a1 miss", 3},
+		{battleship.Standard(), "a1 hit, a2 hit, a3 sunk destroyer, c1 hit, c2 hit, c3 sunk submarine, a3 sunk submarine", 6},
 		{battleship.Standard(), "c3 miss, c3 miss, c3 hit", 2},
 		{battleship.Standard(), "c3 sunk carrier, c4 hit", 0},
 		{rulesOf(3, 3, "3,3,3,3"), "a1 miss", -1},
@@ -152,6 +154,27 @@ func TestDealtFleetsAreUniform(t *testing.T) {
 			if math.Abs(seen[i]/deals-p) > 4.5*math.Sqrt(p*(1-p)/deals) {
 				t.Errorf("%dx%d: %v is covered in %.4f of the deals, want %.4f", rules.Width, rules.Height, rules.CellAt(i), seen[i]/deals, p)
 			}
+		}
+	}
+}
+
+func TestPositionsAsOtherProgramsWriteThem(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"width": 4.0, "height": "3", "fleet": [{"name": "a", "size": 2.0}], "shots": []}`: "{4 3 [{a 2}] false false}",
+
+		`{"width": 4.5, "shots": []}`:     `width cannot be a JSON value of "4.5"`,
+		`{"no_touch": true, "shots": []}`: `write "touching": false`,
+		`{"shots": ["e5 miss"]}`:          "shots must be a list like",
+		`{"fleet": [3, 2], "shots": []}`:  "fleet must be a list like",
+		`{"format": 2, "shots": []}`:      "this version reads format 1",
+	} {
+		p, err := ParsePosition([]byte(text), battleship.Standard())
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(p.Rules)
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s gave %s, want %s", text, got, want)
 		}
 	}
 }
