@@ -15,7 +15,7 @@ import (
 	"github.com/playout/playout/internal/textio"
 )
 
-// A BotFolder is where a worker finds the bots that are other processes. The zero value has none.
+// A BotFolder is where a worker finds every file that a bot's name refers to. The zero value has none.
 type BotFolder struct {
 	root         *os.Root
 	interpreters []string
@@ -56,16 +56,29 @@ func (f BotFolder) open(j job.Job) (*job.Work, error) {
 
 // resolve returns the name that a bot has on this worker.
 func (f BotFolder) resolve(name string) (string, error) {
-	switch kind, command, found := strings.Cut(name, ":"); {
-	case !catalog.IsExternal(name):
+	kind, command, hasKind := strings.Cut(name, ":")
+	external := catalog.IsExternal(name)
+	switch {
+	case hasKind && strings.EqualFold(kind, "script"), !external && !strings.ContainsAny(name, pathMarks):
 		return name, nil
 	case f.root == nil:
-		return "", errors.New("this worker runs only built-in and script bots: start it with --bots FOLDER")
-	case found && strings.EqualFold(kind, "exec"):
+		return "", errors.New("this worker takes only bots that need no file: start it with --bots FOLDER")
+	case hasKind && strings.EqualFold(kind, "exec"):
 		return f.resolveCommand(command)
+	}
+	// A built-in bot may read a file too, as in density+fleet.yml.
+	if bot, file, found := strings.Cut(name, "+"); found && !external && !strings.ContainsAny(bot, pathMarks) {
+		file, err := f.find(file)
+		return bot + "+" + file, err
+	}
+	if !external {
+		return "", errors.New("it is neither a built-in bot nor a file that a game can run")
 	}
 	return f.find(name)
 }
+
+// pathMarks are the characters by which a part of a bot's name is taken for a file.
+const pathMarks = `./\`
 
 // plainWord matches the words that mean only themselves to a shell.
 var plainWord = regexp.MustCompile(`^[\pL\pN_+=.,:@/-]+$`)

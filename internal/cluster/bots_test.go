@@ -18,7 +18,7 @@ func needShell(tb testing.TB) string {
 // botFolder enters a folder of empty bots, beside which lies the file outside.py.
 func botFolder(tb testing.TB, interpreters ...string) BotFolder {
 	tb.Chdir(tb.TempDir())
-	for _, name := range []string{"outside.py", "bots/a.py", "bots/team/a.py", "bots/engine", "bots/-e.rb", "bots/my bot.py"} {
+	for _, name := range []string{"outside.py", "outside.yml", "bots/a.py", "bots/team/a.py", "bots/engine", "bots/fleet.yml", "bots/-e.rb", "bots/my bot.py"} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			tb.Fatal(err)
 		}
@@ -39,6 +39,8 @@ func botFolder(tb testing.TB, interpreters ...string) BotFolder {
 var foundBots = map[string]string{
 	"hunter":                            "hunter",
 	"script:walk*3":                     "script:walk*3",
+	"density+edge":                      "density+edge",
+	"density+duel/fleet.yml":            "density+./fleet.yml",
 	"a.py":                              "./a.py",
 	"my bot.py":                         "./my bot.py",
 	"bots/team/a.py":                    "./team/a.py",
@@ -56,6 +58,11 @@ var foundBots = map[string]string{
 
 var refusedBots = map[string]string{
 	"../outside.py":                      "not a file in",
+	"density+../outside.yml":             "not a file in",
+	"density+up/outside.yml":             "not a file in",
+	"density+/elsewhere/x":               "not a file in",
+	"a/b+fleet.yml":                      "neither",
+	"fleet.yml":                          "neither",
 	"link.py":                            "not a file in",
 	"up/outside.py":                      "not a file in",
 	"exec:":                              "empty",
@@ -88,7 +95,7 @@ func TestBotsComeOnlyFromTheFolder(t *testing.T) {
 		if got, err := folder.resolve(name); filepath.ToSlash(got) != want || err != nil {
 			t.Errorf("%s: %q, %v; want %q", name, got, err, want)
 		}
-		if _, err := (BotFolder{}).resolve(name); (err != nil) != catalog.IsExternal(name) {
+		if _, err := (BotFolder{}).resolve(name); (err != nil) != strings.Contains(want, "./") {
 			t.Errorf("%s without a folder: %v", name, err)
 		}
 	}
@@ -108,10 +115,14 @@ func FuzzResolve(f *testing.F) {
 	}
 	folder := BotFolder{must(os.OpenRoot("testdata")), []string{"node"}}
 	f.Add("exec:node x/state-1.json -v")
+	f.Add("density+x/state-1.json")
 	f.Fuzz(func(t *testing.T, name string) {
 		got, err := folder.resolve(name)
-		if err != nil || !catalog.IsExternal(got) {
+		if err != nil || strings.HasPrefix(strings.ToLower(got), "script:") || !catalog.IsExternal(got) && !strings.ContainsAny(got, pathMarks) {
 			return
+		}
+		if !catalog.IsExternal(got) {
+			_, got, _ = strings.Cut(got, "+")
 		}
 		program, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(got), "exec:"), "node "), " ")
 		if _, err := folder.root.Stat(program); err != nil || !strings.HasPrefix(program, "./") || strings.ContainsAny(got, ";&|$`<>(){}*?~'\"\n") {

@@ -160,6 +160,14 @@ func aWorkerSaysWhyItRefuses(l *lab) {
 	l.write("bots/other.py", slowBot)
 	l.start("playout-cluster run wumpus --bot bots/other.py").ends(1, "not a file in the worker's folder")
 
+	// The worker could read fleets/one.yml where it lies, if it took the path as given.
+	const fleet, duel = "ships: [{name: tug, location: [a1, a2]}]", "run battleship --mode duel --fleet 2 --games 20 --json --bot random --bot random+"
+	l.write("fleets/one.yml", fleet)
+	path := filepath.Join(l.folder, "fleets", "one.yml")
+	l.start("playout-cluster "+duel+path).ends(1, "not a file in the worker's folder")
+	l.write("theirs/one.yml", fleet)
+	l.wantLocal(l.start("playout-cluster "+duel+path).ends(0), duel+path)
+
 	l.write("bots/idle.sh", idleBot)
 	l.write("theirs/idle.sh", idleBot)
 	const shellJob = "run wumpus --games 40 --round-cap 5 --json --bot"
