@@ -70,18 +70,48 @@ word:
 	VZEROUPPER
 	RET
 
+// The ring is built as each room's predecessor, eight rooms to a register, from Y0 to Y7. Room AX enters it after the
+// room on its die, and so becomes the predecessor of whichever earlier room had that one. Y8 holds the dice, and Y9 the
+// room. Following links in memory instead would make each load wait for the stores before it.
+#define CUTIN(rooms) \
+	VPCMPEQB  Y8, rooms, Y10; \
+	VPBLENDVB Y10, Y9, rooms, rooms
+
+#define CUTIN0
+#define CUTIN1 CUTIN(Y0)
+#define CUTIN2 CUTIN1; CUTIN(Y1)
+#define CUTIN3 CUTIN2; CUTIN(Y2)
+#define CUTIN4 CUTIN3; CUTIN(Y3)
+#define CUTIN5 CUTIN4; CUTIN(Y4)
+#define CUTIN6 CUTIN5; CUTIN(Y5)
+#define CUTIN7 CUTIN6; CUTIN(Y6)
+
+// ENTER lets the eight rooms of a register enter, each with its die as its predecessor. Until then a room has all ones,
+// which match no die. Y12 numbers the register's rooms, Y13 holds eights and Y14 ones.
+#define ENTER(rooms, earlier, loop) \
+	VMOVDQA Y14, rooms;                        \
+	LEAQ    8(AX), DX;                         \
+	CMPQ    DX, CX;                            \
+	CMOVQGT CX, DX;                            \
+loop:                                          \
+	VPBROADCASTD dealer_faces(DI)(AX*4), Y8;   \
+	earlier;                                   \
+	CUTIN(rooms);                              \
+	VPCMPEQB  Y9, Y12, Y10;                    \
+	VPBLENDVB Y10, Y8, rooms, rooms;           \
+	VPSUBB    Y14, Y9, Y9;                     \
+	INCQ      AX;                              \
+	CMPQ      AX, DX;                          \
+	JLT       loop;                            \
+	VPADDB    Y13, Y12, Y12;                   \
+	CMPQ      AX, CX;                          \
+	JGE       entered
+
 // In these, DI is the dealer and AX the room. AVX2 cannot scatter, so they are scalar.
 
-// INSERT puts the room into the ring after the room on its die.
-#define INSERT(lane) \
-	MOVBLZX (dealer_faces+lane)(DI)(AX*4), BX; \
-	MOVBLZX (dealer_next+lane)(DI)(BX*4), DX;  \
-	MOVB    DX, (dealer_next+lane)(DI)(AX*4);  \
-	MOVB    AX, (dealer_next+lane)(DI)(BX*4)
-
 #define INVERT(lane) \
-	MOVBLZX (dealer_next+lane)(DI)(AX*4), BX; \
-	MOVB    AX, (dealer_prev+lane)(DI)(BX*4)
+	MOVBLZX (dealer_prev+lane)(DI)(AX*4), BX; \
+	MOVB    AX, (dealer_next+lane)(DI)(BX*4)
 
 // JOINBACK adds the far end of the room's third tunnel. SI points to the room's row of backs.
 #define JOINBACK(lane) \
@@ -101,18 +131,32 @@ TEXT ·digLanes(SB), NOSPLIT, $0-16
 	MOVQ d+0(FP), DI
 	MOVQ rooms+8(FP), CX
 
-	XORL AX, AX
+	VMOVDQU      firstRooms<>(SB), Y12
+	MOVL         $8, BX
+	VMOVD        BX, X13
+	VPBROADCASTB X13, Y13
+	VPCMPEQB     Y14, Y14, Y14
+	VPXOR        Y9, Y9, Y9
+	XORL         AX, AX
+	ENTER(Y0, CUTIN0, enter0)
+	ENTER(Y1, CUTIN1, enter1)
+	ENTER(Y2, CUTIN2, enter2)
+	ENTER(Y3, CUTIN3, enter3)
+	ENTER(Y4, CUTIN4, enter4)
+	ENTER(Y5, CUTIN5, enter5)
+	ENTER(Y6, CUTIN6, enter6)
+	ENTER(Y7, CUTIN7, enter7)
 
-insert:
-	INSERT(0)
-	INSERT(1)
-	INSERT(2)
-	INSERT(3)
-	INCQ AX
-	CMPQ AX, CX
-	JLT  insert
-
-	XORL AX, AX
+entered:
+	VMOVDQU Y0, (dealer_prev+32*0)(DI)
+	VMOVDQU Y1, (dealer_prev+32*1)(DI)
+	VMOVDQU Y2, (dealer_prev+32*2)(DI)
+	VMOVDQU Y3, (dealer_prev+32*3)(DI)
+	VMOVDQU Y4, (dealer_prev+32*4)(DI)
+	VMOVDQU Y5, (dealer_prev+32*5)(DI)
+	VMOVDQU Y6, (dealer_prev+32*6)(DI)
+	VMOVDQU Y7, (dealer_prev+32*7)(DI)
+	XORL    AX, AX
 
 invert:
 	INVERT(0)
@@ -124,13 +168,9 @@ invert:
 	JLT  invert
 
 	// Eight rooms at a time: count the die's face past the room and its two neighbours, in ascending order.
-	LEAQ         dealer_faces(DI)(CX*4), SI
-	VMOVDQU      firstRooms<>(SB), Y12
-	MOVL         $8, BX
-	VMOVD        BX, X13
-	VPBROADCASTB X13, Y13
-	VPCMPEQB     Y14, Y14, Y14
-	XORL         AX, AX
+	LEAQ    dealer_faces(DI)(CX*4), SI
+	VMOVDQU firstRooms<>(SB), Y12
+	XORL    AX, AX
 
 aim:
 	VMOVDQU (SI)(AX*4), Y0
