@@ -43,7 +43,8 @@ for name, source in json.loads(sys.stdin.buffer.readline()):
     exec(compile(source, "<" + name + ">", "exec"), vars(module))`
 
 func init() {
-	const prefix, common = "python/playout_", "adapter"
+	const prefix = "python/playout_"
+	common := []string{"sharing", "adapter"}
 	module := func(name string) [2]string {
 		source, _ := files.ReadFile(prefix + name + ".py")
 		return [2]string{"playout_" + name, string(source)}
@@ -51,10 +52,10 @@ func init() {
 	paths, _ := fs.Glob(files, prefix+"*.py")
 	for _, file := range paths {
 		game := strings.TrimSuffix(strings.TrimPrefix(file, prefix), ".py")
-		if game == common {
+		if slices.Contains(common, game) {
 			continue
 		}
-		modules, _ := json.Marshal([][2]string{module(common), module(game)})
+		modules, _ := json.Marshal([][2]string{module(common[0]), module(common[1]), module(game)})
 		register(adapter{
 			game: game, extension: ".py", programs: []string{"python3", "python"}, args: []string{"-B", "-c", pythonLoader},
 			// Without a fixed hash seed, the order of a set of strings differs between processes.

@@ -46,8 +46,10 @@ func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]
 	if fault == nil {
 		fault = a.read(line, questions)
 	}
+	// A bot that plays one game at a time may have global state, which a failed turn must not spoil for later games.
+	spoiled := !a.bot.welcome.Batch && questions[0].Fault != nil
 	// Whatever an interruption does to a bot is no fault of its own.
-	if err = ctx.Err(); fault != nil || err != nil {
+	if err = ctx.Err(); fault != nil || spoiled || err != nil {
 		a.process.close(0)
 		a.process = nil
 	}

@@ -217,7 +217,7 @@ func TestHashCoversTheFilesOfACommand(t *testing.T) {
 		if err := os.WriteFile(filepath.FromSlash(file), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		p, err := findProgram("wumpus", `EXEC:node "my bot.js" --weights=w.bin 2> log.txt`)
+		p, err := findProgram("wumpus", `EXEC:node "my bot.js" --weights=w.bin 2>> log.txt`)
 		if err != nil {
 			t.Fatal(err)
 		}

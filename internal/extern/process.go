@@ -140,7 +140,8 @@ func (p *process) exchange(ctx context.Context, message []byte, limit time.Durat
 	if fault.Kind == sim.FaultTimeout {
 		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit)
 		if p.program.command != "" && len(line) > 0 {
-			fault.Detail += ", but one came when its input was closed: end each answer with a newline, and flush standard output"
+			fault.Detail += ", but one came when its input was closed: " +
+				"read one line at a time, end each answer with a newline, and flush standard output"
 		}
 	}
 	if printed != "" && fault.Kind != sim.FaultFlood && !listen {

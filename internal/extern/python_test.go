@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -120,7 +121,7 @@ func TestAPythonBotThatCannotStartSaysWhy(t *testing.T) {
 		"line 9":                       template + "        return (\n",
 		"No module named 'nowhere'":    "import nowhere\n",
 		"no class with a method named": "x = 1\n",
-		"(Bot, Other): keep one bot":   good + "class Other:\n    action = None\n",
+		"(Bot, Other): keep one bot":   good + "class Other:\n    action = print\n",
 		"line 4: Bot.__init__ has no self parameter: write def __init__(self, mode, room, env)": strings.Replace(good, "__init__(self, ", "__init__(", 1),
 		"line 6: Bot.participate has no self parameter":                                         strings.Replace(good, "participate(self)", "participate()", 1),
 		"line 8: Bot.action has no self parameter":                                              strings.Replace(good, "action(self)", "action()", 1),
@@ -143,12 +144,90 @@ func TestAmongUsNeedsAYesToBothRoles(t *testing.T) {
 func TestTryFindsStateThatGamesShare(t *testing.T) {
 	counted := strings.Replace(template, "        self.mode, self", "        Bot.n = 0\n        self.mode, self", 1) +
 		"        Bot.n += 1\n        return False, self.env.legal_moves(self)[Bot.n % 3]\n"
-	global := strings.NewReplacer("Bot.n = 0", "global n; n = 0", "Bot.n +=", "global n; n +=", "Bot.n", "n").Replace(counted)
-	for source, sound := range map[string]bool{counted: false, counted + "    batch = False\n": true, global: true} {
+	for source, sound := range map[string]bool{counted: true, counted + "    batch = True\n": false} {
 		trial, err := Try(t.Context(), solo(t, time.Minute, pythonBot(t, source)), 1, 40, time.Minute)
 		if err != nil || trial.Sound() != sound || trial.Result.Seats[0].Faults != 0 {
 			t.Errorf("got %+v (%v), want sound to be %v for\n%s", trial, err, sound, source)
 		}
+	}
+}
+
+func inBatches(t *testing.T, file string) bool {
+	t.Helper()
+	settings := wumpus.Standard(wumpus.SP, 1)
+	game, _ := wumpus.New(settings)
+	bot, err := Open(t.Context(), game, file, Options{Settings: settings, MoveTimeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bot.Remote.Batch
+}
+
+func TestGamesThatShareStateArePlayedOneAtATime(t *testing.T) {
+	const harmless = `from enum import Enum
+from typing import NamedTuple
+import dataclasses
+steps = [1, 2]
+for step in range(3): steps.append(step)
+class Move(NamedTuple):
+    action: int
+class Mood(Enum):
+    CALM = 1
+@dataclasses.dataclass
+class Node:
+    action: int = 0
+STAY, FIRST = Move(0), Mood.CALM`
+	for _, c := range []struct {
+		inAction, after string
+		batch           bool
+	}{
+		{"self.seen = steps[:]; self.seen.append(1); random.seed(1); random.shuffle(self.seen)", harmless, true},
+		{"global n; n = 0", "", false},
+		{"type(self).n = 0", "", false},
+		{"self.seen = SEEN", "SEEN = set()", false},
+		{"self.GRID[0][0] = 1", "    GRID = [[0]]", false},
+		{"random.shuffle(ORDER)", "ORDER = [1, 2]", false},
+		{"ORDER.reverse()", "ORDER = [1, 2]", false},
+		{"CHART.reset()", "class Chart: pass\nCHART = Chart()", false},
+		{"neighbour.count()", "import neighbour", false},
+		{"pass", "    batch = False", false},
+	} {
+		t.Run(c.inAction, func(t *testing.T) {
+			t.Parallel()
+			file := pythonBot(t, template+"        "+c.inAction+"\n"+walk+c.after+"\n")
+			if err := os.WriteFile(filepath.Join(filepath.Dir(file), "neighbour.py"), []byte("def count(): global n; n = 1"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if got := inBatches(t, file); got != c.batch {
+				t.Errorf("batch is %v", got)
+			}
+		})
+	}
+}
+
+func TestAnExceptionSpoilsNoOtherGame(t *testing.T) {
+	faulted := func(damage, check string) (games []int) {
+		source := template + "        " + check + "\n        if self.room == 7 and self.env.pits(self): " + damage + "; 1 / 0\n" + walk + "whole = True\n"
+		for game, out := range outcomes(t, solo(t, time.Minute, pythonBot(t, source)), 60) {
+			if out.Seats[0].Fault != nil {
+				games = append(games, game)
+			}
+		}
+		return games
+	}
+	want := faulted("pass", "pass")
+	for damage, check := range map[string]string{"whole = False": "global whole; assert whole", "sys.stdout.close()": "import sys; print()"} {
+		if got := faulted(damage, check); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("after %s games %v fault, want %v", damage, got, want)
+		}
+	}
+}
+
+func TestPrintsThroughAStreamOfTheBotsOwnAreShown(t *testing.T) {
+	source := template + "        print('hello')\n" + walk + "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n"
+	replay, err := solo(t, time.Minute, pythonBot(t, source)).Replay(t.Context(), 1, 0, []int{0})
+	if err != nil || strings.TrimSpace(replay.Steps[0].Turns[0].Printed) != "hello" {
+		t.Errorf("got %+v (%v)", replay, err)
 	}
 }
 

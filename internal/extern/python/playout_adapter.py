@@ -8,14 +8,16 @@ from __future__ import annotations
 import _random
 import faulthandler
 import gc
+import io
 import json
-import opcode
 import os
 import random
 import signal
 import sys
 import traceback
 import types
+
+from playout_sharing import games_share_state, read_source
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
@@ -137,12 +139,19 @@ def share_random() -> SharedRandom:
     return shared
 
 
+class Prints(io.TextIOWrapper):
+    """Where a bot prints."""
+
+    def close(self) -> None:
+        """Stay open for the other games."""
+
+
 def take_streams() -> tuple[IO[bytes], IO[bytes]]:
     """Keep standard input and output for the protocol. The bot reads nothing, and prints to standard error."""
     requests, replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr = os.fdopen(2, "w", 1, encoding="utf-8", errors="backslashreplace", closefd=False)
+    sys.stdout = sys.stderr = Prints(os.fdopen(os.dup(2), "wb"), "utf-8", "backslashreplace", line_buffering=True)
     faulthandler.enable(all_threads=False)
     if hasattr(signal, "SIGUSR1"):
         faulthandler.register(signal.SIGUSR1, all_threads=False)
@@ -151,12 +160,7 @@ def take_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 def load(path: str) -> types.ModuleType:
     """Run the bot's file as a module that can import its neighbours."""
-    with open(path, "rb") as file:
-        source = file.read()
-    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
-        code = compile(source.decode("utf-16"), path, "exec", dont_inherit=True)
-    else:
-        code = compile(source, path, "exec", dont_inherit=True)
+    code = compile(read_source(path), path, "exec", dont_inherit=True)
     module = sys.modules["playout_bot"] = types.ModuleType("playout_bot")
     module.__file__ = os.path.abspath(path)
     sys.argv[:] = [path]
@@ -167,7 +171,8 @@ def load(path: str) -> types.ModuleType:
 
 def find_class(module: types.ModuleType, method: str) -> Any:
     """Return the module's bot: the class with the given method that no other such class extends."""
-    classes = {item for item in vars(module).values() if isinstance(item, type) and hasattr(item, method)}
+    classes = {item for item in vars(module).values() if isinstance(item, type)}
+    classes = {item for item in classes if callable(getattr(item, method, None))}
     classes = {item for item in classes if item.__module__ == module.__name__} or classes
     leaves = [item for item in classes if not any(item in other.__mro__[1:] for other in classes)]
     if not leaves:
@@ -176,18 +181,6 @@ def find_class(module: types.ModuleType, method: str) -> Any:
         names = ", ".join(sorted(item.__name__ for item in leaves))
         raise BotError(f"it has several classes with a method named {method} ({names}): keep one bot in each file")
     return leaves[0]
-
-
-def can_interleave(module: types.ModuleType, bot_class: Any) -> bool:
-    """Tell whether games may be in flight together: not if they would share variables, or numpy's one generator."""
-    if hasattr(bot_class, "batch") and isinstance(bot_class.batch, bool):
-        return bot_class.batch
-    owners = [module, *(item for item in vars(module).values() if isinstance(item, type))]
-    functions = [item for owner in owners for item in vars(owner).values() if isinstance(item, types.FunctionType)]
-    codes = [function.__code__ for function in functions if function.__module__ == module.__name__]
-    if "numpy" in sys.modules and ("numpy.random" in sys.modules or any("random" in code.co_names for code in codes)):
-        return False
-    return not any(opcode.opmap["STORE_GLOBAL"] in code.co_code[::2] for code in codes)
 
 
 def explain(error: BaseException) -> str:
@@ -209,7 +202,8 @@ class Session:
         bot_class = find_class(module, driver_class.method)
         self.driver = driver_class(bot_class, greeting)
         self.games: dict[int, tuple[Json, Play]] = {}
-        self.batch = can_interleave(module, bot_class)
+        declared = getattr(bot_class, "batch", None)
+        self.batch = declared if isinstance(declared, bool) else not games_share_state(module)
         self.welcome = {
             "protocol": PROTOCOL,
             "batch": self.batch,
@@ -242,6 +236,14 @@ class Session:
         self.games[turn["id"]] = state, self.driver.start(turn["start"]["seat"], turn["observation"])
 
 
+def flush(stream: IO[str]) -> None:
+    """Flush a stream that the bot may have closed, detached or replaced with None."""
+    try:
+        stream.flush()
+    except (AttributeError, ValueError):
+        return
+
+
 def serve(driver_class: type[Driver]) -> None:
     """Answer Playout until it closes standard input."""
     greeting = json.loads(sys.stdin.buffer.readline())
@@ -250,8 +252,8 @@ def serve(driver_class: type[Driver]) -> None:
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=repr).encode
 
     def send(reply: object) -> None:
-        if not prints.closed:
-            prints.flush()
+        flush(prints)
+        flush(sys.stdout)
         replies.write(encode(reply).encode() + b"\n")
         replies.flush()
 
