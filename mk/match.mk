@@ -4,8 +4,9 @@ RESULTS += results-match
 results-match:
 	report=$$($(GO) run ./internal/results/match) && echo "$$report" > results/compare.md
 
-# The pictures of the report pages, which need Chromium.
-SCREENSHOT = chromium --headless --no-sandbox --disable-gpu --disable-background-networking --hide-scrollbars --user-data-dir=$$dir/profile
+# The pictures of the report pages, which need Chromium. It has no sandbox for root.
+SCREENSHOT = chromium --headless $$([ "$$(id -u)" != 0 ] || echo --no-sandbox) \
+	--disable-gpu --disable-background-networking --hide-scrollbars --user-data-dir=$$dir/profile
 
 .PHONY: pictures-match
 pictures-match:

@@ -101,17 +101,19 @@ func Text(w io.Writer, results []*job.Result) error {
 			}
 			text.WriteString(lines(s.Lines...))
 		}
-		parts = append(parts, text.String()+"\n"+lines(d.Footer, "See a game with: "+d.Replay)+d.Faults)
+		parts = append(parts, text.String()+"\n"+lines(d.Footer)+"See a game with: "+d.Replay+"\n"+d.Faults)
 	}
 	_, err := io.WriteString(w, textio.Printable(strings.Join(parts, "\n\n")))
 	return err
 }
 
+// lines gives each text one line, so that a bot's name cannot forge another.
 func lines(list ...string) string {
-	if len(list) == 0 {
-		return ""
+	var text strings.Builder
+	for _, line := range list {
+		text.WriteString(strings.ReplaceAll(line, "\n", " ") + "\n")
 	}
-	return strings.Join(list, "\n") + "\n"
+	return text.String()
 }
 
 // Markdown writes results with GitHub's tables.

@@ -73,6 +73,14 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+func TestANameCannotForgeALine(t *testing.T) {
+	results := oddlyNamedResult(t, job.Compare, 6, nil)
+	results[0].Compare.Bots[1].Bot = "x\nB is better"
+	if text := written(report.Text, results); strings.Contains(text, "\nB is better") {
+		t.Error(text)
+	}
+}
+
 func TestThePageOfALongGameIsBounded(t *testing.T) {
 	const steps = 50_000
 	replay, painted := &sim.Replay{StepName: "tic"}, 0
@@ -99,9 +107,12 @@ func load(t *testing.T, page, fragment string) string {
 		t.Fatal(err)
 	}
 	var messages strings.Builder
-	browser := exec.CommandContext(t.Context(), testenv.Program(t, "chromium"), "--headless", "--no-sandbox", "--disable-gpu",
+	browser := exec.CommandContext(t.Context(), testenv.Program(t, "chromium"), "--headless", "--disable-gpu",
 		"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
 		"--user-data-dir="+filepath.Join(dir, "profile"), "--dump-dom", "file://"+filepath.ToSlash(file)+fragment)
+	if os.Geteuid() == 0 { // Chromium has no sandbox for root
+		browser.Args = append(browser.Args, "--no-sandbox")
+	}
 	browser.Stderr = &messages
 	document, err := browser.Output()
 	if err != nil || strings.Contains(messages.String(), ":CONSOLE") {
