@@ -2,11 +2,9 @@ package catalog
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/playout/playout/internal/extern"
@@ -46,6 +44,9 @@ func (d *definition[S, O, A]) entrant(spec Spec, settings S, game *sim.Game[O, A
 			return entrant, err
 		}
 	}
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		unknown = fmt.Errorf("%w\nTo play a program that speaks the protocol, write --bot 'exec:COMMAND'", unknown)
+	}
 	return sim.Entrant[O, A]{}, unknown
 }
 
@@ -61,7 +62,7 @@ func (d *definition[S, O, A]) external(spec Spec, settings S, game *sim.Game[O, 
 		options.Settings = d.public(settings)
 	}
 	// A bot may be slow to start, and Ctrl-C must not wait for it.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := extern.Interruptible()
 	defer stop()
 	return extern.Open(ctx, game, name, options)
 }

@@ -7,10 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/playout/playout/internal/checkpoint"
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/textio"
@@ -51,9 +55,40 @@ func jobCommand(cmd *cobra.Command, flags *GameFlags, execute Executor, open fun
 		if err != nil {
 			return Usage(err)
 		}
+		for _, work := range works {
+			if err := flags.checkNotInput(slices.Concat(work.Job.Spec.Bots, work.Job.Declined), outputsOf(cmd, flags)...); err != nil {
+				return err
+			}
+		}
 		results, err := execute(cmd, flags, works)
 		return errors.Join(err, Present(cmd, flags.JSON, flags.Out, results))
 	}
+}
+
+// outputsOf returns the files that a command replaces whatever they hold.
+func outputsOf(cmd *cobra.Command, flags *GameFlags) []string {
+	if log := cmd.Flags().Lookup("log"); log != nil {
+		return append([]string{log.Value.String()}, flags.Out...)
+	}
+	return flags.Out
+}
+
+// checkNotInput keeps a command from writing over a bot, or a file that the game's flags name.
+func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
+	var inputs []string
+	f.own.VisitAll(func(flag *pflag.Flag) { inputs = append(inputs, flag.Value.String()) })
+	for _, bot := range bots {
+		_, fleet, _ := strings.Cut(bot, "+")
+		inputs = append(append(inputs, extern.Files(bot)...), fleet)
+	}
+	for _, name := range outputs {
+		// An input has an extension or a folder; a bare word is more likely a bot or a mode that shares the output's name.
+		isInput := func(input string) bool { return strings.ContainsAny(input, `./\`) && samePath(name, input) }
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && slices.ContainsFunc(inputs, isInput) {
+			return Usagef("%s is an input of this command, and would be overwritten: name another file", name)
+		}
+	}
+	return nil
 }
 
 func openJob(j job.Job) ([]*job.Work, error) {
@@ -115,7 +150,9 @@ func (f *localFiles) execute(cmd *cobra.Command, flags *GameFlags, works []*job.
 		return nil, err
 	}
 	session, err := checkpoint.Open(works, f.checkpoint, f.log, cmd.OutOrStdout())
-	if err != nil {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EFBIG) {
+		return nil, err
+	} else if err != nil {
 		return nil, Usage(err)
 	}
 	for i := 0; i < len(works) && err == nil; i++ {

@@ -42,6 +42,9 @@ func replay(cmd *cobra.Command, flags *GameFlags, game uint64, out string) error
 	if err != nil {
 		return err
 	}
+	if err := flags.checkNotInput(spec.Bots, out); err != nil {
+		return err
+	}
 	arena, err := spec.Open()
 	if err != nil {
 		return Usage(err)

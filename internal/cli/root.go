@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -61,7 +59,7 @@ func Main() int {
 
 // Execute runs a root command with what all our commands share: --profile, Ctrl-C, messages and exit statuses.
 func Execute(root *cobra.Command) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := extern.Interruptible()
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/playout/playout/internal/textio"
@@ -18,6 +21,15 @@ const Protocol = 1
 
 // leastStartTime is how long a bot has to answer the greeting, unless it has longer for a move.
 var leastStartTime = 10 * time.Second
+
+// Interruptible returns a context that ends at each signal after which no bot may be left running.
+func Interruptible() (ctx context.Context, stop context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
+}
 
 // Options are the terms on which a bot plays.
 type Options struct {

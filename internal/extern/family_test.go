@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -68,6 +69,28 @@ func TestAFamilyEndsWhenItsLeashDrops(t *testing.T) {
 	}
 	_ = p.family.leash.Close()
 	wantAllGone()
+}
+
+func TestAClosedTerminalInterruptsExceptUnderNohup(t *testing.T) {
+	defer signal.Reset(syscall.SIGHUP)
+	signal.Ignore(syscall.SIGHUP)
+	_, stop := Interruptible()
+	if !signal.Ignored(syscall.SIGHUP) {
+		t.Error("the signal is no longer ignored")
+	}
+	stop()
+
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // which undoes Ignore
+	ctx, stop := Interruptible()
+	defer stop()
+	if err := syscall.Kill(os.Getpid(), syscall.SIGHUP); err != nil {
+		t.Fatal(err)
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Minute):
+		t.Error("the signal did not interrupt")
+	}
 }
 
 func TestABotThatCannotStartSaysWhy(t *testing.T) {

@@ -60,6 +60,14 @@ func (p *program) cmd() (*exec.Cmd, error) {
 	return cmd, nil
 }
 
+// Files returns the files that a bot's name stands for.
+func Files(name string) []string {
+	if command, found := cutExec(name); found {
+		return filesNamedIn(command)
+	}
+	return []string{name}
+}
+
 // shellWord matches a word of a command, with the redirection that comes before it, if any.
 var shellWord = regexp.MustCompile(`(>\s*)?((?:'[^']*'|"[^"]*"|\\ |[^\s'"<>|&;()=])+)`)
 
