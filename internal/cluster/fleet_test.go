@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
@@ -39,9 +38,11 @@ func stateOf(works ...*job.Work) *State {
 	return must(ForJobs(works, Tuning{ShardTime: 5 * time.Second}))
 }
 
+var silentLogger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+
 func newSuite() *testsuite.WorkflowTestSuite {
 	suite := &testsuite.WorkflowTestSuite{}
-	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+	suite.SetLogger(silentLogger)
 	return suite
 }
 
@@ -77,7 +78,8 @@ type fleet struct {
 	answer func(s shard) (yield, time.Duration, error)
 	// eventsEach is how many events a shard adds to the history. Seven is the most that one does.
 	eventsEach int
-	tick       time.Duration
+	// tick, if set, is the time between the moments at which shards end.
+	tick time.Duration
 
 	runs, shards                                 int
 	mostPending, mostEvents, mostBytes, mostSent int
@@ -86,42 +88,20 @@ type fleet struct {
 func (f *fleet) environment() *testsuite.TestWorkflowEnvironment {
 	f.runs++
 	env := newEnvironment()
-	env.SetWorkerOptions(worker.Options{
-		DeadlockDetectionTimeout: time.Minute,
-		Interceptors:             []interceptor.WorkerInterceptor{&fleetRun{fleet: f, env: env, ending: map[time.Time][]func(){}}},
-	})
+	run := &fleetRun{fleet: f, env: env, ending: map[time.Time][]func(){}}
+	env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute, Interceptors: onShard(run.start)})
 	return env
 }
 
 // A fleetRun takes the place of the activities of one run.
 type fleetRun struct {
-	interceptor.WorkerInterceptorBase
 	*fleet
 	env                          *testsuite.TestWorkflowEnvironment
 	pending, events, bytes, sent int
 	ending                       map[time.Time][]func()
 }
 
-type fleetInbound struct {
-	interceptor.WorkflowInboundInterceptorBase
-	run *fleetRun
-}
-
-type fleetOutbound struct {
-	interceptor.WorkflowOutboundInterceptorBase
-	run *fleetRun
-}
-
-func (r *fleetRun) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowInboundInterceptor) interceptor.WorkflowInboundInterceptor {
-	return &fleetInbound{interceptor.WorkflowInboundInterceptorBase{Next: next}, r}
-}
-
-func (i *fleetInbound) Init(next interceptor.WorkflowOutboundInterceptor) error {
-	return i.Next.Init(&fleetOutbound{interceptor.WorkflowOutboundInterceptorBase{Next: next}, i.run})
-}
-
-func (o *fleetOutbound) ExecuteActivity(ctx workflow.Context, _ string, args ...any) workflow.Future {
-	r, s := o.run, args[0].(shard)
+func (r *fleetRun) start(ctx workflow.Context, s shard, _ func() workflow.Future) workflow.Future {
 	input := len(must(json.Marshal(s)))
 	r.shards, r.pending, r.events, r.bytes, r.sent = r.shards+1, r.pending+1, r.events+1, r.bytes+input, r.sent+input
 	r.mostPending, r.mostSent = max(r.mostPending, r.pending), max(r.mostSent, r.sent)
