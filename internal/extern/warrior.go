@@ -25,40 +25,51 @@ func init() {
 	}
 	register(adapter{
 		game: "warrior", extension: ".rb", programs: []string{"ruby"}, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"},
-		// Every sense makes new Spaces, and a larger heap is collected less often.
-		env:      []string{"RUBY_GC_HEAP_FREE_SLOTS=150000"},
 		preamble: string(preamble), traces: true,
 		encode: func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
 	})
 }
 
-// appendForRuby writes an observation as a short array of numbers, since parsing its full JSON would take Ruby longer
-// than most players think. What never changes comes last, in the first turn alone. ruby/senses.rb reads it.
+// appendForRuby writes an observation in a short form that ruby/senses.rb reads, since parsing its full JSON would take
+// Ruby longer than most players think. What never changes is sent in the first turn alone, around that turn's state.
 func appendForRuby(b []byte, obs *warrior.Observation) []byte {
-	b = appendNumbers(append(b, '['), obs.Turn())
 	floor, state, open := obs.FullView()
+	if obs.Turn() == 1 {
+		level, _ := json.Marshal(levelForRuby(obs, floor))
+		b = append(append(append(b, `{"level":`...), level...), `,"state":`...)
+	}
 	if open {
 		b = appendTrueState(b, floor, &state, obs.Contents())
 	} else {
 		b = appendDarkSenses(b, obs)
 	}
 	if obs.Turn() == 1 {
-		level, _ := json.Marshal(levelForRuby(obs, floor))
-		b = append(b, level...)
+		b = append(b, '}')
 	}
-	return closeArray(b)
+	return b
 }
 
+// appendTrueState writes a string with a character for each number, which Ruby reads without a parser.
 func appendTrueState(b []byte, floor *warrior.Floor, s *warrior.State, contents warrior.Census) []byte {
-	at, units := floor.Position(s), 0
+	const leastHealth = -16 // below what any blow leaves, apart from the bomb that ends the game
+	at, points, units := floor.Position(s), s.Points(), 0
 	for _, count := range contents {
 		units += count
 	}
-	b = append(appendNumbers(b, at.X, at.Y, int(s.Facing()), s.Health(), s.Points()), '[')
+	b = appendDigits(append(b, '"'), at.X, at.Y, int(s.Facing()), s.Health())
+	b = appendDigits(b, points/10_000, points/1000%10, points/100%10, points/10%10, points%10)
 	for i := range units {
-		b = appendNumbers(b, 4*s.UnitHealth(i)+2*int(s.Bound()>>i&1)+int(s.Present()>>i&1))
+		b = appendDigits(b, s.UnitHealth(i)-leastHealth, 2*int(s.Bound()>>i&1)+int(s.Present()>>i&1))
 	}
-	return append(closeArray(b), ',')
+	return append(b, '"')
+}
+
+// appendDigits counts on from '0'. Numbers up to 43 stop short of the backslash.
+func appendDigits(b []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		b = append(b, byte('0'+n))
+	}
+	return b
 }
 
 func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
@@ -69,7 +80,7 @@ func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
 			seen = append(seen, line[:]...)
 		}
 	}
-	b = appendNumbers(b, obs.Health(), obs.Distance())
+	b = appendNumbers(append(b, '['), obs.Health(), obs.Distance())
 	for _, spaces := range [][]warrior.Space{felt, seen, obs.Listen(nil)} {
 		b = append(b, '[')
 		for _, space := range spaces {
@@ -83,7 +94,7 @@ func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
 		}
 		b = append(closeArray(b), ',')
 	}
-	return b
+	return closeArray(b)
 }
 
 // levelForRuby describes the level: all of it given the true floor, and otherwise its size and contents.

@@ -135,6 +135,28 @@ func TestRubyMistakesNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestRubyFilesThatCannotRunTwice(t *testing.T) {
+	const player = "class Player\n  def play_turn(w) = w.feel.to_s == 'stairs!' || w.feel.empty? ? w.walk! : w.attack!\nend\n"
+	for name, source := range map[string]string{
+		"alias":          "class RubyWarrior::Space; alias plain to_s; def to_s = stairs? ? 'stairs!' : plain; end",
+		"alias_method":   "RubyWarrior::Space.class_eval { alias_method :plain, :to_s; def to_s = plain }",
+		"sent alias":     "RubyWarrior::Space.send(:alias_method, :plain, :to_s); class RubyWarrior::Space; def to_s = plain; end",
+		"removed method": "RubyWarrior::Space.remove_method(:golem?)",
+		"reopened Turn":  "class RubyWarrior::Turn; def feel = raise('the owned ability comes first'); end",
+		"the gem's name": "require 'ruby_warrior'; RubyWarrior::Abilities::Detonate",
+	} {
+		t.Run(name, func(t *testing.T) {
+			arena, err := warriorArena(t, rubyFile(t, source+"\n"+player), sludgeAhead)
+			noError(t, err)
+			for _, out := range outcomes(t, arena, 3) {
+				if !out.Seats[0].Won {
+					t.Fatalf("the game is lost, with the fault %v", out.Seats[0].Fault)
+				}
+			}
+		})
+	}
+}
+
 func TestRubyFilesThatCannotStart(t *testing.T) {
 	for source, want := range map[string]string{
 		"class Player\n  def play_turn(w\nend\n": "player.rb:3",

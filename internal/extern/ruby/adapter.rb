@@ -28,11 +28,12 @@ module RubyWarrior
       def initialize(path)
         @path = File.expand_path(path)
         $LOAD_PATH << (Neighbours.folder = File.dirname(@path))
+        $LOADED_FEATURES << 'ruby_warrior.rb' # an installed gem must not replace its mirror
         Object.include(Neighbours)
         source = File.read(@path, mode: 'rb:BOM|UTF-8').encode('UTF-8')
         @code = RubyVM::InstructionSequence.compile(source, @path, File.realpath(@path))
         # A method that wraps its own alias would call itself after a second run.
-        @repeatable = !source.scrub.match?(/^\s*alias(_method)?\b/)
+        @repeatable = !@code.disasm.b.match?(/core#set_method_alias|(mid| ):alias_method\b/)
       end
 
       def run
@@ -51,8 +52,8 @@ module RubyWarrior
         verbose = $VERBOSE
         $VERBOSE = nil # constants are set again
         @code.eval if @repeatable
-      rescue TypeError
-        @repeatable = false # a class that extends Struct.new(...) cannot be opened twice
+      rescue StandardError
+        @repeatable = false # such as a class that extends Struct.new(...), which cannot be opened twice
       ensure
         $VERBOSE = verbose
       end
@@ -60,6 +61,9 @@ module RubyWarrior
 
     # Speaks Playout's protocol for one player, one game at a time, since players keep state in globals.
     class Server
+      # How most messages begin. What follows is read as it stands, which is much quicker than parsing it.
+      PLAIN_TURN = '{"id":0,"observation":"'
+
       def initialize
         @settings = JSON.parse($stdin.gets)['settings']
         @requests = $stdin.dup
@@ -73,7 +77,7 @@ module RubyWarrior
       def serve(path)
         @replies.write(guarded { welcome(path) })
         while (line = @requests.gets("\n"))
-          @replies.write(guarded { answer(JSON::Parser.new(line).parse) })
+          @replies.write(guarded { answer(line) })
         end
       end
 
@@ -87,12 +91,19 @@ module RubyWarrior
         "#{JSON.generate(protocol: 1, full_view: !@settings['dark'])}\n"
       end
 
-      def answer(message)
-        state = message['observation']
-        start(message['start']['seed'], state.last) if message.key?('start')
+      def answer(line)
+        state = line.delete_prefix!(PLAIN_TURN) || state_of(JSON::Parser.new(line).parse)
         @senses.update(state)
         @player.play_turn(turn = Turn.new(@senses))
         Repertoire.answer(turn)
+      end
+
+      def state_of(message)
+        observation = message['observation']
+        return observation unless message.key?('start')
+
+        start(message['start']['seed'], observation['level'])
+        observation['state']
       end
 
       def start(seed, level)
@@ -113,16 +124,19 @@ module RubyWarrior
 
       def explain(error)
         first, *rest = own_frames(error.backtrace || [])
-        lines = ["#{"#{first}: " if first}#{error.message} (#{error.class})", *rest.first(20).map do |at|
-                                                                                "  from #{at}"
-                                                                              end]
-        lines << 'The warrior does not have that ability here.' if unowned?(error)
-        lines.join("\n")
+        lines = ["#{"#{first}: " if first}#{error.message} (#{error.class})"]
+        rest.first(20).each { |at| lines << "  from #{at}" }
+        [*lines, *hint(error)].join("\n")
       end
 
-      def unowned?(error)
-        error.is_a?(NoMethodError) && error.name && Repertoire.method_defined?(error.name) &&
-          error.message.include?(Turn.name)
+      def hint(error)
+        return unless error.is_a?(NoMethodError) && error.name
+
+        if error.name == :location && error.message.include?(SensedSpace.name)
+          'In the dark a Space has no location.'
+        elsif Repertoire.method_defined?(error.name) && error.message.include?(Turn.name)
+          'The warrior does not have that ability here.'
+        end
       end
 
       def own_frames(frames) = frames.grep_v(/\A(<playout>|<internal:|-e:)/)

@@ -3,6 +3,7 @@
 module RubyWarrior
   # A square of the dark tower as it was when sensed. It is not live, and has no location.
   class SensedSpace < Space
+    KIND = 7
     WALL = 8
     STAIRS = 16
     BOUND = 32
@@ -16,14 +17,17 @@ module RubyWarrior
     end
 
     def unit = Playout::DarkSenses.unit(@code & ~STAIRS)
+    def empty? = @code.nobits?(KIND | WALL)
     def wall? = @code.allbits?(WALL)
     def stairs? = @code.allbits?(STAIRS)
     def inspect = "#<#{self.class} #{self}>"
   end
 
+  # The adapter's two kinds of senses.
   module Playout
     # By Playout's number for each kind.
     KINDS = [nil, Units::Sludge, Units::ThickSludge, Units::Archer, Units::Wizard, Units::Captive].freeze
+    Abilities.named(Repertoire.instance_methods - %i[floor_size floor_contents]) # a player may name any of the classes
     MELEE = Abilities.named(%i[attack! feel])
     RANGED = Abilities.named(%i[shoot! look])
     UNIT_ABILITIES = [nil, MELEE, MELEE, RANGED, RANGED, {}.freeze].freeze
@@ -34,12 +38,11 @@ module RubyWarrior
       attr_reader :position, :warrior
 
       def initialize(level, name)
-        @squares = []
         everybody = []
-        @floor = Floor.new(level['size'], level['stairs'], everybody, @squares)
+        @width = level['size'].first
+        @floor = Floor.new(level['size'], level['stairs'], everybody, @squares = [])
         @position = Position.new(@floor, 0, 0, 0)
-        @warrior = Units::Warrior.new(@position, WARRIOR_ABILITIES[level['abilities']])
-        @warrior.instance_variable_set(:@name, name)
+        @warrior = Units::Warrior.new(@position, WARRIOR_ABILITIES[level['abilities']], name)
         @bombs = []
         @others = level['units'].map { |unit| place(*unit) }
         everybody.push(@warrior, *@others)
@@ -50,39 +53,43 @@ module RubyWarrior
       def health = @warrior.health
       def listen = @others.filter_map { |unit| unit.position&.space }
 
+      # A state has a character for each number, counted from "0", which is byte 48: the warrior's x, y, facing and
+      # health, and then news that most turns leave as it was.
       def update(state)
-        turn, column, row, facing, health, score, units = state
-        @squares[@square] = nil if @square
-        update_others(units) unless units == @last_units
-        @squares[@square = (row * @floor.width) + column] = @warrior
-        @position.__send__(:mirror, column, row, facing)
-        @warrior.__send__(:mirror, health, score)
-        update_bombs(turn)
+        news = state.byteslice(4, 64)
+        read_news(news) unless news == @news
+        move(state.getbyte(0) - 48, state.getbyte(1) - 48, state.getbyte(2) - 48)
+        @warrior.__send__(:mirror_health, state.getbyte(3) - 48)
+        @bombs.each { |unit, bomb| bomb.__send__(:tick) if unit.position }
       end
 
       private
 
-      def update_bombs(turn)
-        @bombs.each { |unit, bomb, fuse| bomb.instance_variable_set(:@time, fuse - turn + 1) if unit.position }
+      def move(column, row, facing)
+        @squares[@square] = nil if @square
+        @squares[@square = (row * @width) + column] = @warrior
+        @position.__send__(:mirror, column, row, facing)
       end
 
       def place(kind, column, row, facing, fuse)
-        abilities = fuse.zero? ? UNIT_ABILITIES[kind] : { explode!: Abilities::Explode.new }.freeze
+        abilities = fuse.zero? ? UNIT_ABILITIES[kind] : { explode!: Abilities::Explode.new(fuse + 1) }.freeze
         unit = KINDS[kind].new(Position.new(@floor, column, row, facing), abilities)
-        @bombs << [unit, abilities[:explode!], fuse] unless fuse.zero?
-        @squares[(row * @floor.width) + column] = unit
+        @bombs << [unit, abilities[:explode!]] unless fuse.zero?
+        @squares[(row * @width) + column] = unit
       end
 
-      # Each code is four times the unit's health, plus 2 if it is bound, plus 1 if it is on the floor.
-      def update_others(codes)
-        codes.each_with_index do |code, index|
-          next if @last_units && code == @last_units[index]
+      # The news is the score, in five digits, and then two numbers for each unit.
+      def read_news(news)
+        @warrior.__send__(:mirror_score, news.byteslice(0, 5).to_i)
+        at = 3
+        @others.each { |unit| update_unit(unit, news.getbyte(at += 2) - 48 - 16, news.getbyte(at + 1) - 48) }
+        @news = news
+      end
 
-          unit = @others[index]
-          @squares[@squares.index(unit)] = nil if code.even? && unit.position
-          unit.__send__(:mirror, code >> 2, code.allbits?(2), code.odd?)
-        end
-        @last_units = codes
+      # Health is sent raised by 16. The flags are 2 for a unit that is bound, plus 1 for one that is on the floor.
+      def update_unit(unit, health, flags)
+        @squares[@squares.index(unit)] = nil if flags.even? && unit.position
+        unit.__send__(:mirror, health, flags >= 2, flags.odd?)
       end
     end
 
@@ -92,7 +99,7 @@ module RubyWarrior
 
       # Returns a unit that tells its kind and its bonds, but neither its health nor its position.
       def self.unit(code)
-        kind = code & 7
+        kind = code & SensedSpace::KIND
         return if kind.zero?
 
         (@units ||= [])[code] ||= begin
@@ -115,7 +122,7 @@ module RubyWarrior
       def warrior = nil
 
       def update(state)
-        _turn, @health, @distance, @felt, @seen, @heard = state
+        @health, @distance, @felt, @seen, @heard = state
       end
     end
   end

@@ -22,6 +22,11 @@ module RubyWarrior
       "Unknown direction #{direction.inspect}: use :forward, :backward, :left or :right."
     end
 
+    # The abilities that are owned. As in the gem, they come before the methods that a player adds to Turn.
+    module Owned
+      Turn.prepend(self)
+    end
+
     # Every ability, from which Turn is given those that are owned.
     module Repertoire
       def feel(direction = :forward) = @senses.feel(QUARTER_TURNS[direction])
@@ -57,8 +62,8 @@ module RubyWarrior
       def self.grant(names)
         return if names == @granted
 
-        @granted&.each { |name| Turn.remove_method(name) }
-        @granted = names.each { |name| Turn.define_method(name, instance_method(name)) }
+        @granted&.each { |name| Owned.remove_method(name) }
+        @granted = names.each { |name| Owned.define_method(name, instance_method(name)) }
       end
 
       def self.answer(turn)

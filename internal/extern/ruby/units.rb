@@ -14,6 +14,15 @@ module RubyWarrior
       refuse :time=
 
       attr_reader :time
+
+      def initialize(time = nil)
+        super()
+        @time = time
+      end
+
+      private
+
+      def tick = @time -= 1
     end
 
     def self.named(names)
@@ -49,7 +58,7 @@ module RubyWarrior
       def character = +'?'
       def name = self.class.name.split('::').last.titleize
       def to_s = name
-      def inspect = "#<#{self.class} health=#{@health}>"
+      def inspect = "#<#{self.class} health=#{@health.inspect}>"
 
       private
 
@@ -67,6 +76,11 @@ module RubyWarrior
 
       attr_reader :score, :player
 
+      def initialize(position = nil, abilities = {}.freeze, name = nil)
+        super(position, abilities)
+        @name = name
+      end
+
       def max_health = 20
       def attack_power = 5
       def shoot_power = 3
@@ -76,10 +90,8 @@ module RubyWarrior
 
       private
 
-      def mirror(health, score)
-        @health = health
-        @score = score
-      end
+      def mirror_health(health) = @health = health
+      def mirror_score(score) = @score = score
     end
 
     # Strikes whoever is next to it.

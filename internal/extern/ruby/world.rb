@@ -63,8 +63,7 @@ module RubyWarrior
     def out_of_bounds?(column, row) = !(column >= 0 && row >= 0 && column < @width && row < @height)
     def get(column, row) = column >= 0 && row >= 0 && column < @width ? @squares[(row * @width) + column] : nil
 
-    def free?(column,
-              row)
+    def free?(column, row)
       column >= 0 && row >= 0 && column < @width && row < @height && !@squares[(row * @width) + column]
     end
 

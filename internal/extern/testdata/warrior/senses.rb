@@ -29,6 +29,9 @@ class Player
   end
 
   def record(spaces)
-    spaces.map { |at| [*at.location, at.character, at.to_s, FLAGS.select { |_, ask| at.send(ask) }.keys.join] }
+    spaces.map do |at|
+      location = at.respond_to?(:location) ? at.location : []
+      [*location, at.character, at.to_s, FLAGS.select { |_, ask| at.send(ask) }.keys.join]
+    end
   end
 end
