@@ -138,7 +138,9 @@ func (e *engine) Outcome(out *sim.Outcome) { e.floor.outcome(&e.state, out) }
 
 func (f *Floor) outcome(s *State, out *sim.Outcome) {
 	out.Length, out.Ending = s.Turn(), int(s.Ending()-Passed)
-	out.Seats[0] = sim.SeatOutcome{Score: int64(f.Score(s).Total), Won: s.Ending() == Passed}
+	if out.Seats[0] = (sim.SeatOutcome{}); s.Ending() == Passed {
+		out.Seats[0].Score, out.Seats[0].Won = int64(f.Score(s).Total), true
+	}
 }
 
 func (e *engine) Clone() sim.Engine[Observation, Action] {

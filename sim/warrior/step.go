@@ -21,15 +21,21 @@ func (f *Floor) step(s *State, action Action, log *narrator) {
 	switch able := attackers & s.present &^ s.bound; {
 	case log != nil || int(s.turn) >= f.firstBomb && s.present&f.carriers != 0:
 		f.othersAct(s, attackers|f.carriers, target, log)
-	case able == 0:
-	case int(s.cell) != target:
-		f.othersAct(s, attackers, target, nil)
-	default:
-		// He has stayed, so everything hits him, and the order matters only if it kills him.
-		if damage := f.volley(able, c); damage < int(s.health) {
+	case able&f.shooters != 0:
+		// A shot that he dodges, or does not live to take, flies on.
+		if damage := f.volley(able, c); int(s.cell) == target && damage < int(s.health) {
 			s.health -= int8(damage)
 		} else {
-			f.othersAct(s, attackers, target, nil)
+			f.othersAct(s, able, target, nil)
+		}
+	case able != 0 && int(s.cell) == target && s.health > 0:
+		for ; able != 0 && s.health > 0; able &= able - 1 {
+			if s.health -= enemyDamage; able&-able&c.backs != 0 {
+				s.health += int8(enemyDamage - Backhand(enemyDamage))
+			}
+		}
+		if s.health <= 0 {
+			s.end(Died)
 		}
 	}
 

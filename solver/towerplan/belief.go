@@ -48,6 +48,8 @@ type belief struct {
 	contacts                                [warrior.MaxUnits]contact
 	found                                   int
 	present, enemies, shooters, bound, tick uint16 // sets of contacts
+	wizards                                 uint16
+	standing                                [len(grid{}) * len(grid{})]uint16 // by slot: the set of the one contact there
 	unfound                                 warrior.Census
 	unfoundUnits                            int
 
@@ -62,8 +64,11 @@ func (b *belief) begin(obs *warrior.Observation) {
 	for y := b.low.Y; y <= b.high.Y; y++ {
 		b.searched[y], b.occupied[y], b.visited[y], b.stairs[y], b.exposed[y] = 0, 0, 0, 0, 0
 	}
+	for rest := b.present; rest != 0; rest &= rest - 1 {
+		b.standing[slotOf(b.contact(rest).at)] = 0
+	}
 	b.owned, b.health, b.news, b.exitKnown, b.exposure = obs.Abilities(), warrior.MaxHealth, true, false, 0
-	b.found, b.present, b.enemies, b.shooters, b.bound, b.tick = 0, 0, 0, 0, 0, 0
+	b.found, b.present, b.enemies, b.shooters, b.wizards, b.bound, b.tick = 0, 0, 0, 0, 0, 0, 0
 	b.unfound, b.unfoundUnits = obs.Contents(), 0
 	for _, count := range b.unfound {
 		b.unfoundUnits += count
@@ -108,16 +113,10 @@ func (b *belief) unfoundShooters() bool {
 }
 
 // contactAt returns the set of the one contact on a square, or the empty set.
-func (b *belief) contactAt(p warrior.Point) uint16 {
-	if b.occupied.has(p) {
-		for rest := b.present; rest != 0; rest &= rest - 1 {
-			if b.contact(rest).at == p {
-				return rest & -rest
-			}
-		}
-	}
-	return 0
-}
+func (b *belief) contactAt(p warrior.Point) uint16 { return b.standing[slotOf(p)] }
+
+// slotOf numbers a grid's squares. Those just outside it wrap round to its far side, which the floor cannot also reach.
+func slotOf(p warrior.Point) int { return p.Y&63<<6 | p.X&63 }
 
 // contact returns the first member of a set.
 func (b *belief) contact(set uint16) *contact {
@@ -237,11 +236,15 @@ func (b *belief) meet(at warrior.Point, space warrior.Space) uint16 {
 	b.contacts[index] = contact{at, kind, kind.MaxHealth()}
 	b.present |= unit
 	b.occupied.add(at)
+	b.standing[slotOf(at)] = unit
 	if kind != warrior.Captive {
 		b.enemies |= unit
 	}
 	if space.Ticking() {
 		b.tick |= unit
+	}
+	if kind == warrior.Wizard {
+		b.wizards |= unit
 	}
 	if kind.Shoots() {
 		b.shooters |= unit
@@ -254,7 +257,9 @@ func (b *belief) meet(at warrior.Point, space warrior.Space) uint16 {
 }
 
 func (b *belief) forget(unit uint16) {
-	b.occupied.remove(b.contact(unit).at)
+	at := b.contact(unit).at
+	b.occupied.remove(at)
+	b.standing[slotOf(at)] = 0
 	b.present &^= unit
 	b.enemies, b.shooters, b.bound, b.tick = b.enemies&^unit, b.shooters&^unit, b.bound&^unit, b.tick&^unit
 	b.news = true
@@ -306,16 +311,18 @@ func (b *belief) listen(obs *warrior.Observation) {
 // threats returns the contacts that would attack the warrior on a square. No sense tells which way an enemy faces, so
 // each is taken to face him.
 func (b *belief) threats(p warrior.Point) (units uint16) {
-	for rest := b.enemies &^ b.bound; rest != 0; rest &= rest - 1 {
-		c := b.contact(rest)
-		if c.at.X != p.X && c.at.Y != p.Y {
-			continue
-		}
-		if distance := c.at.Distance(p); distance == 1 || c.kind.Shoots() && distance > 0 && b.inShot(p, c.at) {
+	const slots = len(b.standing)
+	if b.enemies == b.bound&b.enemies {
+		return 0
+	}
+	at := slotOf(p)
+	units = b.standing[(at+1)&(slots-1)] | b.standing[(at-1)&(slots-1)] | b.standing[(at+64)&(slots-1)] | b.standing[(at-64)&(slots-1)]
+	for rest := b.shooters &^ b.bound &^ units; rest != 0; rest &= rest - 1 {
+		if from := b.contact(rest).at; (from.X == p.X) != (from.Y == p.Y) && b.inShot(p, from) {
 			units |= rest & -rest
 		}
 	}
-	return units
+	return units & b.enemies &^ b.bound
 }
 
 // inShot reports whether a shot would travel between two squares of one row or column.
@@ -329,11 +336,9 @@ func (b *belief) inShot(from, to warrior.Point) bool {
 	return true
 }
 
-func (b *belief) damageOf(units uint16) (damage int) {
-	for ; units != 0; units &= units - 1 {
-		damage += b.contact(units).kind.Damage()
-	}
-	return damage
+func (b *belief) damageOf(units uint16) int {
+	usual := warrior.Sludge.Damage()
+	return usual*bits.OnesCount16(units&b.enemies) + (warrior.Wizard.Damage()-usual)*bits.OnesCount16(units&b.wizards)
 }
 
 // unseenFire returns the damage that shooters not yet found have dealt on a square.

@@ -122,6 +122,9 @@ func (v *veteran) markLinesOfFire(mark func(warrior.Point)) {
 func (v *veteran) flood(steps int) bool {
 	r := &v.router
 	low, high := v.low.Y, v.high.Y
+	if pitch := v.high.X - v.low.X + 2; pitch*(high-low+1) < 64 {
+		return v.floodWord(steps, uint(pitch))
+	}
 	reached, open := r.reached[low:high+1], r.open[low:high+1]
 	for y := range reached {
 		reached[y] = r.goals[low+y]
@@ -136,7 +139,12 @@ func (v *veteran) flood(steps int) bool {
 			touching |= reached[at+1] & column
 		}
 		if touching != 0 {
-			v.headForReached()
+			var ways [4]bool
+			for toward := range warrior.Facing(4) {
+				p := v.here.Step(toward, 1)
+				ways[toward] = v.inside(p) && r.reached.has(p)
+			}
+			v.headFor(ways)
 			v.toGo = step + 1
 			return true
 		}
@@ -156,25 +164,47 @@ func (v *veteran) flood(steps int) bool {
 	return false
 }
 
+// floodWord is flood for a floor that fits one word, with a spare bit after each row.
+func (v *veteran) floodWord(steps int, pitch uint) bool {
+	var reached, open uint64
+	pitch &= 63
+	for y := v.high.Y; y >= v.low.Y; y-- {
+		reached = reached<<pitch | v.router.goals[y&63]&v.columns>>(v.low.X&63)
+		open = open<<pitch | v.router.open[y&63]>>(v.low.X&63)
+	}
+	here := uint64(1) << ((uint(v.here.Y-v.low.Y)*pitch + uint(v.here.X-v.low.X)) & 63)
+	north, east, south, west := here>>pitch, here<<1, here<<pitch, here>>1
+	for step := range steps {
+		if reached&(north|east|south|west) != 0 {
+			v.headFor([4]bool{reached&north != 0, reached&east != 0, reached&south != 0, reached&west != 0})
+			v.toGo = step + 1
+			return true
+		}
+		grown := (reached>>pitch | reached<<1 | reached<<pitch | reached>>1) & open &^ reached
+		if reached |= grown; grown == 0 {
+			break
+		}
+	}
+	return false
+}
+
 var straightOnFirst = [...]warrior.Direction{warrior.Forward, warrior.Left, warrior.Right, warrior.Backward}
 
-// headForReached chooses among equally short ways: the weakest obstacle, and then straight on.
-func (v *veteran) headForReached() {
+// headFor chooses among equally short ways, given by facing: the weakest obstacle, and then straight on.
+func (v *veteran) headFor(ways [4]bool) {
 	least := deadly
 	for _, d := range straightOnFirst {
-		p := v.here.Step(v.facing.Turn(d), 1)
-		if !v.inside(p) || !v.router.reached.has(p) {
+		toward := v.facing.Turn(d)
+		if !ways[toward] {
 			continue
 		}
-		obstacle := 0
-		if unit := v.contactAt(p); unit != 0 {
-			obstacle = v.contact(unit).health
-		}
-		if obstacle < least {
-			least, v.heading = obstacle, d
-		}
-		if least == 0 {
+		unit := v.contactAt(v.here.Step(toward, 1))
+		if unit == 0 {
+			v.heading = d
 			return
+		}
+		if health := v.contact(unit).health; health < least {
+			least, v.heading = health, d
 		}
 	}
 }

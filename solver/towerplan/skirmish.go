@@ -34,13 +34,20 @@ func (b *belief) duel(from warrior.Point, c *contact) (turns int, first warrior.
 // several he binds those beside him, except the one that he must get past. It returns the damage that he would take.
 func (b *belief) skirmish(at warrior.Point, foes, obstacle uint16) (damage int, first warrior.Action) {
 	for foes != 0 {
+		if foes&(foes-1) == 0 {
+			turns, action := b.duel(at, b.contact(foes))
+			if first.Do == warrior.None {
+				first = action
+			}
+			return damage + b.damageOf(foes)*(turns-1), first
+		}
 		var next uint16
 		var nextTurns, nextDamage int
 		var nextAction warrior.Action
 		for rest := foes; rest != 0; rest &= rest - 1 {
 			unit, c := rest&-rest, b.contact(rest)
 			turns, action := b.duel(at, c)
-			if turns > 1 && unit != foes && unit != obstacle && b.owned.Has(warrior.Bind) && at.Distance(c.at) == 1 {
+			if turns > 1 && unit != obstacle && b.owned.Has(warrior.Bind) && at.Distance(c.at) == 1 {
 				turns, action.Do = 1, warrior.Bind
 			}
 			if next == 0 || c.kind.Damage()*nextTurns > nextDamage*turns {

@@ -26,7 +26,9 @@ type veteran struct {
 	errand    errand
 	exploring bool
 	heading   warrior.Direction
-	toGo      int // the route's length
+	toGo      int           // the route's length
+	next      warrior.Point // the square that the route enters
+	obstacle  uint16        // the contact on it
 
 	started bool
 	moved   bool
@@ -68,6 +70,8 @@ func (v *veteran) Act(obs *warrior.Observation) warrior.Action {
 	if v.news || v.moved && !v.goalStraightOn() {
 		v.chooseRoute()
 	}
+	v.next = v.here.Step(v.facing.Turn(v.heading), 1)
+	v.obstacle = v.contactAt(v.next)
 	v.moved, v.restTo, v.target, v.foes = false, 0, 0, v.threats(v.here)
 	var action warrior.Action
 	if v.foes != 0 || v.unseenFire(v.here) != 0 {
@@ -118,15 +122,9 @@ func (v *veteran) perceive(obs *warrior.Observation) {
 	}
 }
 
-// next returns the square that the route enters, and the contact on it.
-func (v *veteran) next() (warrior.Point, uint16) {
-	p := v.here.Step(v.facing.Turn(v.heading), 1)
-	return p, v.contactAt(p)
-}
-
 // advance follows the route, through whatever stands on it.
 func (v *veteran) advance() warrior.Action {
-	_, obstacle := v.next()
+	obstacle := v.obstacle
 	switch {
 	case obstacle == 0:
 		return warrior.Action{Do: warrior.Walk, Toward: v.heading}
@@ -146,7 +144,7 @@ func (v *veteran) reserve() int {
 }
 
 func (v *veteran) underAttack(obs *warrior.Observation, foes uint16) warrior.Action {
-	next, obstacle := v.next()
+	next, obstacle := v.next, v.obstacle
 	if v.errand != sweeping {
 		if action, ok := v.pressOn(next, obstacle, foes); ok {
 			return action
@@ -262,7 +260,7 @@ func (v *veteran) snipe() (warrior.Action, bool) {
 
 // healthNeeded returns the health with which the next step of the route is safe.
 func (v *veteran) healthNeeded() int {
-	next, obstacle := v.next()
+	next, obstacle := v.next, v.obstacle
 	hurried := v.errand == defusing
 	switch {
 	case !hurried && (v.unfoundShooters() || obstacle != 0 && v.shooters&^obstacle != 0):
@@ -270,7 +268,7 @@ func (v *veteran) healthNeeded() int {
 	case obstacle&v.enemies != 0:
 		cost, _ := v.skirmish(v.here, obstacle, obstacle)
 		return cost + 1
-	case obstacle != 0 || v.errand == leaving && v.exitKnown && next == v.exit:
+	case obstacle != 0 || v.enemies == 0 && v.health > 0 || v.errand == leaving && v.exitKnown && next == v.exit:
 		return 0
 	}
 	foes := v.threats(next)
