@@ -127,15 +127,15 @@ func solveReleasedLevels(ctx context.Context, size uint64, _ int) (Work, error) 
 }
 
 func generateDarkFloors(ctx context.Context, size uint64, _ int) (Work, error) {
-	tower, err := towergen.Tower(ctx, darkOptions, int(min(size, warrior.MaxLevels)))
-	if err != nil {
-		return Work{}, err
-	}
 	var digest uint64
-	for _, level := range tower.Levels {
+	for number := range int(size) {
+		level, err := towergen.Level(ctx, darkOptions, number)
+		if err != nil {
+			return Work{}, err
+		}
 		for _, u := range append(level.Units, warrior.Unit{At: level.Start}, warrior.Unit{At: level.Stairs}) {
 			digest = rng.Fold(digest, uint64(u.At.X<<16|u.At.Y<<8|int(u.Kind)))
 		}
 	}
-	return Work{float64(len(tower.Levels)), sim.Digest(digest)}, nil
+	return Work{float64(size), sim.Digest(digest)}, nil
 }

@@ -2,8 +2,10 @@
 package towergen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/playout/playout/internal/textio"
@@ -42,17 +44,23 @@ type Options struct {
 	Seed       uint64
 }
 
-// Tower makes floors 0 to count-1, as the levels of one tower.
+// Tower makes floors 0 to count-1, as the levels of one tower. It uses every core.
 func Tower(ctx context.Context, options Options, count int) (*warrior.Tower, error) {
 	if count < 1 || count > warrior.MaxLevels {
 		return nil, fmt.Errorf("cannot make %d floors: choose from 1 to %s", count, textio.Grouped(warrior.MaxLevels))
 	}
-	levels := make([]warrior.Level, count)
-	for number := range levels {
-		var err error
-		if levels[number], err = Level(ctx, options, number); err != nil {
-			return nil, err
-		}
+	levels, errs := make([]warrior.Level, count), make([]error, min(runtime.GOMAXPROCS(0), count))
+	var workers sync.WaitGroup
+	for worker := range errs {
+		workers.Go(func() {
+			for number := worker; number < count && errs[worker] == nil; number += len(errs) {
+				levels[number], errs[worker] = Level(ctx, options, number)
+			}
+		})
+	}
+	workers.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
 	return &warrior.Tower{Name: fmt.Sprintf("%v-%d", options.Style, options.Difficulty), Levels: levels}, nil
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -37,7 +39,12 @@ func init() {
 		choices: map[string][]string{"tower": {"beginner", "intermediate", "dark"}, "abilities": {"normal", "epic", "all"}},
 		flags:   WarriorFlags,
 		seats:   func(WarriorSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
-		build:   buildWarrior,
+		build: func(s *WarriorSettings, _ int, seed uint64) (*warrior.Game, error) {
+			// A large pool takes seconds to make, and Ctrl-C must not wait for it.
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return buildWarrior(ctx, s, seed)
+		},
 		// A tower's text would give its layouts away.
 		public: func(s WarriorSettings) any {
 			return map[string]any{"dark": s.dark, "rescue_points": cmp.Or(s.RescuePoints, warrior.RescuePoints)}
@@ -169,8 +176,8 @@ func (s *WarriorSettings) Floor(tower *warrior.Tower, level int) (*warrior.Floor
 	return tower.Floor(level, kit)
 }
 
-func buildWarrior(s *WarriorSettings, _ int, seed uint64) (*warrior.Game, error) {
-	tower, err := s.OpenTower(context.Background(), seed)
+func buildWarrior(ctx context.Context, s *WarriorSettings, seed uint64) (*warrior.Game, error) {
+	tower, err := s.OpenTower(ctx, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -194,9 +201,12 @@ func buildWarrior(s *WarriorSettings, _ int, seed uint64) (*warrior.Game, error)
 	case s.Pooled():
 		game.Variant, game.Pool = s.Tower+", "+textio.Counted(len(floors), "floor"), uint64(len(floors))
 	default:
-		if plan := towerplan.Solve(context.Background(), floors[0], reportBudget); plan.Optimal {
+		if plan := towerplan.Solve(ctx, floors[0], reportBudget); plan.Optimal {
 			game.BestScore = new(float64(plan.Score))
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if s.Abilities != warrior.Normal.String() {
 		game.Variant += ", " + s.Abilities + " abilities"

@@ -8,6 +8,7 @@ import (
 	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/climb"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/warrior"
 )
 
 func warriorInitCommand() *cobra.Command {
@@ -28,6 +29,12 @@ func warriorInitCommand() *cobra.Command {
 	below := flags.StringP("directory", "d", ".", "make the rubywarrior folder in this `DIR`")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if flags.Changed("rescue-points") && profile.RescuePoints == 0 {
+			return Usagef("--rescue-points is 0: it must be from 1 to %d", warrior.MaxPoints)
+		}
+		if profile.Tower == "-" {
+			return Usagef("--tower is read again for every play, so it cannot be standard input: name a file")
+		}
 		dir := climb.DefaultDir(*below, profile)
 		if len(args) > 0 && flags.Changed("directory") {
 			return Usagef("give either FOLDER or --directory, not both")

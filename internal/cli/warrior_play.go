@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +43,7 @@ func warriorPlayCommand() *cobra.Command {
 	p, flags := &warriorPlay{cmd: cmd, seed: defaultSeed}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&p.dir, "directory", "d", ".", "the player's folder, or the `DIR` that holds rubywarrior/")
-	flags.IntVarP(&p.level, "level", "l", 0, "play this level; an earlier one is practice, and nothing is saved")
+	flags.IntVarP(&p.level, "level", "l", 0, "play level `N`; an earlier one is practice, and nothing is saved")
 	flags.BoolVarP(&p.skip, "skip", "s", false, "ask nothing; as in the gem, a pass then does not advance")
 	flags.Float64VarP(&p.seconds, "time", "t", 0, "pause this many `SECONDS` after each event (default 0.6 on a terminal)")
 	flags.BoolVar(&p.watchFiles, "watch", false, "play again whenever a Ruby file in the folder is saved, and advance without asking")
@@ -123,6 +125,11 @@ func (p *warriorPlay) session(dir string) (*climb.Session, error) {
 	if !p.skip {
 		s.Ask = p.ask
 	}
+	for _, flag := range []string{"game", "seed"} {
+		if p.cmd.Flags().Changed(flag) && !folder.Dealt() {
+			return nil, fmt.Errorf("--%s chooses among the dark tower's floors, and the floors of %s are fixed", flag, folder.TowerName())
+		}
+	}
 	if p.cmd.Flags().Changed("game") {
 		s.Game = &p.game
 	}
@@ -137,6 +144,9 @@ func (p *warriorPlay) session(dir string) (*climb.Session, error) {
 }
 
 func (p *warriorPlay) play(ctx context.Context, session *climb.Session) error {
+	if _, err := os.Stat(session.Player()); errors.Is(err, fs.ErrNotExist) {
+		return Usagef("%s is missing: put it back, or make a new one with 'playout bot new warrior %[1]s'", session.Player())
+	}
 	player, err := session.StartPlayer(ctx, p.moveTimeout)
 	if err != nil {
 		return err

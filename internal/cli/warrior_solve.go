@@ -48,8 +48,13 @@ func warriorSolveCommand() *cobra.Command {
 		if err != nil {
 			return Usage(err)
 		}
-		if budget < 1 {
+		switch {
+		case budget < 1:
 			return Usagef("--budget is 0: it must be at least 1")
+		case flags.Changed("game") && !settings.Pooled():
+			return Usagef("--game picks one of the floors of --pool, --floors or --tower dark: choose a tower's level with --level")
+		case *all && flags.Changed("level") && !settings.Pooled():
+			return Usagef("give either --all or --level, not both")
 		}
 		tower, err := settings.OpenTower(cmd.Context(), seed)
 		if err != nil {
@@ -90,6 +95,15 @@ func (a *warriorAnswer) print(w io.Writer, floor *warrior.Floor, follows bool) e
 	start := floor.Start()
 	fmt.Fprintf(&out, "%s, level %d, %s abilities; the warrior faces %v\n%s",
 		textio.Printable(a.Tower), a.Level, a.Abilities, start.Facing(), floor.Map(&start))
+	level := floor.Level()
+	for _, u := range level.Units {
+		if u.At == level.Stairs {
+			fmt.Fprintf(&out, "The stairs are under the %v at %v.\n", u.Kind, u.At)
+		}
+		if u.Bomb > 0 {
+			fmt.Fprintf(&out, "The %v at %v blows up in turn %d.\n", u.Kind, u.At, u.Bomb)
+		}
+	}
 	turns := textio.Counted(len(a.Actions), "turn")
 	switch {
 	case a.Passed && a.Optimal:

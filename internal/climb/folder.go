@@ -44,6 +44,7 @@ type Folder struct {
 	Dir     string
 	Profile Profile
 	tower   *warrior.Tower // nil for the dark tower, whose floors are dealt
+	grown   bool           // the tower has gained levels, which the folder's files do not tell yet
 }
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
@@ -170,7 +171,7 @@ func Open(dir string) (*Folder, error) {
 	}
 	if p := &f.Profile; p.Epic && p.Level < f.Levels() { // the tower has grown
 		p.Level, p.Epic, p.EpicScore, p.EpicRatio = p.Level+1, false, 0, 0
-		return f, errors.Join(f.writeReadme(), f.save())
+		f.grown = true
 	}
 	return f, nil
 }
@@ -204,6 +205,9 @@ func (f *Folder) openTower() error {
 
 // Player returns the path of player.rb.
 func (f *Folder) Player() string { return filepath.Join(f.Dir, playerFile) }
+
+// Dealt reports whether each play meets a new floor.
+func (f *Folder) Dealt() bool { return f.tower == nil }
 
 // Levels returns the tower's height.
 func (f *Folder) Levels() int {

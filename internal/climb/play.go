@@ -48,6 +48,11 @@ func (s *Session) Check() error {
 
 // Play plays and shows the levels, and saves what they earn. Failing a level is no error.
 func (s *Session) Play(ctx context.Context, mind Mind) error {
+	if s.grown {
+		if err := errors.Join(s.writeReadme(), s.save()); err != nil {
+			return err
+		}
+	}
 	p := &s.Profile
 	if p.Epic && s.Level == 0 {
 		return s.playEpic(ctx, mind)
@@ -172,7 +177,7 @@ func (s *Session) deal(ctx context.Context, number int) (*warrior.Floor, error) 
 			return nil, err
 		}
 		level.Clue = darkLevel.Clue
-		s.printf("Floor %d. To meet it again: --level %d --game %[1]d\n", game, number)
+		s.printf("Floor %d. To meet it again: --level %d --game %[1]d --seed %[3]d\n", game, number, s.Seed)
 	}
 	if p.RescuePoints != 0 {
 		level.RescuePoints = p.RescuePoints

@@ -27,9 +27,9 @@ func TestSamplesAreRead(t *testing.T) {
 
 func TestBadProfilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format": 2, "more": 1}`:                   "it has format 2",
+		`{"format": 2, "more": 1}`:                    "it has format 2",
 		`{"format": 1, "tower": "dark", "storey": 1}`: `unknown field "storey"`,
-		`{"format": 1, "tower": "dark", "level": 0}`: "levels count from 1",
+		`{"format": 1, "tower": "dark", "level": 0}`:  "levels count from 1",
 		`{"format": 1`: "it is not a profile",
 	} {
 		if _, err := parseProfile([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

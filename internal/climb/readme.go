@@ -91,7 +91,11 @@ func writeFloor(out *strings.Builder, level warrior.Level) error {
 			return err
 		}
 		start := floor.Start()
-		fmt.Fprintf(out, "%s\n  >  the stairs\n  @  you, facing %v (%d health)\n", floor.Map(&start), level.Facing, warrior.MaxHealth)
+		fmt.Fprintf(out, "%s\n  >  the stairs", floor.Map(&start))
+		if at := slices.IndexFunc(level.Units, func(u warrior.Unit) bool { return u.At == level.Stairs }); at >= 0 {
+			fmt.Fprintf(out, ", hidden under the %v in column %d, row %d", level.Units[at].Kind, level.Stairs.X+1, level.Stairs.Y+1)
+		}
+		fmt.Fprintf(out, "\n  @  you, facing %v (%d health)\n", level.Facing, warrior.MaxHealth)
 		present = slices.DeleteFunc(present, func(kind warrior.Kind) bool {
 			return !slices.ContainsFunc(level.Units, func(u warrior.Unit) bool { return u.Kind == kind })
 		})
