@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -156,7 +157,7 @@ func (j *oddsJob) solve(record shiprole.Record) (_ *shipodds.Odds, err error) {
 	if record.Err != nil {
 		return nil, record.Err
 	}
-	if rules := record.Position.Rules; j.solver == nil || !rules.Equal(&j.solverRules) {
+	if rules := record.Position.Rules; j.solver == nil || !reflect.DeepEqual(rules, j.solverRules) {
 		if j.solver, err = shipodds.NewSolver(rules); err != nil {
 			return nil, err
 		}

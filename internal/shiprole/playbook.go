@@ -1,6 +1,7 @@
 package shiprole
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,7 +24,7 @@ func (vs *Vars) playbook(plays value) error {
 	setBy := map[string]value{}
 	for _, play := range plays.items() {
 		before := []value{vs.values["ships"], vs.values["shots"]}
-		if err := vs.play(vs.entries(play), folder); err != nil {
+		if err := vs.play(play.entries(), folder); err != nil {
 			return err
 		}
 		for i, name := range []string{"ships", "shots"} {
@@ -52,13 +53,17 @@ func (vs *Vars) play(play map[string]value, folder string) error {
 	if other := module(play, "import_playbook"); !other.empty() {
 		return vs.readNamed(other, folder)
 	}
-	s := vs.scopesOf(play)
+	s := scopesOf(play)
+	s.roles = slices.DeleteFunc(s.roles, value.empty)
+	if vs.used.roles += len(s.roles); vs.used.roles > mostRoles {
+		return s.roles[0].errorf("a playbook may use at most %d roles", mostRoles)
+	}
 	if err := vs.readRoles(s.roles, folder, "defaults", vs.readDefaults); err != nil {
 		return err
 	}
 	vs.define(append(play["vars"].items(), play["vars"])...)
 	for _, prompt := range play["vars_prompt"].items() {
-		if name := vs.entries(prompt)["name"]; !name.empty() {
+		if name := prompt.entries()["name"]; !name.empty() {
 			vs.define(name.at(mapping(name.Value, &yaml.Node{Kind: yaml.ScalarNode, Tag: promptTag, Value: name.Value, Line: name.Line})))
 		}
 	}
@@ -80,35 +85,32 @@ func (vs *Vars) play(play map[string]value, folder string) error {
 	return nil
 }
 
-func (vs *Vars) scopesOf(play map[string]value) *scopes {
+func scopesOf(play map[string]value) *scopes {
 	s := new(scopes)
 	for _, role := range play["roles"].items() {
-		s.roles = append(s.roles, vs.argument(role, "role"), vs.entries(role)["name"])
-		s.taskVars, s.parameters = append(s.taskVars, vs.entries(role)["vars"]), append(s.parameters, role)
+		s.roles = append(s.roles, argument(role, "role"), role.entries()["name"])
+		s.taskVars, s.parameters = append(s.taskVars, role.entries()["vars"]), append(s.parameters, role)
 	}
 	for _, section := range []string{"pre_tasks", "tasks", "post_tasks"} {
-		vs.walk(s, play[section], 0)
+		s.walk(play[section])
 	}
 	return s
 }
 
-func (vs *Vars) walk(s *scopes, tasks value, depth int) {
+func (s *scopes) walk(tasks value) {
 	for _, item := range tasks.items() {
-		if depth > mostDepth || vs.steps > mostSteps {
-			return
-		}
-		task := vs.entries(item)
+		task := item.entries()
 		if role := module(task, "include_role"); role.Node != nil {
-			s.roles, s.parameters = append(s.roles, vs.argument(role, "name")), append(s.parameters, task["vars"])
+			s.roles, s.parameters = append(s.roles, argument(role, "name")), append(s.parameters, task["vars"])
 		} else if role := module(task, "import_role"); role.Node != nil || task["block"].Node != nil {
-			s.roles, s.taskVars = append(s.roles, vs.argument(role, "name")), append(s.taskVars, task["vars"])
+			s.roles, s.taskVars = append(s.roles, argument(role, "name")), append(s.taskVars, task["vars"])
 		}
 		// With a name, include_vars puts the file's variables inside that one.
-		if include := module(task, "include_vars"); !include.empty() && vs.entries(arguments(include))["name"].empty() {
-			s.included = append(s.included, vs.argument(include, "file"))
+		if include := module(task, "include_vars"); !include.empty() && arguments(include).entries()["name"].empty() {
+			s.included = append(s.included, argument(include, "file"))
 		}
 		s.facts = append(s.facts, arguments(module(task, "set_fact")))
-		vs.walk(s, task["block"], depth+1)
+		s.walk(task["block"])
 	}
 }
 
@@ -130,11 +132,11 @@ func arguments(v value) value {
 }
 
 // argument returns a module's main argument, which may stand alone.
-func (vs *Vars) argument(v value, key string) value {
+func argument(v value, key string) value {
 	if v = arguments(v); v.empty() || v.Kind == yaml.ScalarNode {
 		return v
 	}
-	return vs.entries(v)[key]
+	return v.entries()[key]
 }
 
 var playbookDir = regexp.MustCompile(`\{\{\s*playbook_dir\s*\}\}`)
@@ -157,10 +159,11 @@ func (vs *Vars) readNamed(names value, folder string) error {
 	choices := names.oneOrMore()
 	for i, name := range choices {
 		if file, exists := path(name.Value, folder, "vars"); exists || i == len(choices)-1 {
-			if err := vs.ReadFile(file); err != nil {
-				return name.errorf("%w", err)
+			err := vs.ReadFile(file)
+			if err == nil || errors.Is(err, errManyFiles) {
+				return err
 			}
-			break
+			return name.errorf("%w", err)
 		}
 	}
 	return nil
@@ -170,7 +173,7 @@ func (vs *Vars) readNamed(names value, folder string) error {
 func (vs *Vars) readRoles(names []value, folder, part string, read func(stem string) error) error {
 	seen := map[string]bool{}
 	for _, name := range names {
-		if name.empty() || seen[name.Value] {
+		if seen[name.Value] {
 			continue
 		}
 		seen[name.Value] = true
@@ -195,9 +198,9 @@ func (vs *Vars) readOptional(stem string) error {
 
 // readDefaults is readOptional for variables that give way to those already defined.
 func (vs *Vars) readDefaults(stem string) error {
-	defaults := Vars{steps: vs.steps, files: vs.files}
+	defaults := Vars{used: vs.used}
 	err := defaults.readOptional(stem)
-	vs.steps, vs.files = defaults.steps, defaults.files
+	vs.used = defaults.used
 	for name, v := range defaults.values {
 		if _, defined := vs.values[name]; !defined {
 			vs.define(v.at(mapping(name, v.Node)))

@@ -36,12 +36,12 @@ var (
 	comment    = regexp.MustCompile(`(?m)^[ \t]*#[^\r\n]*`)
 	jsonLine   = regexp.MustCompile(`(?m)^\{\s*".*\}\s*$`)
 	shipsKey   = regexp.MustCompile(`"(ships|hosts)"\s*:`)
-	errTooLong = fmt.Errorf("the line is longer than the limit of %s bytes", textio.Grouped(MaxBytes))
+	errTooLong = fmt.Errorf("the line is longer than the limit of %s bytes", textio.Grouped(maxBytes))
 )
 
 // Read visits the positions in a file. Its own errors are for a file that cannot be read at all.
 func (p *PositionReader) Read(name string, file io.Reader) error {
-	in := bufio.NewReaderSize(file, MaxBytes+1)
+	in := bufio.NewReaderSize(file, maxBytes+1)
 	line, first, err := 0, []byte(nil), error(nil)
 	for ; len(bytes.TrimSpace(first)) == 0 && err == nil; line++ {
 		first, err = in.ReadSlice('\n')
@@ -55,14 +55,14 @@ func (p *PositionReader) Read(name string, file io.Reader) error {
 	if strings.EqualFold(filepath.Ext(name), ".jsonl") && !spansLines || head[0] == '{' && json.Valid(head) && !shipsKey.Match(head) {
 		return p.lines(name, all)
 	}
-	text, err := io.ReadAll(io.LimitReader(all, MaxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(all, maxBytes+1))
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	case head[0] != '[' && jsonLine.Match(text) && !shipsKey.Match(text) && !json.Valid(text):
 		return p.lines(name, io.MultiReader(bytes.NewReader(text), all))
-	case len(text) > MaxBytes:
-		return fmt.Errorf("%s is larger than the limit of %s bytes: only JSON lines may be larger", name, textio.Grouped(MaxBytes))
+	case len(text) > maxBytes:
+		return fmt.Errorf("%s is larger than the limit of %s bytes: only JSON lines may be larger", name, textio.Grouped(maxBytes))
 	}
 	return p.whole(name, text)
 }
@@ -167,7 +167,7 @@ func (p *PositionReader) lines(name string, file io.Reader) error {
 	if err := p.refuseExtra(name); err != nil {
 		return err
 	}
-	in := bufio.NewReaderSize(file, MaxBytes+1)
+	in := bufio.NewReaderSize(file, maxBytes+1)
 	for line := 1; ; line++ {
 		text, err := in.ReadSlice('\n')
 		var visitErr error

@@ -113,7 +113,7 @@ func TestRefusals(t *testing.T) {
 		twoShips + "\nshots: '{{ shots }}'":                          `refers to itself`,
 		twoShips + "\nspysub2_accesscode: twelve":                    `line 2: spysub2_accesscode must be a whole number`,
 		"- vars: {shots: [a1]}\n- vars: {shots: [a2]}":               `line 2: a second play sets shots`,
-		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n":      `expands to more than`,
+		"- tasks: &t [{block: *t}, {block: *t}, {block: *t}]\n":      `expand to more than`,
 		"- vars: {" + twoShips + "}\n  vars_prompt: [{name: shots}]": `line 2: the playbook prompts for "shots"`,
 		"- vars_files: absent.yml":                                   `line 1: cannot read absent.yml`,
 		"- vars:\n  \tshots: [a1]":                                   `indent with spaces`,
@@ -123,6 +123,22 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := load("game.yml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	long := "\nlong: &long '" + strings.Repeat(" ", 100_000) + "'\nshots: ["
+	for name, c := range map[string]struct{ text, extra, want string }{
+		"aliases":    {twoShips + long + strings.Repeat("*long,", 200) + "]", "", "expand to more than"},
+		"references": {twoShips + long + strings.Repeat("'{{ long }}',", 200) + "]", "", "expand to more than"},
+		"roles":      {"- roles: [" + strings.Repeat("a,", mostRoles+1) + "]", "", "at most 1000 roles"},
+		"a merge":    {"a: &a {<<: *a}", "", "expand to more than"},
+		"in all":     {twoShips + "\n#" + strings.Repeat("-", maxBytes-len(twoShips)-2), "{}", "-e: the files of variables are larger"},
+		"shots":      {twoShips, "shots=" + strings.Repeat("a1,", mostCells+1), "more than 100,000 cells"},
+	} {
+		if _, err := load("game.yml", c.text, c.extra); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %s", name, err, c.want)
 		}
 	}
 }
@@ -159,7 +175,7 @@ func TestALongLineSpoilsOnlyItself(t *testing.T) {
 		got = append(got, fmt.Sprint(r.Line, r.Err == nil))
 		return nil
 	}}
-	err := reader.Read("-", strings.NewReader("\n"+good+strings.Repeat("x", MaxBytes+1)+"\n"+strings.ReplaceAll(good+good, "\n", "\r")))
+	err := reader.Read("-", strings.NewReader("\n"+good+strings.Repeat("x", maxBytes+1)+"\n"+strings.ReplaceAll(good+good, "\n", "\r")))
 	if err != nil || strings.Join(got, ",") != "2 true,3 false,4 true,5 true" {
 		t.Errorf("%v, %v", got, err)
 	}

@@ -112,7 +112,7 @@ func (vs *Vars) fleet(s *State) error {
 }
 
 func (vs *Vars) ship(entry value, rules *battleship.Rules) (name string, p battleship.Placement, err error) {
-	fields := vs.entries(entry)
+	fields := entry.entries()
 	label, err := vs.resolve(fields["name"])
 	if err != nil {
 		return "", p, err

@@ -17,10 +17,11 @@ import (
 
 // The limits of the reader.
 const (
-	MaxBytes  = 4 << 20
-	mostSteps = 1_000_000 // through tasks and merged mappings, which aliases can multiply
+	maxBytes  = 4 << 20      // in a line of JSON, or in all other files together
+	mostText  = 4 * maxBytes // with every alias and reference written out
 	mostDepth = 32
 	mostFiles = 64
+	mostRoles = 1000
 )
 
 // A value is a YAML node, with where it came from.
@@ -69,27 +70,52 @@ func (v value) oneOrMore() []value {
 
 // Vars are variables gathered from files and extra variables. Later ones replace earlier ones.
 type Vars struct {
-	values       map[string]value
-	sources      []string
-	steps, files int
+	values  map[string]value
+	sources []string
+	used    usage
+}
+
+// usage is what counts against the limits.
+type usage struct{ files, bytes, text, roles int }
+
+var errExpands = fmt.Errorf("its aliases and references expand to more than %s bytes", textio.Grouped(mostText))
+
+// writtenOut returns a node's size with its aliases written out, as far as just past mostText. It remembers anchors.
+func writtenOut(node *yaml.Node, anchors map[*yaml.Node]int) int {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if size, known := anchors[node]; known {
+		return size
+	} else if node.Anchor != "" {
+		anchors[node] = mostText + 1 // for an alias inside its own anchor
+	}
+	const perNode = 3 // which lets the densest file without aliases pass
+	size := perNode + len(node.Value)
+	for _, child := range node.Content {
+		size = min(size+writtenOut(child, anchors), mostText+1)
+	}
+	if node.Anchor != "" {
+		anchors[node] = size
+	}
+	return size
 }
 
 // entries returns the keys of a mapping in lower case, with merged mappings included, or none for anything else.
-func (vs *Vars) entries(v value) map[string]value {
+func (v value) entries() map[string]value {
 	all := map[string]value{}
-	vs.merge(all, v, 0)
+	v.mergeInto(all)
 	return all
 }
 
-func (vs *Vars) merge(all map[string]value, v value, depth int) {
-	if vs.steps++; v.Node == nil || v.Kind != yaml.MappingNode || depth > mostDepth || vs.steps > mostSteps {
+func (v value) mergeInto(all map[string]value) {
+	if v.Node == nil || v.Kind != yaml.MappingNode {
 		return
 	}
-	vs.steps += len(v.Content)
 	for pair := range slices.Chunk(v.Content, 2) {
 		if merged := v.at(pair[1]); pair[0].Tag == "!!merge" {
 			for _, base := range slices.Backward(append(merged.items(), merged)) {
-				vs.merge(all, base, depth+1)
+				base.mergeInto(all)
 			}
 		}
 	}
@@ -103,18 +129,18 @@ func (vs *Vars) define(mappings ...value) {
 		vs.values = map[string]value{}
 	}
 	for _, v := range mappings {
-		if !v.empty() {
-			vs.merge(vs.values, v, 0)
-		}
+		v.mergeInto(vs.values)
 	}
 }
 
+var errManyFiles = fmt.Errorf("more than %d files of variables are read; does one include itself?", mostFiles)
+
 // ReadFile adds the variables of a variables file or a playbook.
 func (vs *Vars) ReadFile(name string) error {
-	if vs.files++; vs.files > mostFiles {
-		return fmt.Errorf("%s: more than %d files of variables", name, mostFiles)
+	if vs.used.files++; vs.used.files > mostFiles {
+		return fmt.Errorf("%s: %w", name, errManyFiles)
 	}
-	text, err := textio.ReadFile(name, MaxBytes)
+	text, err := textio.ReadFile(name, maxBytes)
 	if err != nil {
 		return err
 	}
@@ -123,6 +149,9 @@ func (vs *Vars) ReadFile(name string) error {
 
 // Read is ReadFile for a file's content.
 func (vs *Vars) Read(name string, text []byte) error {
+	if vs.used.bytes += len(text); vs.used.bytes > maxBytes {
+		return fmt.Errorf("%s: the files of variables are larger than the limit of %s bytes in all", name, textio.Grouped(maxBytes))
+	}
 	vs.sources = append(vs.sources, name)
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
@@ -131,7 +160,10 @@ func (vs *Vars) Read(name string, text []byte) error {
 		} else if err != nil {
 			return fmt.Errorf("%s is not valid YAML: %s%s", name, strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(text))
 		}
+		vs.used.text += writtenOut(&document, map[*yaml.Node]int{})
 		switch top := (value{source: name}).at(document.Content[0]); {
+		case vs.used.text > mostText:
+			return fmt.Errorf("%s: %w", name, errExpands)
 		case top.Kind == yaml.MappingNode:
 			vs.define(top)
 		case top.Kind == yaml.SequenceNode:
@@ -140,9 +172,6 @@ func (vs *Vars) Read(name string, text []byte) error {
 			}
 		case !top.empty():
 			return top.errorf("expected variables, such as ships and shots, or a playbook")
-		}
-		if vs.steps > mostSteps {
-			return fmt.Errorf("%s expands to more than %s items", name, textio.Grouped(mostSteps))
 		}
 	}
 }
@@ -183,7 +212,7 @@ func pairs(text string, line int) (*yaml.Node, error) {
 		node := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Trim(text[start:end], `"'`), Line: line}
 		if strings.HasPrefix(node.Value, "[") {
 			var document yaml.Node
-			if err := yaml.Unmarshal([]byte(node.Value), &document); err != nil {
+			if yaml.Unmarshal([]byte(node.Value), &document) != nil || writtenOut(&document, map[*yaml.Node]int{}) > 8*len(node.Value) {
 				return nil, fmt.Errorf("%s is not a list", textio.Quote(node.Value))
 			}
 			node = document.Content[0]
@@ -246,6 +275,9 @@ func (vs *Vars) resolve(v value) (value, error) {
 		next, ok := vs.values[strings.ToLower(match[1])]
 		if !ok {
 			return v, v.errorf("%s is not defined: give it with -e", match[1])
+		}
+		if vs.used.text += writtenOut(next.Node, map[*yaml.Node]int{}); vs.used.text > mostText {
+			return v, v.errorf("%w", errExpands)
 		}
 		v = next
 	}

@@ -61,12 +61,6 @@ func (r *Rules) Index(c Cell) int { return c.Row()*r.Width + c.Col() }
 // CellAt is the inverse of Index.
 func (r *Rules) CellAt(index int) Cell { return At(index%r.Width, index/r.Width) }
 
-// Equal reports whether two sets of rules are the same.
-func (r *Rules) Equal(other *Rules) bool {
-	return r.Width == other.Width && r.Height == other.Height && r.NoTouch == other.NoTouch &&
-		r.Silent == other.Silent && slices.Equal(r.Fleet, other.Fleet)
-}
-
 // Validate checks the limits, and that every ship has a name of its own and fits on the board alone.
 func (r *Rules) Validate() error {
 	if min(r.Width, r.Height) < 1 || max(r.Width, r.Height) > MaxSide {

@@ -2,6 +2,7 @@ package shipodds
 
 import (
 	"math/bits"
+	"reflect"
 	"testing"
 
 	"github.com/playout/playout/rng"
@@ -24,6 +25,12 @@ func TestChoicesDoNotDependOnTheTreeOrTheWorkers(t *testing.T) {
 		if len(digests) != 1 {
 			t.Errorf("%s gave the digests %v", name, digests)
 		}
+	}
+}
+
+func TestAFullTreeHasTheStatedSize(t *testing.T) {
+	if size := treeNodes * reflect.TypeFor[node]().Size(); size > 96<<20 {
+		t.Errorf("a full tree takes %d bytes, and the manual says 96 MiB", size)
 	}
 }
 

@@ -19,7 +19,7 @@ var inks = []color.RGBA{{153, 153, 153, 255}, {230, 159, 0, 255}, {204, 121, 167
 func drawShots(file string, results []*sim.Result) error {
 	chart := plot.New()
 	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = "Shots needed to sink a random fleet", "shots", "fleets sunk, %"
-	chart.Legend.Top, chart.Legend.Left = true, true
+	chart.Legend.Top, chart.Legend.Left, chart.Legend.Padding = true, true, 4
 	chart.X.Tick.Marker, chart.Y.Tick.Marker = everyTen(), everyTen()
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
@@ -35,6 +35,9 @@ func drawShots(file string, results []*sim.Result) error {
 			return err
 		}
 		line.Color, line.Width = inks[i], vg.Points(1.3)
+		if shooters[i].name == "exact" { // it lies on density's line
+			line.Dashes = []vg.Length{4, 4}
+		}
 		chart.Add(line)
 		chart.Legend.Add(fmt.Sprintf("%s, mean %.2f", shooters[i].name, result.MeanLength), line)
 	}
