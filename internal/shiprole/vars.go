@@ -227,9 +227,10 @@ func pairs(text string, line int) (*yaml.Node, error) {
 func bracketed(text string) int {
 	depth := 0
 	for i, c := range text {
-		if c == '[' {
+		switch c {
+		case '[':
 			depth++
-		} else if c == ']' {
+		case ']':
 			if depth--; depth == 0 {
 				return i + 1
 			}
