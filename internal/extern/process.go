@@ -140,12 +140,12 @@ func (p *process) exchange(ctx context.Context, message []byte, limit time.Durat
 	if fault.Kind == sim.FaultTimeout {
 		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit)
 		if p.program.command != "" && len(line) > 0 {
-			fault.Detail += ", but one came when its input was closed: " +
+			fault.Detail += ", but one came when its input was closed. Unless it was merely slow: " +
 				"read one line at a time, end each answer with a newline, and flush standard output"
 		}
 	}
-	if printed != "" && fault.Kind != sim.FaultFlood && !listen {
-		fault.Detail += "\n" + lastLines(adapterFrames.ReplaceAllString(printed, ""))
+	if printed = adapterFrames.ReplaceAllString(printed, ""); printed != "" && fault.Kind != sim.FaultFlood && !listen {
+		fault.Detail += "\n" + lastLines(printed)
 	}
 	return nil, printed, fault
 }

@@ -108,6 +108,17 @@ func TestPythonFaults(t *testing.T) {
 	}
 }
 
+func TestAReplayedCrashShowsOnlyTheBotsOwnFrames(t *testing.T) {
+	arena := solo(t, time.Minute, pythonBot(t, template+"        import faulthandler, os; faulthandler.dump_traceback(); os._exit(1)\n"))
+	replay, err := arena.Replay(t.Context(), 1, 0, []int{0})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if printed := replay.Steps[0].Turns[0].Printed; !strings.Contains(printed, "line 9 in action") || strings.Contains(printed, "<playout_") {
+		t.Error(printed)
+	}
+}
+
 func TestIllegalActionsFromPythonAreNoFaults(t *testing.T) {
 	arena := solo(t, time.Minute, pythonBot(t, template+"        return choice([(False, 77), [0, -1], (True, 10**30), ([], self.room)])\n"))
 	if result := runGames(t, arena, 20, 1); result.Seats[0].Faults != 0 || result.MeanLength != 30 {

@@ -82,7 +82,7 @@ func Differences(was, now Job) []string {
 	differs("--seed", was.Spec.Seed, now.Spec.Seed)
 	differs("the number of seats", was.Spec.Seats, now.Spec.Seats)
 	list = append(list, settingDifferences("", was.Spec.Settings, now.Spec.Settings)...)
-	if !differs("the list of bots", fmt.Sprintf("%q", was.Spec.Bots), fmt.Sprintf("%q", now.Spec.Bots)) {
+	if !differs("the list of bots", quotedAsStored(was.Spec.Bots), quotedAsStored(now.Spec.Bots)) {
 		for i, bot := range now.Spec.Bots {
 			if slices.Index(now.Spec.Bots, bot) == i && hashOf(was, i) != hashOf(now, i) {
 				list = append(list, fmt.Sprintf("the file of bot %s has changed: its hash was %.12q, and is now %.12q",
@@ -97,6 +97,15 @@ func Differences(was, now Job) []string {
 	differs("--alpha", orUnset(was.Test.Alpha), orUnset(now.Test.Alpha))
 	differs("--beta", orUnset(was.Test.Beta), orUnset(now.Test.Beta))
 	return list
+}
+
+// quotedAsStored replaces the bytes of a file's name that are not UTF-8, as JSON does.
+func quotedAsStored(names []string) string {
+	stored := make([]string, len(names))
+	for i, name := range names {
+		stored[i] = string([]rune(name))
+	}
+	return fmt.Sprintf("%q", stored)
 }
 
 func hashOf(j Job, bot int) string {

@@ -109,3 +109,12 @@ func TestTheLogIsTheSameOnAnyWorkersAndAddsUpToTheResult(t *testing.T) {
 		}
 	}
 }
+
+func TestANameThatIsNotUTF8SurvivesStorage(t *testing.T) {
+	var stored job.Job
+	now := job.Job{Spec: catalog.Spec{Settings: []byte("{}"), Bots: []string{"caf\xe9\xe9.py"}}}
+	text, _ := json.Marshal(now)
+	if err := json.Unmarshal(text, &stored); err != nil || job.Differences(stored, now) != nil {
+		t.Errorf("%v, %v", err, job.Differences(stored, now))
+	}
+}

@@ -17,8 +17,11 @@ import (
 func runReplay(r *job.Result) string { return r.Job.ReplayCommand(sim.InOrder(r.Job.Spec.Seats)) }
 
 func speedLine(perSecond float64, workers int, seconds float64, digest sim.Digest) string {
-	return fmt.Sprintf("%s games a second on %s (%.2f s), digest %s",
-		textio.Grouped(uint64(perSecond)), textio.Counted(workers, "worker"), seconds, digest)
+	rate := textio.Grouped(uint64(perSecond))
+	if perSecond < 10 {
+		rate = fmt.Sprintf("%.2g", perSecond)
+	}
+	return fmt.Sprintf("%s games a second on %s (%.2f s), digest %s", rate, textio.Counted(workers, "worker"), seconds, digest)
 }
 
 func runDocument(result *job.Result) document {
@@ -175,6 +178,7 @@ func marginText(r *match.ComparisonResult) string {
 
 func verdictLine(r *match.ComparisonResult) string {
 	a, b := r.Bots[0].Bot, r.Bots[1].Bot
+	atEnd := r.Partial || r.Pool > 0 && r.Deals >= r.Pool
 	switch {
 	case r.Verdict == match.AIsBetter:
 		return fmt.Sprintf("A is better: %s beats %s.", a, b)
@@ -184,7 +188,9 @@ func verdictLine(r *match.ComparisonResult) string {
 		return fmt.Sprintf("Equal: %s and %s had the same result in every game.", a, b)
 	case r.Verdict == match.Equal:
 		return fmt.Sprintf("Equal: %s and %s differ by less than %s.", a, b, marginText(r))
-	case r.Partial || r.Pool > 0 && r.Deals >= r.Pool:
+	case atEnd && !r.CI95.Contains(0):
+		return fmt.Sprintf("Undecided between %s and %s: the interval leaves out 0, but the test needs more deals.", a, b)
+	case atEnd:
 		return fmt.Sprintf("Undecided: the evidence does not separate %s and %s, nor show them equal.", a, b)
 	default:
 		return fmt.Sprintf("Undecided between %s and %s: raise --games, or widen --margin.", a, b)

@@ -81,6 +81,15 @@ func TestANameCannotForgeALine(t *testing.T) {
 	}
 }
 
+func TestTheWordsAgreeWithTheFigures(t *testing.T) {
+	results := oddlyNamedResult(t, job.Compare, 6, nil)
+	r := results[0].Compare
+	r.Partial, r.CI95.Low, r.CI95.High, r.GamesPerSecond = true, 0.1, 0.9, 0.29
+	if text := written(report.Text, results); !strings.Contains(text, "the test needs more deals") || !strings.Contains(text, "\n0.29 games a second") {
+		t.Error(text)
+	}
+}
+
 func TestThePageOfALongGameIsBounded(t *testing.T) {
 	const steps = 50_000
 	replay, painted := &sim.Replay{StepName: "tic"}, 0
