@@ -44,8 +44,8 @@ var abilityNames = []string{
 // IsAction reports whether using the ability spends a turn.
 func (a Ability) IsAction() bool { return a >= Walk && a <= Light }
 
-// Aimed reports whether the ability is an action that takes a direction.
-func (a Ability) Aimed() bool { return a >= Walk && a <= Throw }
+// aimed reports whether the ability is an action that takes a direction.
+func (a Ability) aimed() bool { return a >= Walk && a <= Throw }
 
 func (a Ability) word() string {
 	if a >= abilityCount {
@@ -108,7 +108,7 @@ func (s Abilities) Names() []string {
 func (s Abilities) Actions() []Action {
 	var actions []Action
 	for _, a := range s.List() {
-		if a.Aimed() {
+		if a.aimed() {
 			actions = append(actions, Action{a, Forward}, Action{a, Right}, Action{a, Backward}, Action{a, Left})
 		} else if a.IsAction() {
 			actions = append(actions, Action{Do: a})
@@ -125,7 +125,7 @@ type Action struct {
 }
 
 func (a Action) String() string {
-	if a.Do.Aimed() {
+	if a.Do.aimed() {
 		return a.Do.word() + ":" + a.Toward.String()
 	}
 	return a.Do.word()
@@ -134,16 +134,16 @@ func (a Action) String() string {
 // ParseAction reads NAME or NAME:DIRECTION, with or without Ruby's exclamation mark. The direction defaults to
 // forward, and to backward for pivot.
 func ParseAction(text string) (Action, error) {
-	name, direction, aimed := strings.Cut(text, ":")
+	name, direction, directed := strings.Cut(text, ":")
 	do, err := textio.Choose("action", strings.TrimSuffix(strings.TrimSpace(name), "!"), abilityNames[:Light+1])
 	if err != nil {
 		return Action{}, err
 	}
 	action := Action{Do: Ability(do)}
 	switch {
-	case aimed && !action.Do.Aimed():
+	case directed && !action.Do.aimed():
 		return Action{}, fmt.Errorf("%s takes no direction", action)
-	case aimed:
+	case directed:
 		toward, err := textio.Choose("direction", direction, directionNames)
 		if err != nil {
 			return Action{}, err

@@ -44,12 +44,24 @@ module RubyWarrior
         @position = Position.new(@floor, 0, 0, 0)
         @warrior = Units::Warrior.new(@position, WARRIOR_ABILITIES[level['abilities']], name)
         @bombs = []
+        @news = ''
         @others = level['units'].map { |unit| place(*unit) }
         everybody.push(@warrior, *@others)
       end
 
-      def feel(turns) = @position.next_space(turns)
-      def look(turns) = @position.next_spaces(turns)
+      # The adjacent square, after some quarter turns clockwise.
+      def feel(turns)
+        way = (@facing + turns) & 3
+        Space.new(@floor, @x + Position::EASTWARD[way], @y + Position::SOUTHWARD[way])
+      end
+
+      def look(turns)
+        east = Position::EASTWARD[way = (@facing + turns) & 3]
+        south = Position::SOUTHWARD[way]
+        [Space.new(@floor, column = @x + east, row = @y + south), Space.new(@floor, column += east, row += south),
+         Space.new(@floor, column + east, row + south)]
+      end
+
       def health = @warrior.health
       def listen = @others.filter_map { |unit| unit.position&.space }
 
@@ -66,9 +78,11 @@ module RubyWarrior
       private
 
       def move(column, row, facing)
+        return if column == @x && row == @y && facing == @facing
+
         @squares[@square] = nil if @square
         @squares[@square = (row * @width) + column] = @warrior
-        @position.__send__(:mirror, column, row, facing)
+        @position.__send__(:mirror, @x = column, @y = row, @facing = facing)
       end
 
       def place(kind, column, row, facing, fuse)
@@ -82,13 +96,19 @@ module RubyWarrior
       def read_news(news)
         @warrior.__send__(:mirror_score, news.byteslice(0, 5).to_i)
         at = 3
-        @others.each { |unit| update_unit(unit, news.getbyte(at += 2) - 48 - 16, news.getbyte(at + 1) - 48) }
+        @others.each do |unit|
+          health = news.getbyte(at += 2)
+          flags = news.getbyte(at + 1)
+          next if health == @news.getbyte(at) && flags == @news.getbyte(at + 1)
+
+          update_unit(unit, health - 48 - 16, flags - 48)
+        end
         @news = news
       end
 
       # Health is sent raised by 16. The flags are 2 for a unit that is bound, plus 1 for one that is on the floor.
       def update_unit(unit, health, flags)
-        @squares[@squares.index(unit)] = nil if flags.even? && unit.position
+        @squares[@squares.index(unit)] = nil if flags.even?
         unit.__send__(:mirror, health, flags >= 2, flags.odd?)
       end
     end

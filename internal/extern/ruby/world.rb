@@ -92,7 +92,6 @@ module RubyWarrior
     RELATIVE_DIRECTIONS = %i[forward right backward left].freeze
     EASTWARD = [0, 1, 0, -1].freeze
     SOUTHWARD = [-1, 0, 1, 0].freeze
-    private_constant :EASTWARD, :SOUTHWARD
 
     attr_reader :floor
 
@@ -110,22 +109,6 @@ module RubyWarrior
     def relative_direction_of(space) = relative_direction(direction_of(space))
     def relative_direction_of_stairs = relative_direction_of(@floor.stairs_space)
     def inspect = "#<#{self.class} #{@x},#{@y} facing #{direction}>"
-
-    # The adjacent square, after some quarter turns clockwise.
-    def next_space(turns)
-      way = (@direction_index + turns) & 3
-      Space.new(@floor, @x + EASTWARD[way], @y + SOUTHWARD[way])
-    end
-
-    # The next three squares, likewise.
-    def next_spaces(turns)
-      east = EASTWARD[way = (@direction_index + turns) & 3]
-      south = SOUTHWARD[way]
-      column = @x
-      row = @y
-      [Space.new(@floor, column += east, row += south), Space.new(@floor, column += east, row += south),
-       Space.new(@floor, column + east, row + south)]
-    end
 
     def translate_offset(forward, right)
       east = EASTWARD[@direction_index]
