@@ -2,7 +2,7 @@ RESULTS += results-cluster
 .PHONY: results-cluster
 
 # Needs Linux, temporal on PATH and an idle machine. It also rewrites the estimate in docs/cluster.md.
-CLUSTER_TIME ?= 63s
+CLUSTER_TIME ?= 80s
 results-cluster:
 	programs=$$(mktemp -d) && trap 'rm -rf $$programs' EXIT && \
 	$(GO) build -o $$programs ./cmd/... ./internal/results/cluster && \

@@ -15,7 +15,7 @@ import (
 
 func main() {
 	programs := flag.String("programs", ".", "the folder of playout and playout-cluster")
-	length := flag.Duration("time", 63*time.Second, "how long the job should last")
+	length := flag.Duration("time", 80*time.Second, "how long the job should last")
 	flag.Parse()
 	if err := run(*programs, *length); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,20 +27,32 @@ import (
 const command = "run wumpus --bot hunter"
 
 type figures struct {
-	Processor, Server string
-	Local, Cluster    timed
-	Memory            []float64 // of the worker, in MB, each second
-	SmallestJob       time.Duration
-	Shard             shardCost
+	Processor, Server    string
+	Before, After        timed // the parts of the local run
+	Cluster              timed
+	Memory               []float64     // of the worker, in MB, each second
+	WorkerCPU, ServerCPU time.Duration // during the cluster's job
+	SmallestJob          time.Duration
+	Shard                shardCost
 }
 
 // A timed is a result with the time from the start of its command to the exit.
 type timed struct {
 	sim.Result
 	wall time.Duration
+	// These are processor times: of the command, and of the whole machine.
+	own, machine time.Duration
 }
 
-func (t timed) rate() float64 { return float64(t.Games) / t.wall.Seconds() }
+func (t timed) played() uint64 { return t.Games - t.ResumedFrom }
+func (t timed) rate() float64  { return float64(t.played()) / t.wall.Seconds() }
+
+const round = 10_000
+
+// gamesIn returns a round number of games that take a little over some time.
+func (t timed) gamesIn(length time.Duration) uint64 {
+	return (uint64(t.rate()*length.Seconds())/round + 1) * round
+}
 
 // A shardCost is the mean over some trivial shards.
 type shardCost struct {
@@ -70,37 +81,47 @@ func measure(ctx context.Context, programs string, length time.Duration) (f figu
 	}
 	f.Server, f.Processor = string(regexp.MustCompile(`[\d.]+`).Find(regexp.MustCompile(`Server [\d.]+`).Find(text))), field("/proc/cpuinfo", "model name")
 
-	// The local run has the machine to itself: the server starts after it.
-	games, err := r.gamesFor(ctx, length)
+	// The local run comes in two parts, around the cluster's, so that a drift in the machine's speed cancels out.
+	checkpoint := "--checkpoint=" + filepath.Join(folder, "checkpoint.json")
+	half, err := r.gamesFor(ctx, length/2)
 	if err != nil {
 		return f, err
 	}
-	if f.Local, err = r.play(ctx, "playout", games); err != nil {
+	if f.Before, err = r.play(ctx, "playout", half, checkpoint); err != nil {
 		return f, err
 	}
-	if err := r.server.Start(); err != nil {
+	games := max(f.Before.gamesIn(length), half+half/2)
+	if err := r.measureCluster(ctx, games, &f); err != nil {
 		return f, err
+	}
+	if f.After, err = r.play(ctx, "playout", games, checkpoint); err == nil && f.Cluster.Digest != f.After.Digest {
+		err = fmt.Errorf("the cluster's digest is %v, and the local run's %v", f.Cluster.Digest, f.After.Digest)
+	}
+	return f, err
+}
+
+func (r rig) measureCluster(ctx context.Context, games uint64, f *figures) (err error) {
+	if err := r.server.Start(); err != nil {
+		return err
 	}
 	defer r.server.Kill()
 	worker := r.command(ctx, "playout-cluster", "worker")
 	if err := worker.Start(); err != nil {
-		return f, err
+		return err
 	}
 	defer func() { _, _ = worker.Process.Kill(), worker.Wait() }()
 
 	if f.SmallestJob, err = r.smallestJob(ctx); err != nil {
-		return f, err
+		return err
 	}
-	memory := sampleMemory(worker.Process.Pid)
+	memory, workerBefore, serverBefore := sampleMemory(worker.Process.Pid), cpuTime(worker.Process.Pid), cpuTime(r.server.Pid())
 	f.Cluster, err = r.play(ctx, "playout-cluster", games)
+	f.WorkerCPU, f.ServerCPU = cpuTime(worker.Process.Pid)-workerBefore, cpuTime(r.server.Pid())-serverBefore
 	if f.Memory = memory(); err != nil {
-		return f, err
-	}
-	if f.Cluster.Digest != f.Local.Digest {
-		return f, fmt.Errorf("the cluster's digest is %v, and the local run's %v", f.Cluster.Digest, f.Local.Digest)
+		return err
 	}
 	f.Shard, err = r.trivialShards(ctx)
-	return f, err
+	return err
 }
 
 func (r rig) command(ctx context.Context, program, words string) *exec.Cmd {
@@ -109,24 +130,26 @@ func (r rig) command(ctx context.Context, program, words string) *exec.Cmd {
 	return cmd
 }
 
-func (r rig) play(ctx context.Context, program string, games uint64) (t timed, err error) {
-	start := time.Now()
-	text, err := r.command(ctx, program, fmt.Sprint(command, " --json --games ", games)).Output()
+func (r rig) play(ctx context.Context, program string, games uint64, flags ...string) (t timed, err error) {
+	cmd := r.command(ctx, program, fmt.Sprint(command, " --json --games ", games))
+	cmd.Args = append(cmd.Args, flags...)
+	start, before := time.Now(), machineTime()
+	text, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return t, fmt.Errorf("%w: %s", err, exit.Stderr)
 	} else if err != nil {
 		return t, err
 	}
-	t.wall = time.Since(start)
+	t.wall, t.machine = time.Since(start), machineTime()-before
+	t.own = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return t, json.Unmarshal(text, &t.Result)
 }
 
-// gamesFor returns a round number of games that take a little over some time.
+// gamesFor is gamesIn for a trial run of about a second.
 func (r rig) gamesFor(ctx context.Context, length time.Duration) (uint64, error) {
-	const round = 10_000
 	for games := uint64(round); ; games *= 2 {
 		if t, err := r.play(ctx, "playout", games); err != nil || t.wall > time.Second {
-			return (uint64(t.GamesPerSecond*length.Seconds())/round + 1) * round, err
+			return t.gamesIn(length), err
 		}
 	}
 }
@@ -208,8 +231,14 @@ func (r rig) submitTrivial(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	os.Clearenv() // the user's own settings for Temporal must not apply
-	target, err := cluster.Connection{"TEMPORAL_ADDRESS": r.server.Address}.Target()
+	for _, pair := range os.Environ() { // the user's own settings for Temporal must not apply
+		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "TEMPORAL_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+	target, err := cluster.Connection{
+		"TEMPORAL_ADDRESS": r.server.Address, "TEMPORAL_CONFIG_FILE": filepath.Join(r.server.Folder, "temporal.toml"),
+	}.Target()
 	if err != nil {
 		return err
 	}
@@ -219,47 +248,4 @@ func (r rig) submitTrivial(ctx context.Context, id string) error {
 	}
 	defer client.Close()
 	return client.Submit(ctx, id, state)
-}
-
-// field returns a value from one of /proc's files of "name: value" lines.
-func field(file, name string) string {
-	text, _ := os.ReadFile(file)
-	for line := range strings.Lines(string(text)) {
-		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
-			return strings.TrimSpace(value)
-		}
-	}
-	return "unknown"
-}
-
-// sampleMemory notes a process's resident memory each second, until the function that it returns is called.
-func sampleMemory(pid int) func() []float64 {
-	quit, all := make(chan struct{}), make(chan []float64)
-	go func() {
-		var samples []float64
-		for ticks := time.Tick(time.Second); ; {
-			select {
-			case <-ticks:
-				kB, _ := strconv.ParseFloat(strings.TrimSuffix(field(fmt.Sprintf("/proc/%d/status", pid), "VmRSS"), " kB"), 64)
-				samples = append(samples, kB/1024)
-			case <-quit:
-				all <- samples
-				return
-			}
-		}
-	}()
-	return func() []float64 {
-		close(quit)
-		return <-all
-	}
-}
-
-func cpuTime(pid int) time.Duration {
-	const tick = 10 * time.Millisecond
-	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	var user, system time.Duration
-	if fields := strings.Fields(string(text)); len(fields) > 14 {
-		_, _ = fmt.Sscan(fields[13]+" "+fields[14], &user, &system)
-	}
-	return (user + system) * tick
 }

@@ -19,18 +19,29 @@ func (f figures) report() string {
 	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
 	line("# The cluster against a local run\n")
 	line("Made by `make results-cluster` on %s (%s), with %s and Temporal's development server %s.\n",
-		f.Processor, textio.Counted(f.Local.Workers, "core"), runtime.Version(), f.Server)
+		f.Processor, textio.Counted(f.Before.Workers, "core"), runtime.Version(), f.Server)
 	line("## Throughput\n")
-	line("The job is `%s --games %d`.\n", command, f.Local.Games)
-	line("| program | seconds | games a second | digest |\n|---|--:|--:|---|")
-	for i, t := range []timed{f.Local, f.Cluster} {
-		line("| `%s` | %.1f | %s | `%v` |", []string{"playout", "playout-cluster"}[i], t.wall.Seconds(), textio.Grouped(uint64(t.rate())), t.Digest)
+	line("The job is `%s --games %d`. Both programs end with the digest `%v`.\n", command, f.Cluster.Games, f.Cluster.Digest)
+	line("| run | games | seconds | games a second | processor seconds | of other programs |\n|---|--:|--:|--:|--:|--:|")
+	row := func(name string, t timed) {
+		line("| %s | %s | %.1f | %s | %.1f | %.1f |", name, textio.Grouped(t.played()), t.wall.Seconds(),
+			textio.Grouped(uint64(t.rate())), t.own.Seconds(), max(t.machine-t.own, 0).Seconds())
 	}
+	local, all := f.After, f.Cluster
+	local.ResumedFrom, local.wall = 0, local.wall+f.Before.wall
+	local.own, local.machine = local.own+f.Before.own, local.machine+f.Before.machine
+	all.own += f.WorkerCPU + f.ServerCPU
+	row("`playout-cluster`", all)
+	row("`playout`", local)
+	row("`playout`, the part before", f.Before)
+	row("`playout`, the part after", f.After)
 	line("\nThe cluster plays **%.1f%%** of the local run's games a second. The target is 90%%, on a job of a minute or more.",
-		100*f.Cluster.rate()/f.Local.rate())
-	if f.Cluster.wall < time.Minute {
+		100*all.rate()/local.rate())
+	if all.wall < time.Minute {
 		line("This job was shorter than that.")
 	}
+	line("The worker had %.1f%% of the cores' time, the server %.1f%% and the submitter %.1f%%.",
+		f.share(f.WorkerCPU), f.share(f.ServerCPU), f.share(f.Cluster.own))
 	line("\n## The worker's memory\n")
 	line("| part of the job | most resident memory |\n|---|--:|")
 	for i, name := range []string{"first", "second", "third", "last"} {
@@ -48,19 +59,25 @@ func (f figures) report() string {
 	line(`
 ## Method
 
-- Each program runs the job once, with its default flags, and is timed from its start to its exit.
-- The local run comes first, with no server. Then one worker, the submitter and the server (with an SQLite file) all
-  share the same cores, so the server's work counts against the cluster.
+- Each program is timed from its start to its exit. The local run stops halfway at a checkpoint, and goes on after the
+  cluster's run, so that a steady drift in the machine's speed cancels out. The gap between its parts shows the noise.
+- One worker, the submitter and the server (with an SQLite file) share the same cores, so the server's work counts
+  against the cluster. No server runs during the local run. Processor times come from /proc.
 - The worker's resident memory is read each second.
 - The trivial shards hold one game each. They are those of one run of the real workflow, timed by its history.`)
 	return b.String()
+}
+
+// share returns a processor time as a percentage of what the cores had during the cluster's job.
+func (f figures) share(cpu time.Duration) float64 {
+	return 100 * cpu.Seconds() / f.Cluster.wall.Seconds() / float64(f.Before.Workers)
 }
 
 // estimate scales the cost of a shard to a large crew, as the workflow would pace it.
 func (c shardCost) estimate() string {
 	const workers = 1000
 	shardTime := cluster.ShardTimeFor(workers, 0).Seconds()
-	perSecond := workers / shardTime
+	perSecond, heartbeat := workers/shardTime, cluster.HeartbeatTimeFor(cluster.ShardTimeFor(workers, 0)).Seconds()
 	var b strings.Builder
 	row := func(what, how, format string, args ...any) {
 		fmt.Fprintf(&b, "| %s | %s | %s |\n", what, how, fmt.Sprintf(format, args...))
@@ -72,8 +89,7 @@ func (c shardCost) estimate() string {
 	row("the load on the job's one workflow", "shards a second, times "+ms(c.wall)+" if none overlap", "%.0f%%", 100*perSecond*c.wall.Seconds())
 	row("the server's cores for shards", "shards a second, times the measured "+ms(c.serverCPU), "%.1f", perSecond*c.serverCPU.Seconds())
 	row("history written", fmt.Sprintf("shards a second, times the measured %.1f kB", c.bytes/1000), "%.0f MB an hour", perSecond*c.bytes*3600/1e6)
-	row("heartbeats a second", "one for each worker in "+fmt.Sprint(cluster.HeartbeatTimeFor(cluster.ShardTimeFor(workers, 0)).Round(time.Second)), "%.0f",
-		workers/cluster.HeartbeatTimeFor(cluster.ShardTimeFor(workers, 0)).Seconds())
+	row("heartbeats a second", fmt.Sprintf("one for each worker in %.0f s", heartbeat), "%.0f", workers/heartbeat)
 	return b.String()
 }
 
