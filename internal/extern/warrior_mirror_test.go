@@ -50,7 +50,7 @@ func TestRubySpacesInTheDarkAnswerAsTheEngineDoes(t *testing.T) {
 			flags := ""
 			for i, set := range []bool{s.Wall(), s.Empty(), s.Stairs(), s.Enemy(), s.Captive(), s.Ticking()} {
 				if set {
-					flags += "W_>ECT"[i : i+1]
+					flags += []string{"W", "_", ">", "E", "C", "T"}[i]
 				}
 			}
 			if s.Known() {
