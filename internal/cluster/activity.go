@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/playout/playout/gen/mazegen"
+	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/sim"
 )
@@ -32,11 +34,22 @@ type shardWorker struct {
 	idle  *time.Timer
 }
 
-// An openJob lasts from shard to shard, so that bots start once and keep what they have cached.
+// An openJob lasts from shard to shard, so that bots in other processes start once, and shared tables are made once.
 type openJob struct {
 	key    string
 	work   *job.Work
 	runner *sim.Runner[*job.Tally]
+}
+
+// renew gives built-in bots fresh engines. A job's first games come in ranges so short that one core may allocate the
+// engines of several, which then share cache lines, and play much slower for as long as they last.
+func (o *openJob) renew() error {
+	if slices.ContainsFunc(o.work.Job.Spec.Bots, catalog.IsExternal) {
+		return nil
+	}
+	old := o.runner
+	o.runner = sim.NewRunner(o.work, old.Workers())
+	return old.Close()
 }
 
 // A refusal is why this worker cannot do any shard of a job.
@@ -142,7 +155,7 @@ func (w *shardWorker) openJob(j job.Job, cores int) (*openJob, error) {
 	}
 	key := fmt.Sprint(cores, string(text))
 	if w.open != nil && w.open.key == key {
-		return w.open, nil
+		return w.open, w.open.renew()
 	}
 	w.closeJob()
 	work, err := w.Bots.open(j)
