@@ -20,7 +20,7 @@ type Job struct {
 // Run plays a job with the given number of workers, or one for each core if that is 0. If it is cancelled or a bot
 // panics, it returns the error together with the result so far, marked as partial.
 func Run(ctx context.Context, job Job, workers int) (*Result, error) {
-	if err := job.Check(); err != nil {
+	if err := job.Validate(); err != nil {
 		return nil, err
 	}
 	runner, start := NewRunner(job, workers), time.Now()
@@ -34,8 +34,8 @@ func Run(ctx context.Context, job Job, workers int) (*Result, error) {
 	return result, err
 }
 
-// Check tells whether the job can be run.
-func (j Job) Check() error {
+// Validate tells whether the job can be run.
+func (j Job) Validate() error {
 	switch {
 	case j.Arena == nil:
 		return fmt.Errorf("the job has no arena")

@@ -65,6 +65,7 @@ func Execute(root *cobra.Command) int {
 
 	cobra.EnableCaseInsensitive = true
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlagError)
 	root.Version = version()
 	root.AddCommand(versionCommand())
 	profiling, started := addProfileFlags(root), false

@@ -85,7 +85,7 @@ func (w *Work) prepare() (err error) {
 	case Run:
 		w.run = sim.Job{Arena: w.Arena, Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
 		w.plan = widen(w.run.Plan(), func(t *Tally) *sim.Tally { return t.Run })
-		return w.run.Check()
+		return w.run.Validate()
 	case Compare:
 		options := match.CompareOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision, Test: j.Test}
 		if w.comparison, err = match.NewComparison(w.Arena, options); err == nil {
