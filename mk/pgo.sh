@@ -4,8 +4,6 @@
 set -euo pipefail
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-"${GO:-go}" build -pgo=off -o "$stage/playout" ./cmd/playout
+"${GO:-go}" build -pgo=off -trimpath -o "$stage/playout" ./cmd/playout
 "$stage/playout" bench --quick --samples 3 --profile cpu --profile-dir "$stage" >/dev/null
-# The compiler reads neither labels nor the harness's own timing loop.
-"${GO:-go}" tool pprof -proto -taghide . -ignore 'bench\.PCGNanos' -output "$stage/default.pgo" "$stage/cpu.pprof"
-mv "$stage/default.pgo" "$1"
+"${GO:-go}" run ./internal/results/pgo "$stage/cpu.pprof" "$1"
