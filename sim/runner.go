@@ -68,6 +68,8 @@ const (
 	sliceTime = time.Second          // how long workers run between merges
 	claimTime = 2 * time.Millisecond // a worker doubles its claims until one takes this long
 	maxClaim  = 1 << 16
+
+	meetingTime = 5 * time.Millisecond // the longest that a new worker waits for the others
 )
 
 // A Runner spreads a task over workers. They claim ranges from an atomic counter and keep their own tallies, so
@@ -152,9 +154,23 @@ func (r *Runner[T]) Range(ctx context.Context, first, end uint64) (T, error) {
 
 // A claims is the counter that the workers of one slice share.
 type claims struct {
-	next atomic.Uint64
-	stop atomic.Bool
-	end  uint64
+	next  atomic.Uint64
+	stop  atomic.Bool
+	end   uint64
+	cores int // how many of the workers can run at once
+	// New workers meet before they set up, and again once each has its first range, in which engines are made.
+	settingUp, starting meeting
+}
+
+// A meeting holds new workers until each core has one. Go allocates from memory that belongs to the core, so workers
+// that set up one after another on the same core would share cache lines, and could lose over half of their speed.
+type meeting struct{ arrived atomic.Int64 }
+
+// attend spins, since a worker that slept would give up its core.
+func (m *meeting) attend(crew int) {
+	m.arrived.Add(1)
+	for start := time.Now(); m.arrived.Load() < int64(crew) && time.Since(start) < meetingTime; {
+	}
 }
 
 // slice works from first towards end for about sliceTime. Every claimed range is finished, so what it adds to the
@@ -165,6 +181,7 @@ func (r *Runner[T]) slice(ctx context.Context, first, end uint64, tally T) (reac
 	defer context.AfterFunc(ctx, func() { shared.stop.Store(true) })()
 
 	lanes := r.lanes[:min(uint64(len(r.lanes)), end-first)]
+	shared.cores = min(len(lanes), runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
 	for i := range lanes {
 		running.Go(func() {
@@ -191,8 +208,12 @@ func (r *Runner[T]) slice(ctx context.Context, first, end uint64, tally T) (reac
 }
 
 func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error {
+	isNew := l.worker == nil
+	if isNew {
+		shared.settingUp.attend(shared.cores)
+	}
 	l.tally, l.failedAt = r.task.NewTally(), 0
-	if l.worker == nil {
+	if isNew {
 		worker, err := r.task.NewWorker()
 		if err != nil {
 			return err
@@ -207,6 +228,10 @@ func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error 
 		left := shared.end - min(shared.next.Load(), shared.end)
 		size := max(min(l.claim, left/(2*crew)), min(l.grain, left/crew), 1)
 		first := shared.next.Add(size) - size
+		if isNew {
+			shared.starting.attend(shared.cores)
+			start, isNew = time.Now(), false
+		}
 		if first >= shared.end {
 			break
 		}
