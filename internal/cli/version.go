@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/internal/catalog"
 )
 
@@ -34,8 +35,8 @@ func versionCommand() *cobra.Command {
 			for _, game := range catalog.Games() {
 				rules = append(rules, fmt.Sprint(game.About().Name, " ", game.About().Rules))
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s %s/%s)\nrules: %s\n",
-				cmd.Root().Name(), version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(rules, ", "))
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s %s/%s)\nrules: %s\nmaze generator: %d\n",
+				cmd.Root().Name(), version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(rules, ", "), mazegen.Version)
 			return err
 		},
 	}
