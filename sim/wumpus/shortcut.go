@@ -41,7 +41,7 @@ type runner struct {
 	room   int
 	arrows int
 	back   board.Word // the room that it last walked from; empty after a flight
-	target int        // of this round's move or shot
+	target int        // of this round's shot
 }
 
 // piles holds arrows by room. A count means something only while its room is in the set, so clearing is one store.

@@ -45,42 +45,27 @@ func (h *heat) runner(seat int) *runner { return &h.runners[uint(seat)%MaxPlayer
 
 // play is engine.Apply round after round, with the bots' choices made on the spot.
 func (h *heat) play() {
-	cave, lane, runners := &h.exits, uint(h.lane)%lanes, &h.runners
-	active, cautious, fixed := h.active, h.cautious, h.bats|h.pits
-	occupied, quarry := h.survey()
+	cave, lane := &h.exits, uint(h.lane)%lanes
+	all, still := h.survey(h.alive), h.survey(h.alive&^h.active)
 	for {
 		h.round++
+		quarry := all.shared
 		if h.mortal {
 			quarry = board.Bit(h.wumpus)
 		}
-		var shooters, endangered sim.Seats
-		hazards := fixed | board.Bit(h.wumpus)
-		for acting := h.alive & active; acting != 0; acting = acting.Rest() {
-			seat := acting & -acting
-			r := &runners[uint(seat.First())%MaxPlayers]
-			exits := cave[uint(r.room)%wordRooms][lane]
-			shoots := r.arrows > 0 && exits&quarry != 0
-			if cautious&seat != 0 && exits&h.pits != 0 && r.back != 0 && !shoots {
-				r.target = r.back.First()
-			} else {
-				r.target = nthExit(exits, r.stream.Below(exits.Count()))
-			}
-			if shoots {
-				shooters |= seat
-			}
-		}
-		if h.loot.rooms&occupied != 0 {
+		var unarmed sim.Seats
+		if h.loot.rooms&all.occupied != 0 {
+			// Bots choose on what they sensed, before they rob.
+			unarmed = h.unarmed()
 			h.collect(&h.loot)
 		}
-		for movers := h.alive & active &^ shooters; movers != 0; movers = movers.Rest() {
-			r := &runners[uint(movers.First())%MaxPlayers]
-			r.back, r.room = board.Bit(r.room), r.target
-			endangered |= movers & -movers & -sim.Seats(hazards>>(uint(r.room)%wordRooms)&1)
+		var shooters sim.Seats
+		shooters, all = h.act(h.alive&h.active, unarmed, quarry, still)
+		if all.occupied&(h.bats|h.pits|board.Bit(h.wumpus)) != 0 {
+			h.meetHazards(h.alive & h.active &^ shooters)
+			all = h.survey(h.alive)
 		}
-		if endangered != 0 {
-			h.meetHazards(endangered)
-		}
-		if occupied, quarry = h.survey(); h.loose.rooms&occupied != 0 {
+		if h.loose.rooms&all.occupied != 0 {
 			h.collect(&h.loose)
 		}
 		if shooters != 0 {
@@ -90,7 +75,7 @@ func (h *heat) play() {
 		}
 		if shooters != 0 || h.round > h.deathmatch {
 			lair := cave[uint(h.wumpus)%wordRooms][lane]
-			if h.wumpus = nthExit(lair, h.chance.Below(lair.Count())); occupied.Has(h.wumpus) {
+			if h.wumpus = nthExit(lair, h.chance.Below(lair.Count())); all.occupied.Has(h.wumpus) {
 				h.kill(h.in(h.wumpus), eaten)
 			}
 		}
@@ -102,25 +87,61 @@ func (h *heat) play() {
 				return
 			}
 			h.justDied = 0
-			occupied, quarry = h.survey()
+			all, still = h.survey(h.alive), h.survey(h.alive&^h.active)
 		}
 		if uint(h.round)%arrowEvery == 0 {
-			h.loose.add(h.emptyRoom(occupied), 1)
+			h.loose.add(h.emptyRoom(all.occupied), 1)
 		}
 	}
 }
 
-// survey returns the rooms with living players, and the rooms that two or more of them are in or next to.
-// A player senses another exactly when one of its exits is among the latter.
-func (h *heat) survey() (occupied, shared board.Word) {
-	cave, lane, runners := &h.exits, uint(h.lane)%lanes, &h.runners
-	var reached board.Word
-	for rest := h.alive; rest != 0; rest = rest.Rest() {
-		room := runners[uint(rest.First())%MaxPlayers].room
-		reach := board.Bit(room) | cave[uint(room)%wordRooms][lane]
-		occupied, shared, reached = occupied|board.Bit(room), shared|reached&reach, reached|reach
+// act lets each bot aim or walk, and adds where it then stands to a crowd.
+func (h *heat) act(seats, unarmed sim.Seats, quarry board.Word, others crowd) (shooters sim.Seats, all crowd) {
+	cave, lane := &h.exits, uint(h.lane)%lanes
+	for all = others; seats != 0; seats = seats.Rest() {
+		seat, r := seats&-seats, h.runner(seats.First())
+		exits := cave[uint(r.room)%wordRooms][lane]
+		switch {
+		case exits&quarry != 0 && r.arrows > 0 && unarmed&seat == 0:
+			shooters |= seat
+			r.target = nthExit(exits, r.stream.Below(exits.Count()))
+		case h.cautious&seat != 0 && exits&h.pits != 0 && r.back != 0:
+			r.back, r.room = board.Bit(r.room), r.back.First()
+		default:
+			r.back, r.room = board.Bit(r.room), nthExit(exits, r.stream.Below(exits.Count()))
+		}
+		all = all.with(r.room, cave[uint(r.room)%wordRooms][lane])
 	}
-	return occupied, shared
+	return shooters, all
+}
+
+// A crowd is where some players are. A player senses another exactly when one of its exits is shared.
+type crowd struct {
+	occupied board.Word
+	reached  board.Word // the rooms that a player is in or next to
+	shared   board.Word // those that two or more reach
+}
+
+func (c crowd) with(room int, exits board.Word) crowd {
+	reach := board.Bit(room) | exits
+	return crowd{c.occupied | board.Bit(room), c.reached | reach, c.shared | c.reached&reach}
+}
+
+func (h *heat) survey(seats sim.Seats) (c crowd) {
+	for ; seats != 0; seats = seats.Rest() {
+		room := h.runner(seats.First()).room
+		c = c.with(room, h.exits[uint(room)%wordRooms][uint(h.lane)%lanes])
+	}
+	return c
+}
+
+func (h *heat) unarmed() (seats sim.Seats) {
+	for rest := h.alive; rest != 0; rest = rest.Rest() {
+		if h.runner(rest.First()).arrows == 0 {
+			seats |= rest & -rest
+		}
+	}
+	return seats
 }
 
 func (h *heat) meetHazards(seats sim.Seats) {
@@ -131,14 +152,13 @@ func (h *heat) meetHazards(seats sim.Seats) {
 			h.kill(seat, eaten)
 		case h.pits.Has(room):
 			h.kill(seat, fellInPit)
-		default:
+		case h.bats.Has(room):
 			carried |= seat
 		}
 	}
 	for ; carried != 0; carried = carried.Rest() {
-		occupied, _ := h.survey()
 		r := h.runner(carried.First())
-		r.back, r.room = 0, h.emptyRoom(occupied)
+		r.back, r.room = 0, h.emptyRoom(h.survey(h.alive).occupied)
 	}
 }
 
