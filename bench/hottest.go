@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/playout/playout/internal/textio"
 )
+
+// The loop that times the reference core is no part of any workload.
+var timingLoop = regexp.MustCompile(`bench\.PCGNanos$`)
 
 // hottest returns a function that sums up one sample type of a pprof file, by label and by function.
 func hottest(sampleType string) func(path string) (string, error) {
@@ -29,6 +33,7 @@ func hottest(sampleType string) func(path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		parsed.FilterSamplesByName(nil, timingLoop, nil, nil)
 		return summarizeSamples(parsed, column), nil
 	}
 }

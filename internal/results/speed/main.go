@@ -52,13 +52,16 @@ Made by ` + "`make results-speed`" + ` on %s, %d cores, %s %s/%s, from a plain b
 From ` + "`playout bench`" + `: medians of 5 samples on one worker, each with its digest checked. Rates are for each CPU-second, child
 processes included. [The reference core](../docs/bench.md#the-reference-core) scales them by a loop that is timed beside each sample.
 Spread is half the range of the samples. Speedup is by the clock, on all cores. Growth is the CPU time at ten times the size.
+On a shared machine, busy neighbours widen the spread and lower the rates.
 
 %s
+
 ## Memory
 
 Peak resident memory of ` + "`playout run wumpus --bot random`" + ` on all cores.
 
 %s
+
 ## Blocking
 
 From the execution trace of ` + "`playout run wumpus --mode PVP --games 10M --profile trace`" + `:
@@ -68,9 +71,10 @@ From the execution trace of ` + "`playout run wumpus --mode PVP --games 10M --pr
 ## Where the time goes
 
 The three functions with the most CPU time of their own, from ` + "`playout bench NAME --quick --samples 2 --profile cpu`" + `.
-Time in a Python or Ruby process is not in the profile.
+Time in a Python or Ruby process is not in the profile, and time in context and pprof is the cost of its labels.
 
-%s`
+%s
+`
 
 func (p playout) run(args ...string) (stdout, stderr string, state *os.ProcessState) {
 	var out, messages bytes.Buffer

@@ -30,12 +30,14 @@ Made by ` + "`make results-wumpus`" + `: standard settings, rules %d, seed %d. R
 Mean scores with their 95%% intervals. The hunter was not tuned on this seed.
 
 %s
+
 ## Agreement with the reference rates
 
 The reference figures come from two independent engines, one in Go and one in Python. Each row is played here with as many
 games as they used. z is the difference over its standard error; up to about 3 is chance among this many figures.
 
-%s`
+%s
+`
 
 func main() {
 	if len(os.Args) != 3 {
