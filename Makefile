@@ -1,5 +1,6 @@
 GO ?= go
 FUZZTIME ?= 30s
+RACE ?= ./...
 PYTHON_SOURCE = $(shell git ls-files '*.py' | grep -vE '(^|/)(tests|testdata)/')
 
 .DEFAULT_GOAL := build
@@ -13,7 +14,7 @@ test:
 	@skips=$$(mktemp); PLAYOUT_SKIP_LOG=$$skips $(GO) test -pgo=off ./...; status=$$?; sort $$skips; rm -f $$skips; exit $$status
 
 race:
-	$(GO) test -pgo=off -race -short ./...
+	$(GO) test -pgo=off -race -short $(RACE)
 
 lint:
 	$(GO) vet -pgo=off ./...

@@ -35,7 +35,7 @@ func TestPythonPackage(t *testing.T) {
 		}
 		return string(output)
 	}
-	run(t, root, "go", "build", "-o", bin+string(os.PathSeparator), "./cmd/playout")
+	run(t, root, "go", "build", "-pgo=off", "-o", bin+string(os.PathSeparator), "./cmd/playout")
 	if err := os.CopyFS(source, os.DirFS(filepath.Join(root, "python"))); err != nil {
 		t.Fatal(err)
 	}
