@@ -37,6 +37,9 @@ var layers = []string{
 var leaves = []string{"internal/textio", "internal/testenv"}
 
 func layerOf(dir string) int {
+	if dir == "internal/shipline" { // shared by a game and its solver
+		dir = "board"
+	}
 	if dir == "internal/mazelogic" { // shared by a solver and a generator, so Go does not let it live below either
 		dir = "solver/"
 	}

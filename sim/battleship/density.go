@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/playout/playout/internal/shipline"
 	"github.com/playout/playout/rng"
 )
 
@@ -104,21 +105,6 @@ func (s *densityShooter) Learn(shot Shot) {
 	}
 }
 
-// startsIn returns where in a line a ship can start.
-func startsIn(line uint32, size int) uint32 {
-	starts := line
-	for range size - 1 {
-		line >>= 1
-		starts &= line
-	}
-	return starts
-}
-
-// startsOver returns the starts from which a ship covers an offset.
-func startsOver(offset, size int) uint32 {
-	return uint32((uint64(1)<<size - 1) << (offset + 1) >> size)
-}
-
 // cellOf returns the cell at an offset in a row (direction 0) or a column (direction 1).
 func cellOf(direction, line, offset int) Cell {
 	if direction == 0 {
@@ -139,7 +125,7 @@ func (s *densityShooter) addWreck(cell Cell, size int) {
 	w := wreck{cell: cell, size: size}
 	for direction := range min(size, 2) {
 		line, offset := w.line(direction)
-		w.starts[direction] = startsIn(s.hits[direction][line], size) & startsOver(offset, size)
+		w.starts[direction] = shipline.StartsIn(s.hits[direction][line], size) & shipline.StartsOver(offset, size)
 	}
 	s.wrecks, s.doubtful = append(s.wrecks, w), lines{}
 	if s.open == 0 { // however the wrecks lie, they own every hit
@@ -237,7 +223,7 @@ func (s *densityShooter) stretchOf(direction, line int) (part stretch, start int
 func (s *densityShooter) weigh(part stretch) (sums [rowStep]uint64) {
 	const mostHits = 10 // keeps the sums within 64 bits
 	for _, size := range s.afloat {
-		for starts := startsIn(part.free, size) &^ startsIn(^part.hits, size); starts != 0; starts &= starts - 1 {
+		for starts := shipline.StartsIn(part.free, size) &^ shipline.StartsIn(^part.hits, size); starts != 0; starts &= starts - 1 {
 			start := bits.TrailingZeros32(starts)
 			weight := uint64(1) << (5 * min(bits.OnesCount32(part.sure>>start&(1<<size-1)), mostHits))
 			sums[start] += weight

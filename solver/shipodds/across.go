@@ -1,6 +1,10 @@
 package shipodds
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/playout/playout/internal/shipline"
+)
 
 // A crossing is one placement of a ship across, and what the leaves that hold it add up to.
 type crossing struct {
@@ -72,7 +76,7 @@ func (s *splitter) rankUp(ranks *[room]rank, size int) (placements int) {
 	var changes [room + 1]trio
 	for offset, column := range s.free[1-s.along][:s.lineSize] {
 		r := &ranks[offset]
-		r.size, r.starts = size, startsIn(column, size)
+		r.size, r.starts = size, shipline.StartsIn(column, size)
 		for line := range bits.Len32(column) {
 			if changes[line+1] = changes[line]; column>>line&1 != 0 {
 				start, end := s.run(line, offset)
@@ -90,7 +94,7 @@ func (s *splitter) rankUp(ranks *[room]rank, size int) (placements int) {
 
 // prepareTwice returns the lines on which two offsets lie in one run.
 func (s *splitter) prepareTwice(left, right int) (shared uint32) {
-	k, between := &s.table.packed, span(left, right-left+1)
+	k, between := &s.table.packed, shipline.Span(left, right-left+1)
 	var running trio
 	for line, cells := range s.free[s.along][:s.lineTotal] {
 		if cells&between == between && left < right {
@@ -111,7 +115,7 @@ func (p *pairScratch) leavesOfThree(base trio, first, second *rank, sameOffset b
 		line := lowest(starts)
 		one, end, others := &first.at[line], line+first.size, second.starts
 		if sameOffset {
-			others &^= span(0, end)
+			others &^= shipline.Span(0, end)
 		}
 		fixed := base.plus(one.change)
 		for ; others != 0; others &= others - 1 {
@@ -142,7 +146,7 @@ func (p *pairScratch) leavesOfTwo(base trio, first, second *rank, sameOffset boo
 		line := lowest(starts)
 		one, end, others := &first.at[line], line+first.size, second.starts
 		if sameOffset {
-			others &^= span(0, end)
+			others &^= shipline.Span(0, end)
 		}
 		fixed := base.x + one.change.x
 		var allWeights, allFleets int64

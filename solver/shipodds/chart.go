@@ -3,6 +3,7 @@ package shipodds
 import (
 	"slices"
 
+	"github.com/playout/playout/internal/shipline"
 	"github.com/playout/playout/sim/battleship"
 )
 
@@ -97,7 +98,7 @@ func (c *chart) sink(shot battleship.Shot) {
 	w := wreck{shot: shot, size: c.rules.Fleet[shot.Ship].Size}
 	for direction := range directions(w.size) {
 		line, offset := locate(shot.Cell, direction)
-		w.starts[direction] = startsIn(c.hits[direction][line], w.size) & startsOver(offset, w.size)
+		w.starts[direction] = shipline.StartsIn(c.hits[direction][line], w.size) & shipline.StartsOver(offset, w.size)
 	}
 	at := slices.Index(c.afloat, w.size)
 	c.wrecks, c.afloat = append(c.wrecks, w), slices.Delete(c.afloat, at, at+1)
@@ -108,7 +109,7 @@ func (c *chart) readings(berths []berth, free *lines, w *wreck) []berth {
 	for direction, starts := range w.starts {
 		if starts != 0 {
 			line, _ := locate(w.shot.Cell, direction)
-			berths = c.appendBerths(berths, berth{direction, line, 0, w.size}, starts&startsIn(free[direction][line], w.size))
+			berths = c.appendBerths(berths, berth{direction, line, 0, w.size}, starts&shipline.StartsIn(free[direction][line], w.size))
 		}
 	}
 	return berths
@@ -118,9 +119,9 @@ func (c *chart) readings(berths []berth, free *lines, w *wreck) []berth {
 func (c *chart) through(berths []berth, free *lines, hit battleship.Cell, size int) []berth {
 	for direction := range directions(size) {
 		line, offset := locate(hit, direction)
-		starts := startsIn(free[direction][line], size) & startsOver(offset, size)
+		starts := shipline.StartsIn(free[direction][line], size) & shipline.StartsOver(offset, size)
 		if !c.rules.Silent {
-			starts &^= startsIn(c.hits[direction][line], size)
+			starts &^= shipline.StartsIn(c.hits[direction][line], size)
 		}
 		berths = c.appendBerths(berths, berth{direction, line, 0, size}, starts)
 	}

@@ -3,6 +3,7 @@ package shipodds
 import (
 	"math/bits"
 
+	"github.com/playout/playout/internal/shipline"
 	"github.com/playout/playout/sim/battleship"
 )
 
@@ -271,7 +272,7 @@ func (c *counter) scatterOneByOne(free *lines, sizes []int, weight int64) (total
 func (c *counter) single(free *lines, size int, weight int64) (total int64) {
 	for direction, n := range c.lineCount[:directions(size)] {
 		for line, cells := range free[direction][:n] {
-			for starts := startsIn(cells, size); starts != 0; starts &= starts - 1 {
+			for starts := shipline.StartsIn(cells, size); starts != 0; starts &= starts - 1 {
 				c.creditShip(berth{direction, line, lowest(starts), size}, weight)
 				total++
 			}
@@ -303,7 +304,7 @@ func (c *counter) creditAgainst(own *lines, size int, others *lines, otherSize, 
 			}
 			// crossed[i] counts the crossing placements that reach this line at offsets below i.
 			var crossed [room]int32
-			reach, running := span(line-margin-otherSize+1, otherSize+2*margin), int32(0)
+			reach, running := shipline.Span(line-margin-otherSize+1, otherSize+2*margin), int32(0)
 			for offset, column := range crossing[:c.lineCount[1-direction]+margin] {
 				running += int32(bits.OnesCount32(column & reach))
 				crossed[(offset+1)&(room-1)] = running
@@ -314,7 +315,7 @@ func (c *counter) creditAgainst(own *lines, size int, others *lines, otherSize, 
 			}
 			for ; starts != 0; starts &= starts - 1 {
 				start := lowest(starts)
-				window := uint64(span(start-margin-otherSize+1, size+otherSize-1+2*margin))
+				window := uint64(shipline.Span(start-margin-otherSize+1, size+otherSize-1+2*margin))
 				clashes := bits.OnesCount64(near&window) + bits.OnesCount64(beside&(window<<32|window)) +
 					int(crossed[(start+size+margin)&(room-1)]-crossed[max(start-margin, 0)&(room-1)])
 				n := int64(otherCount - clashes)

@@ -3,6 +3,7 @@ package shipodds
 import (
 	"math/bits"
 
+	"github.com/playout/playout/internal/shipline"
 	"github.com/playout/playout/sim/battleship"
 )
 
@@ -39,24 +40,6 @@ func locate(c battleship.Cell, direction int) (line, offset int) {
 
 func directions(size int) int { return min(size, 2) }
 
-// span returns the bits from first on, of which there are count. A first below 0 loses its lowest bits.
-func span(first, count int) uint32 {
-	return uint32((uint64(1)<<(count&63) - 1) << ((first + 31) & 63) >> 31)
-}
-
-// startsIn returns where in a line a ship can start.
-func startsIn(line uint32, size int) uint32 {
-	starts := line
-	for range size - 1 {
-		line >>= 1
-		starts &= line
-	}
-	return starts
-}
-
-// startsOver returns the starts from which a ship covers an offset.
-func startsOver(offset, size int) uint32 { return span(offset-size+1, size) }
-
 func lowest(set uint32) int { return bits.TrailingZeros32(set) % room }
 
 // firstRun returns the lowest stretch of adjacent cells in a line, and the rest of the line.
@@ -65,7 +48,7 @@ func firstRun(line uint32) (start, end int, rest uint32) {
 	return lowest(line), lowest(carried), line & carried
 }
 
-func (b berth) cells() uint32 { return span(b.start, b.size) }
+func (b berth) cells() uint32 { return shipline.Span(b.start, b.size) }
 
 func (l *lines) has(c battleship.Cell) bool { return l[inRow][c.Row()%room]>>c.Col()&1 != 0 }
 
@@ -81,7 +64,7 @@ func (l *lines) remove(c battleship.Cell) {
 
 // take removes a ship's cells, with a margin of 0 or 1 around them.
 func (l *lines) take(b berth, margin int) {
-	along, across := span(b.start-margin, b.size+2*margin), span(b.line-margin, 1+2*margin)
+	along, across := shipline.Span(b.start-margin, b.size+2*margin), shipline.Span(b.line-margin, 1+2*margin)
 	for line := b.line - margin; line <= b.line+margin; line++ {
 		l[b.direction&1][line&(room-1)] &^= along
 	}
@@ -94,7 +77,7 @@ func (l *lines) take(b berth, margin int) {
 func (l *lines) touches(b berth) bool {
 	side := &l[b.direction]
 	near := side[(b.line-1)&(room-1)] | side[b.line]&^b.cells() | side[b.line+1]
-	return near&span(b.start-1, b.size+2) != 0
+	return near&shipline.Span(b.start-1, b.size+2) != 0
 }
 
 // fit returns the starts of a ship within l, line by line, and their number.
@@ -105,7 +88,7 @@ func (l *lines) fit(starts *lines, size int, count [2]int) (total int) {
 			break
 		}
 		for line, free := range l[direction][:n] {
-			starts[direction][line] = startsIn(free, size)
+			starts[direction][line] = shipline.StartsIn(free, size)
 			total += bits.OnesCount32(starts[direction][line])
 		}
 	}

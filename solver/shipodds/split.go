@@ -1,6 +1,10 @@
 package shipodds
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/playout/playout/internal/shipline"
+)
 
 // mostSplit is the most ships that a splitter counts.
 const mostSplit = 5
@@ -218,7 +222,7 @@ func (s *splitter) oneAcross(size int, weight int64) (total int64) {
 	// By line, for one offset: the changes in the cumulants on all earlier lines, and the weights as differences.
 	changes, steps := s.prefix[:room*n], s.prefix[room*n:][:(s.lineTotal+1)*n]
 	for offset, column := range s.free[1-s.along][:s.lineSize] {
-		starts := startsIn(column, size)
+		starts := shipline.StartsIn(column, size)
 		if starts == 0 {
 			continue
 		}

@@ -1,6 +1,9 @@
 package shipodds
 
-import "github.com/playout/playout/sim/battleship"
+import (
+	"github.com/playout/playout/internal/shipline"
+	"github.com/playout/playout/sim/battleship"
+)
 
 // A survey describes the hunt for one ship among the unshot cells.
 type survey struct {
@@ -26,7 +29,7 @@ func (s *survey) eachRun(unshot *lines, lineCount [2]int, visit func(first, step
 	for direction, n := range lineCount[:directions(s.size)] {
 		step := int(cellOf(direction, 0, 1))
 		for line, cells := range unshot[direction][:n] {
-			for starts, start, end := startsIn(cells, s.size), 0, 0; starts != 0; {
+			for starts, start, end := shipline.StartsIn(cells, s.size), 0, 0; starts != 0; {
 				start, end, starts = firstRun(starts)
 				visit(int(cellOf(direction, line, start)), step, end-start+s.size-1)
 			}

@@ -1,5 +1,7 @@
 package shipodds
 
+import "github.com/playout/playout/internal/shipline"
+
 // A tripler counts three ships that may touch, in time that grows only with the number of placements.
 //
 // Straight ships that overlap each other all share one stretch of cells, and a stretch has one more cell than it has
@@ -91,7 +93,7 @@ func (t *tripler) list(c *counter, free *lines, sizes []int) {
 		spots := t.ships[ship][:0]
 		for direction, n := range c.lineCount[:directions(size)] {
 			for line, cells := range free[direction][:n] {
-				for starts := startsIn(cells, size); starts != 0; starts &= starts - 1 {
+				for starts := shipline.StartsIn(cells, size); starts != 0; starts &= starts - 1 {
 					start := lowest(starts)
 					s := spot{first: start*steps[direction] + line*steps[1-direction], step: steps[direction], place: direction | line<<1 | start<<6}
 					s.spread(&t.density, size, 1<<(laneBits*ship&63))
