@@ -192,4 +192,5 @@ type Game[O, A any] struct {
 }
 
 // A Shortcut plays games first, first+1, ... into out. It must give the outcomes that stepping the engine gives.
+// A panic in it ends the run with an error.
 type Shortcut func(seed, first uint64, out []Outcome)

@@ -89,8 +89,11 @@ func (s *stepper[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 		s.labels = newLabeller(ctx, s.arena)
 	}
 	defer s.labels.enter(tallyPhase)
-	if s.shortcut != nil && s.tryShortcut(seed, first, out) {
-		return nil
+	var shortcutErr error
+	if s.shortcut != nil {
+		if shortcutErr = s.tryShortcut(seed, first, out); shortcutErr == nil {
+			return nil
+		}
 	}
 	for i := range out {
 		s.reset(seed, first+uint64(i))
@@ -105,15 +108,21 @@ func (s *stepper[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 		}
 		s.engine.Outcome(&out[i])
 	}
-	return nil
+	return shortcutErr
 }
 
-// tryShortcut swallows a panic, which stepping through the same games then meets again, with its game number.
-func (s *stepper[O, A]) tryShortcut(seed, first uint64, out []Outcome) (played bool) {
-	defer func() { _ = recover() }()
+// tryShortcut turns a panic into an error. Play then steps through the same games: a bot or engine that is at fault
+// panics again, with its game and seat known. If none does, the fault is the shortcut's, and this error stands.
+func (s *stepper[O, A]) tryShortcut(seed, first uint64, out []Outcome) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("the shortcut failed on games %d to %d, which stepping plays without a panic: %w",
+				first, first+uint64(len(out))-1, &PanicError{Game: first, Seat: NoSeat, Value: value, Where: panicSite()})
+		}
+	}()
 	s.labels.enter(shortcutPhase)
 	s.shortcut(seed, first, out)
-	return true
+	return nil
 }
 
 func (s *stepper[O, A]) sit(seating []int) error {
