@@ -55,8 +55,8 @@ func (vs *Vars) play(play map[string]value, folder string) error {
 	}
 	s := scopesOf(play)
 	s.roles = slices.DeleteFunc(s.roles, value.empty)
-	if vs.used.roles += len(s.roles); vs.used.roles > mostRoles {
-		return s.roles[0].errorf("a playbook may use at most %d roles", mostRoles)
+	if vs.used.roles += len(s.roles); vs.used.roles > maxRoles {
+		return s.roles[0].errorf("a playbook may use at most %d roles", maxRoles)
 	}
 	if err := vs.readRoles(s.roles, folder, "defaults", vs.readDefaults); err != nil {
 		return err

@@ -132,10 +132,10 @@ func TestLimits(t *testing.T) {
 	for name, c := range map[string]struct{ text, extra, want string }{
 		"aliases":    {twoShips + long + strings.Repeat("*long,", 200) + "]", "", "expand to more than"},
 		"references": {twoShips + long + strings.Repeat("'{{ long }}',", 200) + "]", "", "expand to more than"},
-		"roles":      {"- roles: [" + strings.Repeat("a,", mostRoles+1) + "]", "", "at most 1000 roles"},
+		"roles":      {"- roles: [" + strings.Repeat("a,", maxRoles+1) + "]", "", "at most 1000 roles"},
 		"a merge":    {"a: &a {<<: *a}", "", "expand to more than"},
 		"in all":     {twoShips + "\n#" + strings.Repeat("-", maxBytes-len(twoShips)-2), "{}", "-e: the files of variables are larger"},
-		"shots":      {twoShips, "shots=" + strings.Repeat("a1,", mostCells+1), "more than 100,000 cells"},
+		"shots":      {twoShips, "shots=" + strings.Repeat("a1,", maxCells+1), "more than 100,000 cells"},
 	} {
 		if _, err := load("game.yml", c.text, c.extra); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", name, err, c.want)

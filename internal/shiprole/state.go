@@ -14,7 +14,7 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-const mostCells = 100_000 // in one list
+const maxCells = 100_000 // in one list
 
 // A State is one defender's game so far.
 type State struct {
@@ -69,8 +69,8 @@ func (vs *Vars) cells(list value, what string) (cells []battleship.Cell, err err
 			if err != nil {
 				return nil, item.errorf("%s: %w", what, err)
 			}
-			if cells = append(cells, cell); len(cells) > mostCells {
-				return nil, list.errorf("%s has more than %s cells", what, textio.Grouped(mostCells))
+			if cells = append(cells, cell); len(cells) > maxCells {
+				return nil, list.errorf("%s has more than %s cells", what, textio.Grouped(maxCells))
 			}
 		}
 	}

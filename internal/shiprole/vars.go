@@ -17,11 +17,11 @@ import (
 
 // The limits of the reader.
 const (
-	maxBytes  = 4 << 20      // in a line of JSON, or in all other files together
-	mostText  = 4 * maxBytes // with every alias and reference written out
-	mostDepth = 32
-	mostFiles = 64
-	mostRoles = 1000
+	maxBytes = 4 << 20      // in a line of JSON, or in all other files together
+	maxText  = 4 * maxBytes // with every alias and reference written out
+	maxDepth = 32
+	maxFiles = 64
+	maxRoles = 1000
 )
 
 // A value is a YAML node, with where it came from.
@@ -78,9 +78,9 @@ type Vars struct {
 // usage is what counts against the limits.
 type usage struct{ files, bytes, text, roles int }
 
-var errExpands = fmt.Errorf("its aliases and references expand to more than %s bytes", textio.Grouped(mostText))
+var errExpands = fmt.Errorf("its aliases and references expand to more than %s bytes", textio.Grouped(maxText))
 
-// writtenOut returns a node's size with its aliases written out, as far as just past mostText. It remembers anchors.
+// writtenOut returns a node's size with its aliases written out, as far as just past maxText. It remembers anchors.
 func writtenOut(node *yaml.Node, anchors map[*yaml.Node]int) int {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
@@ -88,12 +88,12 @@ func writtenOut(node *yaml.Node, anchors map[*yaml.Node]int) int {
 	if size, known := anchors[node]; known {
 		return size
 	} else if node.Anchor != "" {
-		anchors[node] = mostText + 1 // for an alias inside its own anchor
+		anchors[node] = maxText + 1 // for an alias inside its own anchor
 	}
 	const perNode = 3 // which lets the densest file without aliases pass
 	size := perNode + len(node.Value)
 	for _, child := range node.Content {
-		size = min(size+writtenOut(child, anchors), mostText+1)
+		size = min(size+writtenOut(child, anchors), maxText+1)
 	}
 	if node.Anchor != "" {
 		anchors[node] = size
@@ -133,11 +133,11 @@ func (vs *Vars) define(mappings ...value) {
 	}
 }
 
-var errManyFiles = fmt.Errorf("more than %d files of variables are read; does one include itself?", mostFiles)
+var errManyFiles = fmt.Errorf("more than %d files of variables are read; does one include itself?", maxFiles)
 
 // ReadFile adds the variables of a variables file or a playbook.
 func (vs *Vars) ReadFile(name string) error {
-	if vs.used.files++; vs.used.files > mostFiles {
+	if vs.used.files++; vs.used.files > maxFiles {
 		return fmt.Errorf("%s: %w", name, errManyFiles)
 	}
 	text, err := textio.ReadFile(name, maxBytes)
@@ -162,7 +162,7 @@ func (vs *Vars) Read(name string, text []byte) error {
 		}
 		vs.used.text += writtenOut(&document, map[*yaml.Node]int{})
 		switch top := (value{source: name}).at(document.Content[0]); {
-		case vs.used.text > mostText:
+		case vs.used.text > maxText:
 			return fmt.Errorf("%s: %w", name, errExpands)
 		case top.Kind == yaml.MappingNode:
 			vs.define(top)
@@ -262,7 +262,7 @@ var reference = regexp.MustCompile(`^\s*\{\{\s*(\w+)\s*\}\}\s*$`)
 
 // resolve follows "{{ name }}" to that variable. No other template is evaluated.
 func (vs *Vars) resolve(v value) (value, error) {
-	for range mostDepth {
+	for range maxDepth {
 		if v.Node != nil && v.Tag == promptTag {
 			return v, v.errorf("the playbook prompts for %s: give it with -e", textio.Quote(v.Value))
 		}
@@ -277,7 +277,7 @@ func (vs *Vars) resolve(v value) (value, error) {
 		if !ok {
 			return v, v.errorf("%s is not defined: give it with -e", match[1])
 		}
-		if vs.used.text += writtenOut(next.Node, map[*yaml.Node]int{}); vs.used.text > mostText {
+		if vs.used.text += writtenOut(next.Node, map[*yaml.Node]int{}); vs.used.text > maxText {
 			return v, v.errorf("%w", errExpands)
 		}
 		v = next

@@ -8,14 +8,14 @@ import (
 	"github.com/playout/playout/rng"
 )
 
-// A berth is a placement, with the cells that it takes and those that it denies to other ships.
-type berth struct {
+// A footprint is a placement, with the cells that it takes and those that it denies to other ships.
+type footprint struct {
 	taken, denied box
 	Placement
 }
 
-// A dealer lists the berths of each ship.
-type dealer [][]berth
+// A dealer lists the footprints of each ship.
+type dealer [][]footprint
 
 func newDealer(rules *Rules) dealer {
 	d := make(dealer, len(rules.Fleet))
@@ -23,21 +23,21 @@ func newDealer(rules *Rules) dealer {
 		for index := range rules.Cells() {
 			cell := rules.CellAt(index)
 			if cell.Col()+ship.Size <= rules.Width {
-				d[i] = append(d[i], newBerth(rules, Placement{Start: cell, Size: uint8(ship.Size)}))
+				d[i] = append(d[i], newFootprint(rules, Placement{Start: cell, Size: uint8(ship.Size)}))
 			}
 			if cell.Row()+ship.Size <= rules.Height && ship.Size > 1 {
-				d[i] = append(d[i], newBerth(rules, Placement{Start: cell, Size: uint8(ship.Size), Down: true}))
+				d[i] = append(d[i], newFootprint(rules, Placement{Start: cell, Size: uint8(ship.Size), Down: true}))
 			}
 		}
 	}
 	return d
 }
 
-func newBerth(rules *Rules, p Placement) berth {
+func newFootprint(rules *Rules, p Placement) footprint {
 	if rules.NoTouch {
-		return berth{p.box(), p.box().grown(), p}
+		return footprint{p.box(), p.box().grown(), p}
 	}
-	return berth{p.box(), p.box(), p}
+	return footprint{p.box(), p.box(), p}
 }
 
 // try draws whole fleets until one fits, and reports whether one did in time. Starting again from the first ship after
@@ -46,8 +46,8 @@ func (d dealer) try(random *rng.Stream, fleet []Placement, attempts int) bool {
 	var denied [MaxShips]box
 attempt:
 	for range attempts {
-		for i, berths := range d {
-			b := &berths[random.Below(len(berths))]
+		for i, footprints := range d {
+			b := &footprints[random.Below(len(footprints))]
 			var clash uint64
 			for _, earlier := range denied[:i] {
 				clash |= earlier.shared(b.taken)
@@ -103,7 +103,7 @@ func Edge(rules Rules) (Placer, error) {
 	}
 	d := newDealer(&rules)
 	for i := range d {
-		d[i] = slices.DeleteFunc(d[i], func(b berth) bool {
+		d[i] = slices.DeleteFunc(d[i], func(b footprint) bool {
 			return b.Start.Col() > 0 && b.Start.Row() > 0 && b.End().Col() < rules.Width-1 && b.End().Row() < rules.Height-1
 		})
 	}

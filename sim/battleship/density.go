@@ -19,7 +19,7 @@ func Density(rules Rules) Shooter {
 	for index := range rules.Cells() {
 		s.board.add(rules.CellAt(index))
 	}
-	s.search.prepare(&rules)
+	s.densityMap.prepare(&rules)
 	return s
 }
 
@@ -31,8 +31,8 @@ func transposed(c Cell) Cell { return c/rowStep%rowStep + c%rowStep*rowStep }
 func (l *lines) add(c Cell)    { l[0].add(c); l[1].add(transposed(c)) }
 func (l *lines) remove(c Cell) { l[0].remove(c); l[1].remove(transposed(c)) }
 
-// A wreck is a sunk ship whose place is in doubt: it starts at one of these bits of its row or column.
-type wreck struct {
+// A sunkShip is one whose place is in doubt: it starts at one of these bits of its row or column.
+type sunkShip struct {
 	cell   Cell
 	size   int
 	starts [2]uint32
@@ -42,36 +42,36 @@ type densityShooter struct {
 	rules Rules
 	board lines
 
-	free     lines     // not missed, and not certain to belong to a sunk ship
-	hits     lines     // the free cells that were hit
-	doubtful lines     // the hits that a wreck could own
-	hitLines [2]uint32 // the rows and columns that may hold hits
-	wrecks   []wreck
-	open     int   // hits on ships still afloat
-	afloat   []int // sizes
+	free      lines     // not missed, and not certain to belong to a sunk ship
+	hits      lines     // the free cells that were hit
+	doubtful  lines     // the hits that a sunk ship could own
+	hitLines  [2]uint32 // the rows and columns that may hold hits
+	sunkShips []sunkShip
+	open      int   // hits on ships still afloat
+	afloat    []int // sizes
 
 	sunk uint64
 
-	search  search
-	verdict [1 << verdictBits]verdict
+	densityMap densityMap
+	lineChoice [1 << choiceBits]lineChoice
 }
 
 func (s *densityShooter) Reset(*rng.Stream) {
 	s.free, s.hits, s.doubtful = s.board, lines{}, lines{}
-	s.wrecks, s.afloat, s.open, s.sunk, s.hitLines = s.wrecks[:0], s.afloat[:0], 0, 0, [2]uint32{}
+	s.sunkShips, s.afloat, s.open, s.sunk, s.hitLines = s.sunkShips[:0], s.afloat[:0], 0, 0, [2]uint32{}
 	for _, ship := range s.rules.Fleet {
 		s.afloat = append(s.afloat, ship.Size)
 	}
-	s.search.reset()
+	s.densityMap.reset()
 }
 
 func (s *densityShooter) block(c Cell) {
 	s.free.remove(c)
-	s.search.touch(c)
+	s.densityMap.touch(c)
 }
 
-// clearWater blocks the cells at these offsets from c, other than hits.
-func (s *densityShooter) clearWater(c Cell, offsets ...int) {
+// blockNeighbours blocks the cells at these offsets from c, other than hits.
+func (s *densityShooter) blockNeighbours(c Cell, offsets ...int) {
 	for _, offset := range offsets {
 		if near := c + Cell(offset); s.free[0].has(near) && !s.hits[0].has(near) {
 			s.block(near)
@@ -87,12 +87,12 @@ func (s *densityShooter) Learn(shot Shot) {
 		return
 	}
 	s.hits.add(shot.Cell)
-	s.search.touch(shot.Cell)
+	s.densityMap.touch(shot.Cell)
 	s.hitLines[0] |= 1 << shot.Cell.Row()
 	s.hitLines[1] |= 1 << shot.Cell.Col()
 	s.open++
 	if s.rules.NoTouch {
-		s.clearWater(shot.Cell, -rowStep-1, -rowStep+1, rowStep-1, rowStep+1)
+		s.blockNeighbours(shot.Cell, -rowStep-1, -rowStep+1, rowStep-1, rowStep+1)
 	}
 	if shot.Result == Sunk {
 		size := s.rules.Fleet[shot.Ship].Size
@@ -100,8 +100,8 @@ func (s *densityShooter) Learn(shot Shot) {
 		s.afloat = slices.Delete(s.afloat, at, at+1)
 		s.open -= size
 		s.sunk |= 1 << shot.Ship
-		s.search.drop(size)
-		s.addWreck(shot.Cell, size)
+		s.densityMap.drop(size)
+		s.addSunk(shot.Cell, size)
 	}
 }
 
@@ -113,29 +113,29 @@ func cellOf(direction, line, offset int) Cell {
 	return At(line, offset)
 }
 
-func (w *wreck) line(direction int) (line, offset int) {
+func (w *sunkShip) line(direction int) (line, offset int) {
 	if direction == 0 {
 		return w.cell.Row(), w.cell.Col()
 	}
 	return w.cell.Col(), w.cell.Row()
 }
 
-// addWreck blocks the cells that all readings of a sink share, and marks the other cells of its readings as doubtful.
-func (s *densityShooter) addWreck(cell Cell, size int) {
-	w := wreck{cell: cell, size: size}
+// addSunk blocks the cells that all readings of a sink share, and marks the other cells of its readings as doubtful.
+func (s *densityShooter) addSunk(cell Cell, size int) {
+	w := sunkShip{cell: cell, size: size}
 	for direction := range min(size, 2) {
 		line, offset := w.line(direction)
 		w.starts[direction] = shipline.StartsIn(s.hits[direction][line], size) & shipline.StartsOver(offset, size)
 	}
-	s.wrecks, s.doubtful = append(s.wrecks, w), lines{}
-	if s.open == 0 { // however the wrecks lie, they own every hit
+	s.sunkShips, s.doubtful = append(s.sunkShips, w), lines{}
+	if s.open == 0 { // however the sunk ships lie, they own every hit
 		for rows := s.hitLines[0]; rows != 0; rows &= rows - 1 {
 			y := bits.TrailingZeros32(rows)
-			s.bury(0, y, s.hits[0][y])
+			s.removeSunk(0, y, s.hits[0][y])
 		}
-		s.wrecks, s.hitLines = s.wrecks[:0], [2]uint32{}
+		s.sunkShips, s.hitLines = s.sunkShips[:0], [2]uint32{}
 	}
-	for _, w := range s.wrecks {
+	for _, w := range s.sunkShips {
 		for direction, starts := range w.starts {
 			line, offset := w.line(direction)
 			some, all := uint32(0), ^uint32(0)
@@ -146,7 +146,7 @@ func (s *densityShooter) addWreck(cell Cell, size int) {
 			if w.starts[1-direction] != 0 {
 				all = 1 << offset
 			}
-			s.bury(direction, line, some&all)
+			s.removeSunk(direction, line, some&all)
 			for some &^= all; some != 0; some &= some - 1 {
 				s.doubtful.add(cellOf(direction, line, bits.TrailingZeros32(some)))
 			}
@@ -154,14 +154,14 @@ func (s *densityShooter) addWreck(cell Cell, size int) {
 	}
 }
 
-// bury takes cells that belong to a sunk ship out of play.
-func (s *densityShooter) bury(direction, line int, cells uint32) {
+// removeSunk takes cells that belong to a sunk ship out of play.
+func (s *densityShooter) removeSunk(direction, line int, cells uint32) {
 	for ; cells != 0; cells &= cells - 1 {
 		cell := cellOf(direction, line, bits.TrailingZeros32(cells))
 		s.block(cell)
 		s.hits.remove(cell)
 		if s.rules.NoTouch {
-			s.clearWater(cell, -rowStep, -1, 1, rowStep)
+			s.blockNeighbours(cell, -rowStep, -1, 1, rowStep)
 		}
 	}
 }
@@ -172,13 +172,13 @@ func (s *densityShooter) Aim() Cell {
 			return cell
 		}
 	}
-	s.search.refresh(&s.free, &s.hits)
+	s.densityMap.refresh(&s.free, &s.hits)
 	if slices.Contains(s.afloat, 2) {
-		if cell, count := s.search.densest(s.scarcerColour()); count > 0 {
+		if cell, count := s.densityMap.densest(s.scarcerColour()); count > 0 {
 			return cell
 		}
 	}
-	cell, _ := s.search.densest(bothColours)
+	cell, _ := s.densityMap.densest(bothColours)
 	return cell
 }
 
@@ -196,36 +196,36 @@ func (s *densityShooter) scarcerColour() colours {
 	return evenColour
 }
 
-// A verdict remembers the best cell of a stretch of line that holds hits. Few different stretches ever occur.
-type verdict struct {
-	stretch
+// A lineChoice remembers the best cell of a segment of line that holds hits. Few different segments ever occur.
+type lineChoice struct {
+	segment
 	weight uint64
 	offset int
 }
 
-type stretch struct {
+type segment struct {
 	free, hits, sure uint32
 	sunk             uint64
 }
 
-const verdictBits = 13
+const choiceBits = 13
 
-// stretchOf returns the part of a line that placements through its hits can reach, and where that starts.
-func (s *densityShooter) stretchOf(direction, line int) (part stretch, start int) {
+// segmentOf returns the part of a line that placements through its hits can reach, and where that starts.
+func (s *densityShooter) segmentOf(direction, line int) (part segment, start int) {
 	free, hits := s.free[direction][line], s.hits[direction][line]
 	start = bits.Len32(^free & (hits&-hits - 1))
 	top := uint32(1) << (bits.Len32(hits) - 1)
 	free &= (free + top) ^ free | (top - 1)
-	return stretch{free >> start, hits >> start, hits &^ s.doubtful[direction][line] >> start, s.sunk}, start
+	return segment{free >> start, hits >> start, hits &^ s.doubtful[direction][line] >> start, s.sunk}, start
 }
 
-// weigh sums, for each cell of a stretch, the weights of the placements that cover it and a hit.
-func (s *densityShooter) weigh(part stretch) (sums [rowStep]uint64) {
-	const mostHits = 10 // keeps the sums within 64 bits
+// weigh sums, for each cell of a segment, the weights of the placements that cover it and a hit.
+func (s *densityShooter) weigh(part segment) (sums [rowStep]uint64) {
+	const maxHits = 10 // keeps the sums within 64 bits
 	for _, size := range s.afloat {
 		for starts := shipline.StartsIn(part.free, size) &^ shipline.StartsIn(^part.hits, size); starts != 0; starts &= starts - 1 {
 			start := bits.TrailingZeros32(starts)
-			weight := uint64(1) << (5 * min(bits.OnesCount32(part.sure>>start&(1<<size-1)), mostHits))
+			weight := uint64(1) << (5 * min(bits.OnesCount32(part.sure>>start&(1<<size-1)), maxHits))
 			sums[start] += weight
 			sums[start+size] -= weight
 		}
@@ -236,11 +236,11 @@ func (s *densityShooter) weigh(part stretch) (sums [rowStep]uint64) {
 	return sums
 }
 
-func (s *densityShooter) judge(part stretch) *verdict {
+func (s *densityShooter) bestOf(part segment) *lineChoice {
 	hash := (uint64(part.free) | uint64(part.hits)<<26 ^ part.sunk<<52) * 0x9e3779b97f4a7c15
-	v := &s.verdict[hash>>(64-verdictBits)]
-	if v.stretch != part {
-		*v = verdict{stretch: part}
+	v := &s.lineChoice[hash>>(64-choiceBits)]
+	if v.segment != part {
+		*v = lineChoice{segment: part}
 		for offset, weight := range s.weigh(part) {
 			if weight > v.weight && part.hits>>offset&1 == 0 {
 				v.weight, v.offset = weight, offset
@@ -250,7 +250,10 @@ func (s *densityShooter) judge(part stretch) *verdict {
 	return v
 }
 
-// target returns the heaviest cell: the best of some line, or one where a row and a column with hits cross.
+// target returns the cell that has the most weight of placements through hits.
+//
+//  1. Such a placement lies in a line with a hit. It takes the best cell of each of those lines, from a cache.
+//  2. Only a cell where two of them cross has weight from both, and it adds those up in full. So no heavier cell is missed.
 func (s *densityShooter) target() (best Cell, ok bool) {
 	var most uint64
 	offer := func(cell Cell, weight uint64) {
@@ -266,8 +269,8 @@ func (s *densityShooter) target() (best Cell, ok bool) {
 				s.hitLines[direction] &^= 1 << line
 				continue
 			}
-			part, start := s.stretchOf(direction, line)
-			v := s.judge(part)
+			part, start := s.segmentOf(direction, line)
+			v := s.bestOf(part)
 			offer(cellOf(direction, line, start+v.offset), v.weight)
 			reach[direction][line] = part.free &^ part.hits << start
 		}
@@ -276,8 +279,8 @@ func (s *densityShooter) target() (best Cell, ok bool) {
 		y := bits.TrailingZeros32(rows) % rowStep
 		for crossings := reach[0][y] & s.hitLines[1]; crossings != 0; crossings &= crossings - 1 {
 			if x := bits.TrailingZeros32(crossings) % rowStep; reach[1][x]>>y&1 != 0 {
-				row, left := s.stretchOf(0, y)
-				column, top := s.stretchOf(1, x)
+				row, left := s.segmentOf(0, y)
+				column, top := s.segmentOf(1, x)
 				offer(At(x, y), s.weigh(row)[x-left]+s.weigh(column)[y-top])
 			}
 		}

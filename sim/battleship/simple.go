@@ -7,40 +7,40 @@ import (
 	"github.com/playout/playout/rng"
 )
 
-// A deck is cells to be drawn at random, without replacement.
-type deck struct {
-	all, cards []Cell
+// A cellPool is cells to be drawn at random, without replacement.
+type cellPool struct {
+	all, cells []Cell
 	left       int
 }
 
-func newDeck(rules *Rules, keep func(Cell) bool) deck {
+func newCellPool(rules *Rules, keep func(Cell) bool) cellPool {
 	var all []Cell
 	for index := range rules.Cells() {
 		if cell := rules.CellAt(index); keep(cell) {
 			all = append(all, cell)
 		}
 	}
-	return deck{all: all, cards: slices.Clone(all)}
+	return cellPool{all: all, cells: slices.Clone(all)}
 }
 
 func anyCell(Cell) bool { return true }
 
-func (d *deck) refill() { d.left = copy(d.cards, d.all) }
+func (d *cellPool) refill() { d.left = copy(d.cells, d.all) }
 
-// draw also stacks the cards drawn at the end of cards, with the first one last.
-func (d *deck) draw(random *rng.Stream) Cell {
+// draw also stacks the cells drawn at the end of cells, with the first one last.
+func (d *cellPool) draw(random *rng.Stream) Cell {
 	i := random.Below(d.left)
 	d.left--
-	cell := d.cards[i]
-	d.cards[i], d.cards[d.left] = d.cards[d.left], cell
+	cell := d.cells[i]
+	d.cells[i], d.cells[d.left] = d.cells[d.left], cell
 	return cell
 }
 
 // Random returns a shooter that fires at the cells in uniformly random order.
-func Random(rules Rules) Shooter { return &randomShooter{order: newDeck(&rules, anyCell)} }
+func Random(rules Rules) Shooter { return &randomShooter{order: newCellPool(&rules, anyCell)} }
 
 type randomShooter struct {
-	order deck
+	order cellPool
 	fired int
 }
 
@@ -51,10 +51,13 @@ func (s *randomShooter) Reset(random *rng.Stream) {
 	}
 }
 
-func (s *randomShooter) Aim() Cell  { return s.order.cards[s.fired] }
+func (s *randomShooter) Aim() Cell  { return s.order.cells[s.fired] }
 func (s *randomShooter) Learn(Shot) { s.fired++ }
 
-// sink stops the shuffle early. It fixes the last shot first, so the first ship cell drawn is the one that ends the game.
+// sink counts the shots of a whole game without playing it.
+//
+//  1. It makes the draws that Reset would, which fix the order from the last shot backward.
+//  2. So the first ship cell drawn is the last one shot, and ends the game. The cells still undrawn come before it.
 func (s *randomShooter) sink(random *rng.Stream, fleet []Placement) int {
 	s.order.refill()
 	for {
@@ -77,7 +80,7 @@ func Parity(rules Rules) Shooter {
 }
 
 type huntShooter struct {
-	decks     [2]deck // the second is for when the first runs out
+	pools     [2]cellPool // the second is for when the first runs out
 	random    *rng.Stream
 	board     grid
 	untouched grid // neither shot nor pending
@@ -88,20 +91,20 @@ type huntShooter struct {
 
 func newHunter(rules *Rules, first func(Cell) bool) *huntShooter {
 	second := func(c Cell) bool { return !first(c) }
-	return &huntShooter{board: rules.board(), decks: [2]deck{newDeck(rules, first), newDeck(rules, second)}}
+	return &huntShooter{board: rules.board(), pools: [2]cellPool{newCellPool(rules, first), newCellPool(rules, second)}}
 }
 
 func (s *huntShooter) Reset(random *rng.Stream) {
 	s.random, s.untouched, s.pending, s.rows = random, s.board, grid{}, 0
-	s.decks[0].refill()
-	s.decks[1].refill()
+	s.pools[0].refill()
+	s.pools[1].refill()
 }
 
-func (s *huntShooter) deck() *deck {
-	if s.decks[0].left == 0 {
-		return &s.decks[1]
+func (s *huntShooter) pool() *cellPool {
+	if s.pools[0].left == 0 {
+		return &s.pools[1]
 	}
-	return &s.decks[0]
+	return &s.pools[0]
 }
 
 func (s *huntShooter) Aim() Cell {
@@ -112,7 +115,7 @@ func (s *huntShooter) Aim() Cell {
 		return At(bits.TrailingZeros32(bit), int(y))
 	}
 	for {
-		if cell := s.deck().draw(s.random); s.untouched.has(cell) {
+		if cell := s.pool().draw(s.random); s.untouched.has(cell) {
 			s.untouched.remove(cell)
 			return cell
 		}
@@ -145,8 +148,12 @@ func (s *huntShooter) pop(rows uint32) (y uint, bit, rowsLeft uint32) {
 	return y, cells ^ rest, rows&(rows-1) | nonZero(rest)<<y
 }
 
-// sink needs no referee, since this shooter ignores sinks. A first hit leads to a shot at each cell under and beside its
-// ship, and the ships that adjoin it; the order of those shots matters only when they end the game.
+// sink counts the shots of a whole game without a referee, which a shooter that ignores sinks does not need.
+//
+//  1. It draws cells as Aim would, until one is a hit.
+//  2. Aim would now shoot every cell under and beside that ship and those that adjoin it, drawing nothing. The order
+//     does not change that set, so it counts them at once, and goes back to 1.
+//  3. The last ships end the game partway through their set, so there it shoots in Aim's order.
 func (s *huntShooter) sink(random *rng.Stream, fleet []Placement) (shots int) {
 	s.Reset(random)
 	var ships grid
@@ -158,14 +165,14 @@ func (s *huntShooter) sink(random *rng.Stream, fleet []Placement) (shots int) {
 		}
 	}
 	for {
-		y, bit, fired := s.search(s.deck(), &ships)
+		y, bit, fired := s.search(s.pool(), &ships)
 		shots += fired
 		found, cells := adjoining(boxes, box(bit)|1<<(32+y))
 		if afloat &^= found; afloat == 0 {
 			return shots + s.finish(y, bit, &ships, cells)
 		}
 		for ; found != 0; found &= found - 1 {
-			shots += s.sweep(boxes[bits.TrailingZeros64(found)])
+			shots += s.shootAround(boxes[bits.TrailingZeros64(found)])
 		}
 	}
 }
@@ -186,8 +193,8 @@ func adjoining(ships []box, cell box) (found uint64, cells int) {
 	}
 }
 
-// sweep shoots the untouched cells under and beside a ship.
-func (s *huntShooter) sweep(ship box) (shots int) {
+// shootAround shoots the untouched cells under and beside a ship.
+func (s *huntShooter) shootAround(ship box) (shots int) {
 	columns, top, end := uint32(ship), uint(bits.TrailingZeros64(uint64(ship>>32))), uint(bits.Len64(uint64(ship>>32)))
 	take := func(y uint, cells uint32) {
 		shots += bits.OnesCount32(s.untouched[y%rowStep] & cells)
@@ -214,19 +221,19 @@ func (s *huntShooter) finish(y uint, bit uint32, ships *grid, whole int) (shots 
 	}
 }
 
-// search draws as deck.draw does, with its state in registers, until it hits a ship or the deck runs out.
-func (s *huntShooter) search(d *deck, ships *grid) (y uint, bit uint32, shots int) {
-	random, cards := *s.random, d.cards[:d.left]
-	for bit == 0 && len(cards) > 0 {
-		i, last := random.Below(len(cards)), len(cards)-1
-		cell := cards[i]
-		cards[i], cards = cards[last], cards[:last]
+// search draws as cellPool.draw does, with its state in registers, until it hits a ship or the pool runs out.
+func (s *huntShooter) search(d *cellPool, ships *grid) (y uint, bit uint32, shots int) {
+	random, cells := *s.random, d.cells[:d.left]
+	for bit == 0 && len(cells) > 0 {
+		i, last := random.Below(len(cells)), len(cells)-1
+		cell := cells[i]
+		cells[i], cells = cells[last], cells[:last]
 		y = uint(cell/rowStep) % rowStep
 		bit = s.untouched[y] & (1 << (cell % rowStep))
 		s.untouched[y] ^= bit
 		shots += int(nonZero(bit))
 		bit &= ships[y]
 	}
-	*s.random, d.left = random, len(cards)
+	*s.random, d.left = random, len(cells)
 	return y, bit, shots
 }

@@ -8,35 +8,39 @@ import (
 
 // A crossing is one placement of a ship across, and what the leaves that hold it add up to.
 type crossing struct {
-	change  trio // to the cumulants
-	weights trio
+	change  packedCumulants // to the cumulants
+	weights packedCumulants
 	fleets  int64
 }
 
-// A rank is the placements of one ship across at one offset, by the line on which they start.
-type rank struct {
+// An acrossGroup is the placements of one ship across at one offset, by the line on which they start.
+type acrossGroup struct {
 	size   int
 	starts uint32
-	at     [room]crossing
+	at     [maxLines]crossing
 }
 
 type pairScratch struct {
-	ranks [2][room]rank
+	groups [2][maxLines]acrossGroup
 	// By line, for one pair of offsets: what cutting a run twice changes beyond the two single cuts, summed over earlier
 	// lines; and, as differences, the weights of the leaves that cut a line twice.
-	twice, twiceWeights [room]trio
+	twice, twiceWeights [maxLines]packedCumulants
 }
 
 // twoAcross counts the fleets with two given ships across and two or three along. If the two have one size, it counts
 // each pair of placements once.
-func (s *splitter) twoAcross(a, b int, weight int64) (total int64) {
-	var base trio
+//
+//  1. It lists how each placement across changes the board's cumulants, on its own.
+//  2. Two changes add up, except on a run that both ships cut. prepareTwice has the correction for those.
+//  3. The sum is the cumulants of the board with both ships on it, and gives the leaf's fleets as waysOf would.
+func (s *splitCounter) twoAcross(a, b int, weight int64) (total int64) {
+	var base packedCumulants
 	s.eachRun(func(_, start, end int) { base = base.plus(s.table.packed[end-start]) })
-	first, second, ships := &s.pairs.ranks[0], &s.pairs.ranks[0], 1
-	placements := s.rankUp(first, a)
+	first, second, ships := &s.pairs.groups[0], &s.pairs.groups[0], 1
+	placements := s.listAcross(first, a)
 	if a != b {
-		second, ships = &s.pairs.ranks[1], 2
-		placements *= s.rankUp(second, b)
+		second, ships = &s.pairs.groups[1], 2
+		placements *= s.listAcross(second, b)
 	} else {
 		placements *= placements / 2
 	}
@@ -58,24 +62,24 @@ func (s *splitter) twoAcross(a, b int, weight int64) (total int64) {
 	var all [8]int64
 	for ship := range ships {
 		all = [8]int64{}
-		total = s.collect(&s.pairs.ranks[ship], all[:s.table.subsets], weight)
+		total = s.collect(&s.pairs.groups[ship], all[:s.table.subsets], weight)
 	}
-	if a == b { // both ships of each leaf were collected from one rank
+	if a == b { // both ships of each leaf were collected from one group
 		total /= 2
 		for set := range all {
 			all[set] /= 2
 		}
 	}
-	s.settle(all[:s.table.subsets], true, weight)
+	s.creditRuns(all[:s.table.subsets], true, weight)
 	return total
 }
 
-// rankUp lists the placements of a ship across, and returns their number.
-func (s *splitter) rankUp(ranks *[room]rank, size int) (placements int) {
+// listAcross lists the placements of a ship across, and returns their number.
+func (s *splitCounter) listAcross(groups *[maxLines]acrossGroup, size int) (placements int) {
 	k := &s.table.packed
-	var changes [room + 1]trio
+	var changes [maxLines + 1]packedCumulants
 	for offset, column := range s.free[1-s.along][:s.lineSize] {
-		r := &ranks[offset]
+		r := &groups[offset]
 		r.size, r.starts = size, shipline.StartsIn(column, size)
 		for line := range bits.Len32(column) {
 			if changes[line+1] = changes[line]; column>>line&1 != 0 {
@@ -93,9 +97,9 @@ func (s *splitter) rankUp(ranks *[room]rank, size int) (placements int) {
 }
 
 // prepareTwice returns the lines on which two offsets lie in one run.
-func (s *splitter) prepareTwice(left, right int) (shared uint32) {
+func (s *splitCounter) prepareTwice(left, right int) (shared uint32) {
 	k, between := &s.table.packed, shipline.Span(left, right-left+1)
-	var running trio
+	var running packedCumulants
 	for line, cells := range s.free[s.along][:s.lineTotal] {
 		if cells&between == between && left < right {
 			start, end := s.run(line, left)
@@ -108,9 +112,9 @@ func (s *splitter) prepareTwice(left, right int) (shared uint32) {
 	return shared
 }
 
-// leavesOfThree visits every leaf with one ship across from each rank, and three ships along. At the same offset, the
+// leavesOfThree visits every leaf with one ship across from each group, and three ships along. At the same offset, the
 // second ship must lie past the first.
-func (p *pairScratch) leavesOfThree(base trio, first, second *rank, sameOffset bool) {
+func (p *pairScratch) leavesOfThree(base packedCumulants, first, second *acrossGroup, sameOffset bool) {
 	for starts := first.starts; starts != 0; starts &= starts - 1 {
 		line := lowest(starts)
 		one, end, others := &first.at[line], line+first.size, second.starts
@@ -120,8 +124,8 @@ func (p *pairScratch) leavesOfThree(base trio, first, second *rank, sameOffset b
 		fixed := base.plus(one.change)
 		for ; others != 0; others &= others - 1 {
 			other := lowest(others)
-			two, low := &second.at[other], max(line, other)&(room-1)
-			high := max(min(end, other+second.size), low) & (room - 1)
+			two, low := &second.at[other], max(line, other)&(maxLines-1)
+			high := max(min(end, other+second.size), low) & (maxLines - 1)
 			k := fixed.plus(two.change).plus(p.twice[high]).minus(p.twice[low])
 
 			a, b, c := k.x&laneMask, k.x>>laneBits&laneMask, k.x>>(2*laneBits)
@@ -131,7 +135,7 @@ func (p *pairScratch) leavesOfThree(base trio, first, second *rank, sameOffset b
 			one.fleets += fleets
 			two.fleets += fleets
 
-			weights := trio{k.x, bc + (a*c-overAC)<<32, a*b - overAB + 1<<32}
+			weights := packedCumulants{k.x, bc + (a*c-overAC)<<32, a*b - overAB + 1<<32}
 			one.weights.add(weights)
 			two.weights.add(weights)
 			p.twiceWeights[low].add(weights)
@@ -141,7 +145,7 @@ func (p *pairScratch) leavesOfThree(base trio, first, second *rank, sameOffset b
 }
 
 // leavesOfTwo is leavesOfThree for two ships along.
-func (p *pairScratch) leavesOfTwo(base trio, first, second *rank, sameOffset bool) {
+func (p *pairScratch) leavesOfTwo(base packedCumulants, first, second *acrossGroup, sameOffset bool) {
 	for starts := first.starts; starts != 0; starts &= starts - 1 {
 		line := lowest(starts)
 		one, end, others := &first.at[line], line+first.size, second.starts
@@ -152,8 +156,8 @@ func (p *pairScratch) leavesOfTwo(base trio, first, second *rank, sameOffset boo
 		var allWeights, allFleets int64
 		for ; others != 0; others &= others - 1 {
 			other := lowest(others)
-			two, low := &second.at[other], max(line, other)&(room-1)
-			high := max(min(end, other+second.size), low) & (room - 1)
+			two, low := &second.at[other], max(line, other)&(maxLines-1)
+			high := max(min(end, other+second.size), low) & (maxLines - 1)
 			k := fixed + two.change.x + p.twice[high].x - p.twice[low].x
 
 			fleets := (k&laneMask)*(k>>laneBits&laneMask) - k>>(2*laneBits)
@@ -170,8 +174,8 @@ func (p *pairScratch) leavesOfTwo(base trio, first, second *rank, sameOffset boo
 }
 
 // cutTwice corrects the weights of runs for the leaves that cut one run at both offsets.
-func (s *splitter) cutTwice(left, right int, shared uint32) {
-	var running trio
+func (s *splitCounter) cutTwice(left, right int, shared uint32) {
+	var running packedCumulants
 	var buffer [8]int64
 	weights := buffer[:s.table.subsets]
 	for line := range bits.Len32(shared) {
@@ -193,17 +197,17 @@ func (s *splitter) cutTwice(left, right int, shared uint32) {
 }
 
 // collect credits the placements of one ship across, weighs the runs that they cut, and adds up all their weights.
-func (s *splitter) collect(ranks *[room]rank, all []int64, weight int64) (total int64) {
+func (s *splitCounter) collect(groups *[maxLines]acrossGroup, all []int64, weight int64) (total int64) {
 	var buffer, running [8]int64
 	weights := buffer[:len(all)]
-	for offset := range ranks[:s.lineSize] {
-		r := &ranks[offset]
+	for offset := range groups[:s.lineSize] {
+		r := &groups[offset]
 		for line := lowest(r.starts); line < bits.Len32(r.starts)+r.size && r.starts != 0; line++ {
 			if r.starts>>line&1 != 0 {
 				r.at[line].weights.unpackWeights(weights)
 				addTo(running[:len(all)], weights)
 				addTo(all, weights)
-				s.creditShip(berth{1 - s.along, offset, line, r.size}, weight*r.at[line].fleets)
+				s.creditShip(placement{1 - s.along, offset, line, r.size}, weight*r.at[line].fleets)
 				total += r.at[line].fleets
 			}
 			if ended := line - r.size; ended >= 0 && r.starts>>ended&1 != 0 {

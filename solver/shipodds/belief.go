@@ -3,47 +3,47 @@ package shipodds
 import "math/bits"
 
 // A field holds a number for each cell, indexed by the cell.
-type field [room * room]float32
+type field [maxLines * maxLines]float32
 
 // A belief explains the open hits in every possible way, and treats the ships that are left over as independent.
 // Unlike a count, it tells which ship is where.
 type belief struct {
-	*chart
-	placements [room]float64 // by size: those clear of every shot, to be set by the caller
+	*evidence
+	placements [maxLines]float64 // by size: those clear of every shot, to be set by the caller
 
 	total        float64
-	loose        [room]float64 // by size: the expected number of ships that are on no hit
-	struck       field         // the chance that a ship which has been hit covers a cell
-	smallest     field         // the same for ships of the smallest size afloat
-	sinks        field         // the chance that a shot there sinks a ship
+	unhit        [maxLines]float64 // by size: the expected number of ships that are on no hit
+	struck       field             // the chance that a ship which has been hit covers a cell
+	smallest     field             // the same for ships of the smallest size afloat
+	sinks        field             // the chance that a shot there sinks a ship
 	explanations []explanation
 	frames       []frame
 	steps        int
 }
 
 type explanation struct {
-	berth
+	placement
 	weight float64
 }
 
 // update reports false if the hits have too many explanations, or none.
 func (b *belief) update() bool {
-	const mostSteps = 50_000
+	const maxSteps = 50_000
 	cells := b.rules.Height * rowStep
 	clear(b.struck[:cells])
 	clear(b.smallest[:cells])
 	clear(b.sinks[:cells])
-	b.loose, b.explanations, b.steps = [room]float64{}, b.explanations[:0], mostSteps
+	b.unhit, b.explanations, b.steps = [maxLines]float64{}, b.explanations[:0], maxSteps
 	if b.open() == 0 {
 		b.total = b.leaf(b.afloat, 1)
 	} else {
-		b.total = b.placeWrecks(&b.water, b.wrecks, b.hitCount)
+		b.total = b.placeSunk(&b.notMissed, b.sunkShips, b.hitCount)
 	}
 	if b.total == 0 || b.steps < 0 {
 		return false
 	}
 	for size := range b.afloat[0] + 1 {
-		b.loose[size] /= b.total
+		b.unhit[size] /= b.total
 	}
 	for _, e := range b.explanations {
 		chance, whole := float32(e.weight/b.total), e.cells()&^b.hits[e.direction][e.line]
@@ -67,24 +67,24 @@ func (b *belief) leaf(sizes []int, weight float64) float64 {
 		ways *= b.placements[size]
 	}
 	for _, size := range sizes {
-		b.loose[size] += float64(ways * weight)
+		b.unhit[size] += float64(ways * weight)
 	}
 	return ways
 }
 
-func (b *belief) placeWrecks(free *lines, wrecks []wreck, open int) (total float64) {
-	if len(wrecks) == 0 {
+func (b *belief) placeSunk(free *lines, sunkShips []sunkShip, open int) (total float64) {
+	if len(sunkShips) == 0 {
 		return b.coverHits(free, b.afloat, open, 1)
 	}
-	f := &b.frames[len(wrecks)+len(b.afloat)]
-	f.berths = b.readings(f.berths[:0], free, &wrecks[0])
-	for _, reading := range f.berths {
+	f := &b.frames[len(sunkShips)+len(b.afloat)]
+	f.placements = b.sunkPlacements(f.placements[:0], free, &sunkShips[0])
+	for _, reading := range f.placements {
 		if b.steps--; b.steps < 0 {
 			break
 		}
 		f.free = *free
 		f.free.take(reading, 0)
-		total += b.placeWrecks(&f.free, wrecks[1:], open-reading.size)
+		total += b.placeSunk(&f.free, sunkShips[1:], open-reading.size)
 	}
 	return total
 }
@@ -94,8 +94,8 @@ func (b *belief) coverHits(free *lines, sizes []int, open int, weight float64) (
 	for ship, same := 0, 0; ship < len(sizes); ship += same {
 		same = alike(sizes, ship)
 		rest, each := without(f.sizes[:], sizes, ship), weight*float64(same)
-		f.berths = b.through(f.berths[:0], free, hit, sizes[ship])
-		for _, over := range f.berths {
+		f.placements = b.through(f.placements[:0], free, hit, sizes[ship])
+		for _, over := range f.placements {
 			if b.steps--; b.steps < 0 {
 				return 0
 			}

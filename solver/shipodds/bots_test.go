@@ -13,12 +13,12 @@ import (
 func TestChoicesDoNotDependOnTheTreeOrTheWorkers(t *testing.T) {
 	rules := rulesOf(7, 6, "4,3,3,2")
 	game := must(battleship.New(battleship.Settings{Rules: rules}))
-	for name, chooser := range map[string]func(*chart) func() battleship.Cell{
-		"exact":  func(c *chart) func() battleship.Cell { return newGreedy(c).choose },
-		"master": func(c *chart) func() battleship.Cell { return newMaster(c, learned()).choose },
+	for name, chooser := range map[string]func(*evidence) func() battleship.Cell{
+		"exact":  func(c *evidence) func() battleship.Cell { return newGreedy(c).choose },
+		"master": func(c *evidence) func() battleship.Cell { return newMaster(c, learned()).choose },
 	} {
 		digests := map[sim.Digest]bool{}
-		for workers, nodes := range map[int]int{1: treeTop + 1, 2: 100, 7: 1 << 16} {
+		for workers, nodes := range map[int]int{1: treeRoot + 1, 2: 100, 7: 1 << 16} {
 			arena := must(sim.NewArena(game, battleship.NewEntrant(name, sharingTree(rules, nodes, chooser), nil)))
 			digests[must(sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 300}, workers)).Digest] = true
 		}
@@ -50,26 +50,26 @@ func TestAShooterLeavesTheTreeAfterAShotThatItDidNotChoose(t *testing.T) {
 
 func TestCoverAgreesWithTryingEverySet(t *testing.T) {
 	rules, random := rulesOf(4, 3, "2"), rng.New(1)
-	c := newChart(&rules)
+	c := newEvidence(&rules)
 	var v cover
 	for range 200 {
 		c.reset()
 		for range random.Below(6) {
-			c.water.remove(rules.CellAt(random.Below(rules.Cells())))
+			c.notMissed.remove(rules.CellAt(random.Below(rules.Cells())))
 		}
 		v.update(c)
-		pack := func(rows *[room]uint32) uint32 { return rows[0] | rows[1]<<5 | rows[2]<<10 } // with a gap between rows
-		water, least, some, every := pack(&c.water[inRow]), room, uint32(0), uint32(0)
-		for left, more := water, true; more; left, more = (left-1)&water, left != 0 {
-			if shots := water &^ left; left&(left>>1|left>>5) == 0 && bits.OnesCount32(shots) <= least {
+		pack := func(rows *[maxLines]uint32) uint32 { return rows[0] | rows[1]<<5 | rows[2]<<10 } // with a gap between rows
+		notMissed, least, some, every := pack(&c.notMissed[inRow]), maxLines, uint32(0), uint32(0)
+		for left, more := notMissed, true; more; left, more = (left-1)&notMissed, left != 0 {
+			if shots := notMissed &^ left; left&(left>>1|left>>5) == 0 && bits.OnesCount32(shots) <= least {
 				if bits.OnesCount32(shots) < least {
-					least, some, every = bits.OnesCount32(shots), 0, water
+					least, some, every = bits.OnesCount32(shots), 0, notMissed
 				}
 				some, every = some|shots, every&shots
 			}
 		}
-		if water&^pack(&v.never) != some || pack(&v.always) != every {
-			t.Fatalf("water %b: never %b and always %b, want some %b and every %b", water, pack(&v.never), pack(&v.always), some, every)
+		if notMissed&^pack(&v.never) != some || pack(&v.always) != every {
+			t.Fatalf("water %b: never %b and always %b, want some %b and every %b", notMissed, pack(&v.never), pack(&v.always), some, every)
 		}
 	}
 }

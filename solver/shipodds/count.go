@@ -7,15 +7,19 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-// A counter counts the fleets that agree with a chart, in three layers: it places the wrecks, then ships over the open
-// hits, and then counts the ways for the remaining ships to avoid each other.
+// A counter counts the fleets that agree with the evidence.
+//
+//  1. It tries each placement of each sunk ship.
+//  2. It tries each way for a ship afloat to cover the lowest open hit, until no hit is open. One ship covers that hit
+//     in any fleet, so no fleet is met twice. Ships of one size are tried once, and multiplied.
+//  3. The ships left need only avoid each other, and countDisjoint has closed forms for up to five of them.
 //
 // Every routine returns its own count, and credits weight for each of its fleets to the cells that it places ships on.
 // Weights are signed, for inclusion and exclusion.
 type counter struct {
-	*chart
+	*evidence
 	// credit holds the cell counts as differences along each line, so that crediting a ship takes two additions.
-	credit [2][room][room]int64
+	credit [2][maxLines][maxLines]int64
 
 	budget    int64   // work left, in rough nanoseconds; never read from a clock, so results do not depend on load
 	magnitude float64 // a bound on every sum, which shows overflow
@@ -23,25 +27,25 @@ type counter struct {
 
 	frames []frame
 	pair   [2]lines
-	triple tripler
-	split  splitter
+	three  threeShipCounter
+	split  splitCounter
 }
 
 // A frame is the scratch space of one level of the search.
 type frame struct {
 	free, starts lines
 	sizes        [battleship.MaxShips]int
-	berths       []berth
+	placements   []placement
 }
 
 const (
-	largestCount  = 9e18    // just under 2^63
-	largestWeight = 1 << 56 // safe to multiply by a number of ships
-	branchCost    = 40
+	maxCount   = 9e18    // just under 2^63
+	maxWeight  = 1 << 56 // safe to multiply by a number of ships
+	branchCost = 40
 )
 
-func newCounter(c *chart) *counter {
-	return &counter{chart: c, frames: make([]frame, len(c.fleet)+1)}
+func newCounter(c *evidence) *counter {
+	return &counter{evidence: c, frames: make([]frame, len(c.fleet)+1)}
 }
 
 // count fills cells, in reading order. It is not ok if the budget ran out or a count would overflow.
@@ -66,21 +70,21 @@ func (c *counter) count(cells []uint64, budget int64) (total uint64, ok bool) {
 	return uint64(n), !c.stopped()
 }
 
-// impossible reports whether it can be proved, within the budget, that no fleet agrees with the chart.
+// impossible reports whether it can be proved, within the budget, that no fleet agrees with the evidence.
 func (c *counter) impossible(budget int64) bool {
 	c.anyFleet = true
-	return c.strandedHit() || c.search(0, budget) == 0 && !c.stopped()
+	return c.hasUncoverableHit() || c.search(0, budget) == 0 && !c.stopped()
 }
 
-// strandedHit finds the commonest contradictions without a search: a hit that no ship can cover, or more hits that each
+// hasUncoverableHit finds the commonest contradictions without a search: a hit that no ship can cover, or more hits that each
 // need a ship of their own than there are ships.
-func (c *counter) strandedHit() bool {
-	unexplained, berths := c.hits, c.frames[0].berths
-	for i := range c.wrecks {
-		if berths = c.readings(berths[:0], &c.water, &c.wrecks[i]); len(berths) == 0 {
+func (c *counter) hasUncoverableHit() bool {
+	unexplained, placements := c.hits, c.frames[0].placements
+	for i := range c.sunkShips {
+		if placements = c.sunkPlacements(placements[:0], &c.notMissed, &c.sunkShips[i]); len(placements) == 0 {
 			return true
 		}
-		for _, b := range berths {
+		for _, b := range placements {
 			unexplained.take(b, 0)
 		}
 	}
@@ -88,17 +92,17 @@ func (c *counter) strandedHit() bool {
 	for y, row := range unexplained[inRow][:c.rules.Height] {
 		for ; row != 0; row &= row - 1 {
 			hit := battleship.At(lowest(row), y)
-			berths = berths[:0]
+			placements = placements[:0]
 			for _, size := range c.afloat {
-				berths = c.through(berths, &c.water, hit, size)
+				placements = c.through(placements, &c.notMissed, hit, size)
 			}
 			if distant.has(hit) {
 				shipsLeft--
-				for _, b := range berths {
+				for _, b := range placements {
 					distant.take(b, 0)
 				}
 			}
-			if len(berths) == 0 || shipsLeft < 0 {
+			if len(placements) == 0 || shipsLeft < 0 {
 				return true
 			}
 		}
@@ -111,33 +115,33 @@ func (c *counter) search(weight, budget int64) int64 {
 	for direction, n := range c.lineCount {
 		clear(c.credit[direction][:n])
 	}
-	if c.absurd {
+	if c.contradictory {
 		return 0
 	}
-	return c.placeWrecks(&c.water, c.wrecks, c.hitCount, weight)
+	return c.placeSunk(&c.notMissed, c.sunkShips, c.hitCount, weight)
 }
 
-func (c *counter) stopped() bool { return c.budget < 0 || c.magnitude > largestCount }
+func (c *counter) stopped() bool { return c.budget < 0 || c.magnitude > maxCount }
 
 func (c *counter) done(total int64) bool { return c.stopped() || c.anyFleet && total > 0 }
 
-func (c *counter) creditShip(b berth, amount int64) {
-	line := &c.credit[b.direction&1][b.line&(room-1)]
-	line[b.start&(room-1)] += amount
-	line[(b.start+b.size)&(room-1)] -= amount
+func (c *counter) creditShip(b placement, amount int64) {
+	line := &c.credit[b.direction&1][b.line&(maxLines-1)]
+	line[b.start&(maxLines-1)] += amount
+	line[(b.start+b.size)&(maxLines-1)] -= amount
 }
 
-func (c *counter) placeWrecks(free *lines, wrecks []wreck, open int, weight int64) (total int64) {
-	if len(wrecks) == 0 {
+func (c *counter) placeSunk(free *lines, sunkShips []sunkShip, open int, weight int64) (total int64) {
+	if len(sunkShips) == 0 {
 		return c.coverHits(free, c.afloat, open, weight)
 	}
-	f := &c.frames[len(wrecks)+len(c.afloat)]
-	f.berths = c.readings(f.berths[:0], free, &wrecks[0])
-	for _, b := range f.berths {
+	f := &c.frames[len(sunkShips)+len(c.afloat)]
+	f.placements = c.sunkPlacements(f.placements[:0], free, &sunkShips[0])
+	for _, b := range f.placements {
 		c.budget -= branchCost
 		f.free = *free
 		f.free.take(b, c.margin)
-		n := c.placeWrecks(&f.free, wrecks[1:], open-b.size, weight)
+		n := c.placeSunk(&f.free, sunkShips[1:], open-b.size, weight)
 		c.creditShip(b, weight*n)
 		if total += n; c.done(total) {
 			break
@@ -150,7 +154,7 @@ func (c *counter) placeWrecks(free *lines, wrecks []wreck, open int, weight int6
 func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (total int64) {
 	switch {
 	case open == 0:
-		return c.scatter(free, sizes, weight)
+		return c.countDisjoint(free, sizes, weight)
 	case sum(sizes) < open:
 		return 0
 	case open == 1 && len(sizes) >= 2 && c.plain(sizes), open == 2 && len(sizes) == 5 && c.plain(sizes):
@@ -160,11 +164,11 @@ func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (t
 	for ship, same := 0, 0; ship < len(sizes); ship += same {
 		same = alike(sizes, ship)
 		rest, each := without(f.sizes[:], sizes, ship), weight*int64(same)
-		if max(each, -each) > largestWeight {
+		if max(each, -each) > maxWeight {
 			c.budget = -1
 		}
-		f.berths = c.through(f.berths[:0], free, hit, sizes[ship])
-		for _, b := range f.berths {
+		f.placements = c.through(f.placements[:0], free, hit, sizes[ship])
+		for _, b := range f.placements {
 			if c.budget -= branchCost; c.done(total) {
 				return total
 			}
@@ -178,32 +182,35 @@ func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (t
 	return total
 }
 
-// plain reports whether covering a hit asks nothing more of a fleet than lying on it, and scatter is quick.
+// plain reports whether covering a hit asks nothing more of a fleet than lying on it, and countDisjoint is quick.
 func (c *counter) plain(sizes []int) bool {
-	return c.margin == 0 && len(sizes) <= mostSplit && sizes[len(sizes)-1] > 1
+	return c.margin == 0 && len(sizes) <= maxSplit && sizes[len(sizes)-1] > 1
 }
 
-// coverBySubtraction covers one or two hits: all fleets, less those that avoid a hit, less those in which two adjacent
-// hits are a whole ship, which would have sunk.
+// coverBySubtraction covers one or two hits by inclusion and exclusion.
+//
+//  1. It counts all fleets, as if the hits were unshot.
+//  2. It subtracts those that avoid each hit, and adds back those that avoid both. The rest cover every hit.
+//  3. It subtracts those in which two adjacent hits are a whole ship, which would have sunk. No other ship fits on hits alone.
 func (c *counter) coverBySubtraction(free *lines, sizes []int, open int, weight int64) int64 {
 	first, fewer := c.firstOpen(free), *free
 	fewer.remove(first)
-	total := c.scatter(free, sizes, weight) - c.scatter(&fewer, sizes, -weight)
+	total := c.countDisjoint(free, sizes, weight) - c.countDisjoint(&fewer, sizes, -weight)
 	if open == 1 {
 		return total
 	}
 	second, others := c.firstOpen(&fewer), *free
 	others.remove(second)
 	fewer.remove(second)
-	total += c.scatter(&fewer, sizes, weight) - c.scatter(&others, sizes, -weight)
+	total += c.countDisjoint(&fewer, sizes, weight) - c.countDisjoint(&others, sizes, -weight)
 
-	whole := berth{inRow, first.Row(), first.Col(), 2}
+	whole := placement{inRow, first.Row(), first.Col(), 2}
 	if second.Row() != first.Row() {
-		whole = berth{inColumn, first.Col(), first.Row(), 2}
+		whole = placement{inColumn, first.Col(), first.Row(), 2}
 	}
 	if !c.rules.Silent && second == cellOf(whole.direction, whole.line, whole.start+1) {
 		for ship := len(sizes) - 1; ship >= 0 && sizes[ship] == 2; ship-- {
-			n := c.scatter(&fewer, sizes[:len(sizes)-1], -weight)
+			n := c.countDisjoint(&fewer, sizes[:len(sizes)-1], -weight)
 			c.creditShip(whole, -weight*n)
 			total -= n
 		}
@@ -211,8 +218,8 @@ func (c *counter) coverBySubtraction(free *lines, sizes []int, open int, weight 
 	return total
 }
 
-// scatter counts the ways for ships to lie within free, where they need only avoid each other.
-func (c *counter) scatter(free *lines, sizes []int, weight int64) (total int64) {
+// countDisjoint counts the ways for ships to lie within free, where they need only avoid each other.
+func (c *counter) countDisjoint(free *lines, sizes []int, weight int64) (total int64) {
 	switch {
 	case len(sizes) == 0:
 		total = 1
@@ -221,18 +228,18 @@ func (c *counter) scatter(free *lines, sizes []int, weight int64) (total int64) 
 	case len(sizes) == 2:
 		total = c.double(free, sizes[0], sizes[1], weight)
 	case len(sizes) == 3 && c.margin == 0:
-		total = c.triple.count(c, free, sizes, weight)
+		total = c.three.count(c, free, sizes, weight)
 	case c.plain(sizes):
 		total = c.split.count(c, free, sizes, weight)
 	default:
-		return c.scatterOneByOne(free, sizes, weight)
+		return c.countOneByOne(free, sizes, weight)
 	}
 	c.magnitude += float64(float64(total) * float64(max(weight, -weight)))
 	return total
 }
 
-// scatterOneByOne tries every placement of one ship, chosen so that a quicker routine can take the rest soon.
-func (c *counter) scatterOneByOne(free *lines, sizes []int, weight int64) (total int64) {
+// countOneByOne tries every placement of one ship, chosen so that a quicker routine can take the rest soon.
+func (c *counter) countOneByOne(free *lines, sizes []int, weight int64) (total int64) {
 	ship := 0
 	if last := len(sizes) - 1; !c.anyFleet && (c.margin == 0 && sizes[last] == 1 || last == 2 && sizes[0] == sizes[1]) {
 		ship = last
@@ -251,10 +258,10 @@ func (c *counter) scatterOneByOne(free *lines, sizes []int, weight int64) (total
 	for direction, n := range c.lineCount {
 		for line, starts := range f.starts[direction][:n] {
 			for ; starts != 0; starts &= starts - 1 {
-				b := berth{direction, line, lowest(starts), size}
+				b := placement{direction, line, lowest(starts), size}
 				f.free = *free
 				f.free.take(b, c.margin)
-				n := c.scatter(&f.free, rest, weight)
+				n := c.countDisjoint(&f.free, rest, weight)
 				c.creditShip(b, weight*n)
 				// Giving up as soon as the pace shows that the budget cannot last leaves the time to the sampler.
 				if tried, left = tried+1, left-1; !c.anyFleet && (before-c.budget)/tried*left/2 > c.budget {
@@ -273,7 +280,7 @@ func (c *counter) single(free *lines, size int, weight int64) (total int64) {
 	for direction, n := range c.lineCount[:directions(size)] {
 		for line, cells := range free[direction][:n] {
 			for starts := shipline.StartsIn(cells, size); starts != 0; starts &= starts - 1 {
-				c.creditShip(berth{direction, line, lowest(starts), size}, weight)
+				c.creditShip(placement{direction, line, lowest(starts), size}, weight)
 				total++
 			}
 		}
@@ -294,6 +301,10 @@ func (c *counter) double(free *lines, a, b int, weight int64) int64 {
 }
 
 // creditAgainst credits each placement of one ship for the placements of another that it does not clash with.
+//
+//  1. The parallel placements that clash start within a window of this line or those beside it: a population count.
+//  2. The crossing ones are a difference of two prefix sums along the line.
+//  3. A placement is parallel or crossing, never both, so all the others less those two counts are the legal pairs.
 func (c *counter) creditAgainst(own *lines, size int, others *lines, otherSize, otherCount int, weight int64) (total int64) {
 	margin, work := c.margin, 0
 	for direction, n := range c.lineCount {
@@ -303,23 +314,23 @@ func (c *counter) creditAgainst(own *lines, size int, others *lines, otherSize, 
 				continue
 			}
 			// crossed[i] counts the crossing placements that reach this line at offsets below i.
-			var crossed [room]int32
+			var crossed [maxLines]int32
 			reach, running := shipline.Span(line-margin-otherSize+1, otherSize+2*margin), int32(0)
 			for offset, column := range crossing[:c.lineCount[1-direction]+margin] {
 				running += int32(bits.OnesCount32(column & reach))
-				crossed[(offset+1)&(room-1)] = running
+				crossed[(offset+1)&(maxLines-1)] = running
 			}
 			near, beside := uint64(parallel[line]), uint64(0)
 			if margin > 0 {
-				beside = uint64(parallel[(line-1)&(room-1)])<<32 | uint64(parallel[line+1])
+				beside = uint64(parallel[(line-1)&(maxLines-1)])<<32 | uint64(parallel[line+1])
 			}
 			for ; starts != 0; starts &= starts - 1 {
 				start := lowest(starts)
 				window := uint64(shipline.Span(start-margin-otherSize+1, size+otherSize-1+2*margin))
 				clashes := bits.OnesCount64(near&window) + bits.OnesCount64(beside&(window<<32|window)) +
-					int(crossed[(start+size+margin)&(room-1)]-crossed[max(start-margin, 0)&(room-1)])
+					int(crossed[(start+size+margin)&(maxLines-1)]-crossed[max(start-margin, 0)&(maxLines-1)])
 				n := int64(otherCount - clashes)
-				c.creditShip(berth{direction, line, start, size}, weight*n)
+				c.creditShip(placement{direction, line, start, size}, weight*n)
 				total += n
 				work += 4
 			}

@@ -6,22 +6,22 @@ import "github.com/playout/playout/sim/battleship"
 // bipartite graph on the unshot cells, so these sets are minimum vertex covers, and a maximum matching reveals them
 // (Dulmage and Mendelsohn, 1958). The matching is kept from shot to shot; the answer does not depend on which it is.
 type cover struct {
-	cells [room]uint32 // by row
-	mate  [room * room]battleship.Cell
+	cells [maxLines]uint32 // by row
+	mate  [maxLines * maxLines]battleship.Cell
 
-	matched [room]uint32
-	never   [room]uint32 // the cells in no smallest set
-	always  [room]uint32 // those in every one
+	matched [maxLines]uint32
+	never   [maxLines]uint32 // the cells in no smallest set
+	always  [maxLines]uint32 // those in every one
 }
 
-const rowStep = room // between a cell and the one below it
+const rowStep = maxLines // between a cell and the one below it
 
-func holds(rows *[room]uint32, c battleship.Cell) bool {
-	return rows[c/rowStep%room]>>(c%rowStep)&1 != 0
+func holds(rows *[maxLines]uint32, c battleship.Cell) bool {
+	return rows[c/rowStep%maxLines]>>(c%rowStep)&1 != 0
 }
-func flip(rows *[room]uint32, c battleship.Cell) { rows[c/rowStep%room] ^= 1 << (c % rowStep) }
+func flip(rows *[maxLines]uint32, c battleship.Cell) { rows[c/rowStep%maxLines] ^= 1 << (c % rowStep) }
 
-func (v *cover) update(c *chart) {
+func (v *cover) update(c *evidence) {
 	height := c.rules.Height
 	for y := range height {
 		v.cells[y] = c.unshot(y)
@@ -34,7 +34,7 @@ func (v *cover) update(c *chart) {
 		}
 	}
 	for grown := true; grown; {
-		grown, v.never, v.always = false, [room]uint32{}, [room]uint32{}
+		grown, v.never, v.always = false, [maxLines]uint32{}, [maxLines]uint32{}
 		for y := range height {
 			for single := v.cells[y] &^ v.matched[y]; single != 0; single &= single - 1 {
 				if cell := battleship.At(lowest(single), y); !holds(&v.matched, cell) && v.augment(cell) {
@@ -49,7 +49,7 @@ func (v *cover) update(c *chart) {
 // augment seeks an alternating path from a cell to one without a mate. Once none exists, it marks the cells that it
 // passes as never and always in turn.
 func (v *cover) augment(cell battleship.Cell) bool {
-	v.never[cell/rowStep%room] |= 1 << (cell % rowStep)
+	v.never[cell/rowStep%maxLines] |= 1 << (cell % rowStep)
 	for _, next := range [...]battleship.Cell{cell - rowStep, cell - 1, cell + 1, cell + rowStep} {
 		if !holds(&v.cells, next) || holds(&v.always, next) {
 			continue

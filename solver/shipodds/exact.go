@@ -13,7 +13,7 @@ import (
 // The rules must be valid. The shooters share a tree of known positions of at most 96 MiB, and can learn any shot, not
 // only those that they chose.
 func Exact(rules battleship.Rules) func() battleship.Shooter {
-	return sharingTree(rules, treeNodes, func(c *chart) func() battleship.Cell { return newGreedy(c).choose })
+	return sharingTree(rules, treeNodes, func(c *evidence) func() battleship.Cell { return newGreedy(c).choose })
 }
 
 // What a bot may spend on one shot.
@@ -23,19 +23,19 @@ const (
 )
 
 type greedy struct {
-	*chart
+	*evidence
 	counter *counter
 	sampler sampler
 	cover   cover
 	counts  []uint64
 }
 
-func newGreedy(c *chart) *greedy {
-	return &greedy{chart: c, counter: newCounter(c), sampler: sampler{chart: c}, counts: make([]uint64, c.rules.Cells())}
+func newGreedy(c *evidence) *greedy {
+	return &greedy{evidence: c, counter: newCounter(c), sampler: sampler{evidence: c}, counts: make([]uint64, c.rules.Cells())}
 }
 
 // open returns the number of hits on ships that are not known to have sunk.
-func (c *chart) open() int { return c.hitCount - sum(c.fleet) + sum(c.afloat) }
+func (c *evidence) open() int { return c.hitCount - sum(c.fleet) + sum(c.afloat) }
 
 // weigh fills counts, exactly or in proportion.
 func (g *greedy) weigh() (total uint64) {
@@ -57,7 +57,7 @@ func (g *greedy) weigh() (total uint64) {
 func (g *greedy) choose() battleship.Cell {
 	bonus := g.weigh() / 10
 	if g.open() == 0 && slices.Contains(g.afloat, 2) {
-		g.cover.update(g.chart)
+		g.cover.update(g.evidence)
 	} else {
 		bonus = 0
 	}

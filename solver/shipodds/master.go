@@ -14,7 +14,7 @@ import (
 //
 // What Exact says of rules, the tree and learning holds here too.
 func Master(rules battleship.Rules) func() battleship.Shooter {
-	return sharingTree(rules, treeNodes, func(c *chart) func() battleship.Cell { return newMaster(c, learned()).choose })
+	return sharingTree(rules, treeNodes, func(c *evidence) func() battleship.Cell { return newMaster(c, learned()).choose })
 }
 
 // The features of a shot.
@@ -26,14 +26,14 @@ const (
 	struckChance
 	smallestChance
 	sinkChance
-	looseSmallestChance
+	unhitSmallestChance
 	thirdDensity
 	inSomeCover
 	inEveryCover
 	coverDensity
-	firstSurvey
-	secondSurvey = firstSurvey + surveyFeatures
-	featureCount = secondSurvey + surveyFeatures
+	firstStats
+	secondStats  = firstStats + statFeatures
+	featureCount = secondStats + statFeatures
 )
 
 type features [featureCount]float32
@@ -67,16 +67,16 @@ type master struct {
 
 	belief     belief
 	unshot     lines
-	surveys    []*survey // one for each size afloat, smallest first
-	bySize     [room]*survey
+	stats      []*shipStats // one for each size afloat, smallest first
+	bySize     [maxLines]*shipStats
 	chance     field
 	candidates []candidate
 }
 
-func newMaster(c *chart, p *policy) *master {
-	m := &master{greedy: newGreedy(c), policy: p, belief: belief{chart: c, frames: make([]frame, len(c.fleet)+1)}}
+func newMaster(c *evidence, p *policy) *master {
+	m := &master{greedy: newGreedy(c), policy: p, belief: belief{evidence: c, frames: make([]frame, len(c.fleet)+1)}}
 	for _, size := range c.fleet {
-		m.bySize[size] = new(survey)
+		m.bySize[size] = new(shipStats)
 	}
 	return m
 }
@@ -112,20 +112,20 @@ func (m *master) situation() int {
 
 // consider lists the shots worth weighing. It reports false for a position that the policy does not cover.
 func (m *master) consider() bool {
-	if m.rules.Silent || m.rules.NoTouch || m.absurd || len(m.afloat) == 0 || m.open() < 0 {
+	if m.rules.Silent || m.rules.NoTouch || m.contradictory || len(m.afloat) == 0 || m.open() < 0 {
 		return false
 	}
 	for direction, n := range m.lineCount {
 		for line := range n {
-			m.unshot[direction][line] = m.water[direction][line] &^ m.hits[direction][line]
+			m.unshot[direction][line] = m.notMissed[direction][line] &^ m.hits[direction][line]
 		}
 	}
-	m.surveys = m.surveys[:0]
+	m.stats = m.stats[:0]
 	for ship := len(m.afloat) - 1; ship >= 0; ship-- {
 		if size := m.afloat[ship]; ship == 0 || m.afloat[ship-1] != size {
 			s := m.bySize[size]
 			s.measure(size, &m.unshot, m.lineCount)
-			m.surveys, m.belief.placements[size] = append(m.surveys, s), float64(s.placements)
+			m.stats, m.belief.placements[size] = append(m.stats, s), float64(s.placements)
 		}
 	}
 	if !m.belief.update() {
@@ -139,13 +139,13 @@ func (m *master) consider() bool {
 
 // shortlist keeps the cells whose chance is not far below the highest, or one cell that is sure to be a hit.
 func (m *master) shortlist() {
-	var perPlacement [room]float32
-	for i, s := range m.surveys {
-		perPlacement[i] = float32(m.belief.loose[s.size] / float64(max(s.placements, 1)))
+	var perPlacement [maxLines]float32
+	for i, s := range m.stats {
+		perPlacement[i] = float32(m.belief.unhit[s.size] / float64(max(s.placements, 1)))
 	}
-	const mostCounted = 3 // with more ships afloat a count is slow, and the belief is close enough
+	const maxCounted = 3 // with more ships afloat a count is slow, and the belief is close enough
 	var total uint64
-	if n := len(m.afloat); n > 1 && n <= mostCounted {
+	if n := len(m.afloat); n > 1 && n <= maxCounted {
 		if counted, ok := m.counter.count(m.counts, shotBudget); ok {
 			total = counted
 		}
@@ -154,12 +154,12 @@ func (m *master) shortlist() {
 	var highest float32
 	for y, cells := range m.unshot[inRow][:m.rules.Height] {
 		for ; cells != 0; cells &= cells - 1 {
-			cell, loose := battleship.At(lowest(cells), y), float32(0)
-			for i, s := range m.surveys {
-				loose += float32(perPlacement[i] * float32(s.density[cell]))
+			cell, unhit := battleship.At(lowest(cells), y), float32(0)
+			for i, s := range m.stats {
+				unhit += float32(perPlacement[i] * float32(s.density[cell]))
 			}
 			struck := m.belief.struck[cell]
-			m.chance[cell] = struck + float32((1-struck)*loose)
+			m.chance[cell] = struck + float32((1-struck)*unhit)
 			highest = max(highest, m.chance[cell])
 		}
 	}
@@ -190,13 +190,13 @@ func (m *master) shortlist() {
 }
 
 func (m *master) describe() {
-	studied := m.surveys[:min(len(m.surveys), 2)]
-	for _, s := range studied {
-		s.study(&m.unshot, m.lineCount)
+	measured := m.stats[:min(len(m.stats), 2)]
+	for _, s := range measured {
+		s.measureSearch(&m.unshot, m.lineCount)
 	}
-	smallest := m.surveys[0]
+	smallest := m.stats[0]
 	if smallest.size == 2 {
-		m.cover.update(m.chart)
+		m.cover.update(m.evidence)
 	}
 	following := m.open() > 0
 	for i := range m.candidates {
@@ -205,23 +205,23 @@ func (m *master) describe() {
 		f[struckChance], f[struckSquared] = struck, struck*struck
 		f[smallestChance], f[sinkChance] = m.belief.smallest[cell], m.belief.sinks[cell]
 		// A shot serves a hunt only if it misses the ships already hit, and if the hunted ship is not one of them.
-		matters := func(s *survey) float32 {
+		matters := func(s *shipStats) float32 {
 			if following {
-				return (1 - struck) * float32(min(m.belief.loose[s.size], 1))
+				return (1 - struck) * float32(min(m.belief.unhit[s.size], 1))
 			}
 			return 1
 		}
-		for rank, s := range studied {
-			s.describe(f[firstSurvey+rank*surveyFeatures:], cell, matters(s))
+		for rank, s := range measured {
+			s.describe(f[firstStats+rank*statFeatures:], cell, matters(s))
 		}
 		scale := matters(smallest)
-		f[looseSmallestChance] = scale * float32(smallest.density[cell]) / float32(max(smallest.placements, 1))
-		if len(m.surveys) > 2 {
-			third := m.surveys[2]
+		f[unhitSmallestChance] = scale * float32(smallest.density[cell]) / float32(max(smallest.placements, 1))
+		if len(m.stats) > 2 {
+			third := m.stats[2]
 			f[thirdDensity] = matters(third) * float32(third.density[cell]) / float32(third.most)
 		}
 		if smallest.size == 2 && !holds(&m.cover.never, cell) {
-			f[inSomeCover], f[coverDensity] = scale, f[firstSurvey]
+			f[inSomeCover], f[coverDensity] = scale, f[firstStats]
 			if holds(&m.cover.always, cell) {
 				f[inEveryCover] = scale
 			}

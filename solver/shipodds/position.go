@@ -25,7 +25,7 @@ type Position struct {
 
 const (
 	positionFormat = 1
-	mostShots      = 100_000
+	maxShots       = 100_000
 )
 
 type positionJSON struct {
@@ -91,8 +91,8 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 		return nil, errors.New(`a position has no key no_touch or silent: write "touching": false or "announce": "none"`)
 	case in.Shots == nil:
 		return nil, errors.New(`a position needs "shots", a list that may be empty`)
-	case len(in.Shots) > mostShots:
-		return nil, fmt.Errorf("a position may have at most %s shots", textio.Grouped(mostShots))
+	case len(in.Shots) > maxShots:
+		return nil, fmt.Errorf("a position may have at most %s shots", textio.Grouped(maxShots))
 	}
 	p := &Position{Rules: defaults, Shots: make([]battleship.Shot, len(in.Shots))}
 	if json.Unmarshal(in.ID, &p.ID) != nil {

@@ -10,7 +10,7 @@ type runTable struct {
 	// shares[length] holds a vector for each offset. The fleets that cover the cell there number the sum, over subsets,
 	// of this element times the ways to lay all the other ships on the whole board.
 	shares [][]int64
-	packed [room]trio // the cumulants of two or three ships
+	packed [maxLines]packedCumulants // the cumulants of two or three ships
 }
 
 func newRunTable(sizes []int, longest int) *runTable {
@@ -34,7 +34,7 @@ func newRunTable(sizes []int, longest int) *runTable {
 		}
 		t.shares = append(t.shares, shares)
 		if len(sizes) <= 3 {
-			t.packed[length] = packTrio(t.cumulants[length])
+			t.packed[length] = packCumulants(t.cumulants[length])
 		}
 	}
 	return t
@@ -78,38 +78,42 @@ func sharesOf(whole, before, after []int64) []int64 {
 	return shares
 }
 
-// A trio is the cumulants of ships a, b and c, or their weights, packed so that three additions add them all. Two ships
-// need only one word. Sums of trios may borrow across lanes, but the sums that are unpacked have no negative lane.
+// A packedCumulants is the cumulants of ships a, b and c, or their weights, packed so that three additions add them all. Two ships
+// need only one word. Sums of them may borrow across lanes, but the sums that are unpacked have no negative lane.
 //
 //	           three ships                                    two ships
 //	cumulants  x = (a, b, c)  y = -(bc, ac, ab)  z = abc       x = (a, b, -ab)
 //	weights    x = (a, b, c)  y = (bc, ac)  z = (ab, leaves)   x = (a, b, leaves)
-type trio struct{ x, y, z int64 }
+type packedCumulants struct{ x, y, z int64 }
 
-func (t trio) plus(u trio) trio  { return trio{t.x + u.x, t.y + u.y, t.z + u.z} }
-func (t trio) minus(u trio) trio { return trio{t.x - u.x, t.y - u.y, t.z - u.z} }
+func (t packedCumulants) plus(u packedCumulants) packedCumulants {
+	return packedCumulants{t.x + u.x, t.y + u.y, t.z + u.z}
+}
+func (t packedCumulants) minus(u packedCumulants) packedCumulants {
+	return packedCumulants{t.x - u.x, t.y - u.y, t.z - u.z}
+}
 
-func (t *trio) add(u trio) {
+func (t *packedCumulants) add(u packedCumulants) {
 	t.x += u.x
 	t.y += u.y
 	t.z += u.z
 }
 
-func (t *trio) subtract(u trio) {
+func (t *packedCumulants) subtract(u packedCumulants) {
 	t.x -= u.x
 	t.y -= u.y
 	t.z -= u.z
 }
 
-func packTrio(k []int64) trio {
+func packCumulants(k []int64) packedCumulants {
 	if len(k) == 4 {
-		return trio{x: k[1] + k[2]<<laneBits - k[3]<<(2*laneBits)}
+		return packedCumulants{x: k[1] + k[2]<<laneBits - k[3]<<(2*laneBits)}
 	}
-	return trio{k[1] + k[2]<<laneBits + k[4]<<(2*laneBits), -(k[6] + k[5]<<laneBits + k[3]<<(2*laneBits)), k[7]}
+	return packedCumulants{k[1] + k[2]<<laneBits + k[4]<<(2*laneBits), -(k[6] + k[5]<<laneBits + k[3]<<(2*laneBits)), k[7]}
 }
 
 // unpackWeights gives each subset the ways to lay the other ships, summed over leaves.
-func (t *trio) unpackWeights(weights []int64) {
+func (t *packedCumulants) unpackWeights(weights []int64) {
 	const half = 1<<32 - 1
 	a, b, c := t.x&laneMask, t.x>>laneBits&laneMask, t.x>>(2*laneBits)
 	if len(weights) == 4 {

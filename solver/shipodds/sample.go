@@ -13,27 +13,27 @@ import (
 //
 // Products are converted before they are added, which forbids fused multiply-add: bots choose by these sums.
 type sampler struct {
-	*chart
+	*evidence
 	random        rng.Stream
 	free, starts  lines
 	sizes         []int
-	placed, found []berth
-	appeal        []float64
-	rarity        [room]float64 // by size: 1 over the number of placements
-	perHit        [room]float64 // by hits covered: how much likelier that makes a placement
+	placed, found []placement
+	proposal      []float64
+	perPlacement  [maxLines]float64 // by size: 1 over the number of placements
+	perHit        [maxLines]float64 // by hits covered: how much likelier that makes a placement
 }
 
-// A tally is the sums over samples from which estimates and their errors follow. Weights are in units of the first.
-type tally struct {
+// A weightSums is the sums over samples from which estimates and their errors follow. Weights are in units of the first.
+type weightSums struct {
 	samples            int
 	unit, sum, squares float64
 	cells, cellSquares []float64
 }
 
-func (s *sampler) sample(samples int) *tally {
+func (s *sampler) sample(samples int) *weightSums {
 	s.random = rng.New(0)
 	s.prepare()
-	t := &tally{samples: samples, cells: make([]float64, s.rules.Cells()), cellSquares: make([]float64, s.rules.Cells())}
+	t := &weightSums{samples: samples, cells: make([]float64, s.rules.Cells()), cellSquares: make([]float64, s.rules.Cells())}
 	for range samples {
 		weight := s.draw()
 		if weight == 0 {
@@ -59,21 +59,21 @@ func (s *sampler) sample(samples int) *tally {
 // prepare guesses how many fleets follow from each way to cover a hit. A poor guess costs precision, never bias.
 func (s *sampler) prepare() {
 	for _, size := range s.afloat {
-		s.rarity[size] = 1 / float64(1+s.water.fit(&s.starts, size, s.lineCount))
+		s.perPlacement[size] = 1 / float64(1+s.notMissed.fit(&s.starts, size, s.lineCount))
 	}
-	sparseness := float64(s.water.fit(&s.starts, 1, s.lineCount)+1) / float64(sum(s.afloat)+1)
+	sparseness := float64(s.notMissed.fit(&s.starts, 1, s.lineCount)+1) / float64(sum(s.afloat)+1)
 	s.perHit[0] = 1
-	for hits := 1; hits < room; hits++ {
+	for hits := 1; hits < maxLines; hits++ {
 		s.perHit[hits] = s.perHit[hits-1] * max(sparseness, 2)
 	}
 }
 
 // draw returns 0 for a path that ends without a fleet.
 func (s *sampler) draw() float64 {
-	s.free, s.placed, s.sizes = s.water, s.placed[:0], append(s.sizes[:0], s.afloat...)
+	s.free, s.placed, s.sizes = s.notMissed, s.placed[:0], append(s.sizes[:0], s.afloat...)
 	weight, open := 1.0, s.hitCount
-	for i := range s.wrecks {
-		if s.found = s.readings(s.found[:0], &s.free, &s.wrecks[i]); len(s.found) == 0 {
+	for i := range s.sunkShips {
+		if s.found = s.sunkPlacements(s.found[:0], &s.free, &s.sunkShips[i]); len(s.found) == 0 {
 			return 0
 		}
 		weight *= float64(len(s.found))
@@ -98,34 +98,34 @@ func (s *sampler) draw() float64 {
 	return weight
 }
 
-func (s *sampler) hitsUnder(b berth) int {
+func (s *sampler) hitsUnder(b placement) int {
 	return bits.OnesCount32(b.cells() & s.hits[b.direction][b.line])
 }
 
-func (s *sampler) place(b berth) (hitsCovered int) {
+func (s *sampler) place(b placement) (hitsCovered int) {
 	s.free.take(b, s.margin)
 	s.placed = append(s.placed, b)
 	return s.hitsUnder(b)
 }
 
 // overHit chooses a ship and its placement over the lowest open hit, and takes the ship from sizes.
-func (s *sampler) overHit() (b berth, inverseChance float64) {
+func (s *sampler) overHit() (b placement, inverseChance float64) {
 	hit, total := s.firstOpen(&s.free), 0.0
-	s.found, s.appeal = s.found[:0], s.appeal[:0]
+	s.found, s.proposal = s.found[:0], s.proposal[:0]
 	for ship, same := 0, 0; ship < len(s.sizes); ship += same {
 		same = alike(s.sizes, ship)
 		s.found = s.through(s.found, &s.free, hit, s.sizes[ship])
-		for _, b := range s.found[len(s.appeal):] {
-			appeal := float64(float64(same) * s.rarity[b.size] * s.perHit[s.hitsUnder(b)])
-			s.appeal, total = append(s.appeal, appeal), total+appeal
+		for _, b := range s.found[len(s.proposal):] {
+			proposal := float64(float64(same) * s.perPlacement[b.size] * s.perHit[s.hitsUnder(b)])
+			s.proposal, total = append(s.proposal, proposal), total+proposal
 		}
 	}
 	if len(s.found) == 0 {
 		return b, 0
 	}
 	chosen := 0
-	for left := float64(s.random.Float64() * total); chosen < len(s.found)-1 && left >= s.appeal[chosen]; chosen++ {
-		left -= s.appeal[chosen]
+	for left := float64(s.random.Float64() * total); chosen < len(s.found)-1 && left >= s.proposal[chosen]; chosen++ {
+		left -= s.proposal[chosen]
 	}
 	b = s.found[chosen]
 	ship := 0
@@ -134,10 +134,10 @@ func (s *sampler) overHit() (b berth, inverseChance float64) {
 	}
 	same := alike(s.sizes, ship)
 	s.sizes = without(s.sizes, s.sizes, ship)
-	return b, total / s.appeal[chosen] * float64(same)
+	return b, total / s.proposal[chosen] * float64(same)
 }
 
-func (s *sampler) nth(n, size int) berth {
+func (s *sampler) nth(n, size int) placement {
 	for direction := 0; ; direction++ {
 		for line, starts := range s.starts[direction][:s.lineCount[direction]] {
 			if count := bits.OnesCount32(starts); n >= count {
@@ -147,13 +147,13 @@ func (s *sampler) nth(n, size int) berth {
 			for range n {
 				starts &= starts - 1
 			}
-			return berth{direction, line, lowest(starts), size}
+			return placement{direction, line, lowest(starts), size}
 		}
 	}
 }
 
 // estimate fills in the chances. They are ratios of two unbiased sums, with errors by the delta method.
-func (t *tally) estimate(chance []float64) *Estimate {
+func (t *weightSums) estimate(chance []float64) *Estimate {
 	e := &Estimate{Samples: t.samples, ChanceError: make([]float64, len(chance))}
 	if t.sum == 0 {
 		return e

@@ -85,7 +85,7 @@ func NewSolver(rules battleship.Rules) (*Solver, error) {
 		return nil, err
 	}
 	rules.Fleet = slices.Clone(rules.Fleet)
-	return &Solver{Budget: 2_000_000_000, Samples: 200_000, counter: newCounter(newChart(&rules))}, nil
+	return &Solver{Budget: 2_000_000_000, Samples: 200_000, counter: newCounter(newEvidence(&rules))}, nil
 }
 
 // Solve returns the odds after some shots. Wasted shots, and repeats with the same answer, tell nothing.
@@ -108,14 +108,14 @@ func (s *Solver) Solve(shots []battleship.Shot) (*Odds, error) {
 	if odds.Total, odds.Exact = c.count(odds.Cells, s.Budget); !odds.Exact {
 		odds.Total = 0
 		clear(odds.Cells)
-		estimate := (&sampler{chart: c.chart}).sample(max(s.Samples, 2)).estimate(odds.Chance)
+		estimate := (&sampler{evidence: c.evidence}).sample(max(s.Samples, 2)).estimate(odds.Chance)
 		if odds.Exact = estimate.Total == 0 && c.impossible(s.Budget); !odds.Exact {
 			odds.Estimate = estimate
 			return odds, nil
 		}
 	}
 	if odds.Total == 0 {
-		odds.Contradiction = s.blame(shots)
+		odds.Contradiction = s.firstContradiction(shots)
 		return odds, nil
 	}
 	for i, n := range odds.Cells {
@@ -124,8 +124,8 @@ func (s *Solver) Solve(shots []battleship.Shot) (*Odds, error) {
 	return odds, nil
 }
 
-// blame bisects an impossible history: once a start of it is impossible, so is every longer one.
-func (s *Solver) blame(shots []battleship.Shot) *Contradiction {
+// firstContradiction bisects an impossible history: once a start of it is impossible, so is every longer one.
+func (s *Solver) firstContradiction(shots []battleship.Shot) *Contradiction {
 	c := s.counter
 	at := sort.Search(len(shots), func(n int) bool {
 		c.replay(shots[:n])
@@ -137,7 +137,7 @@ func (s *Solver) blame(shots []battleship.Shot) *Contradiction {
 	c.replay(shots[:at])
 	shot, why := shots[at], "no fleet gives that answer after the shots before it"
 	switch {
-	case !c.water.has(shot.Cell) || c.hits.has(shot.Cell):
+	case !c.notMissed.has(shot.Cell) || c.hits.has(shot.Cell):
 		why = "that cell was shot before, with another answer"
 	case shot.Result == battleship.Sunk && c.sunk>>shot.Ship&1 != 0:
 		why = "that ship was already sunk"

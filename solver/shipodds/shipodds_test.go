@@ -48,14 +48,14 @@ func TestClosedFormsAgreeWithOneByOne(t *testing.T) {
 		cases = append(cases, rulesOf(random.Between(5, 9), random.Between(2, 9), fleet))
 	}
 	for i, rules := range cases {
-		c := newCounter(newChart(&rules))
+		c := newCounter(newEvidence(&rules))
 		for misses := random.Below(8); misses > 0 && i >= edgeCases; misses-- {
-			c.water.remove(rules.CellAt(random.Below(rules.Cells())))
+			c.notMissed.remove(rules.CellAt(random.Below(rules.Cells())))
 		}
 		c.budget = math.MaxInt64
-		closed, credit := c.scatter(&c.water, c.afloat, 1), c.credit
-		c.credit = [2][room][room]int64{}
-		if byHand := c.scatterOneByOne(&c.water, c.afloat, 1); closed != byHand || credit != c.credit {
+		closed, credit := c.countDisjoint(&c.notMissed, c.afloat, 1), c.credit
+		c.credit = [2][maxLines][maxLines]int64{}
+		if byHand := c.countOneByOne(&c.notMissed, c.afloat, 1); closed != byHand || credit != c.credit {
 			t.Errorf("%+v: %d fleets, but %d by hand; cells agree: %v", rules, closed, byHand, credit == c.credit)
 		}
 	}

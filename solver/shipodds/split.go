@@ -6,35 +6,38 @@ import (
 	"github.com/playout/playout/internal/shipline"
 )
 
-// mostSplit is the most ships that a splitter counts.
-const mostSplit = 5
+// maxSplit is the most ships that a splitCounter counts.
+const maxSplit = 5
 
-// A splitter counts four or five ships of size 2 or more that may touch, by splitting fleets on orientation.
+// A splitCounter counts four or five ships of size 2 or more that may touch, by splitting fleets on orientation.
 //
-// At most two ships lie in the rarer direction. Those, the ships across, are enumerated; each choice of them is a leaf.
-// The ships along meet each other only inside a run of free cells, so a leaf counts them by adding up cumulants over
-// its runs. For the cell counts, each run that occurs in any leaf collects the weights of those leaves, and is turned
-// into cells once.
-type splitter struct {
+//  1. In any fleet at most two ships lie in the rarer direction, "across". It enumerates those; each choice is a leaf,
+//     and each fleet belongs to exactly one leaf.
+//  2. The ships across cut the lines along into runs of free cells. The other ships meet only inside a run, so their
+//     count is a product over runs, which is a sum of the runs' cumulants (see runTable).
+//  3. A leaf differs from the whole board only in the runs that it cuts, so it costs two lookups in prefix sums.
+//  4. Cell counts are linear in the leaves. So each run collects the weights of the leaves that have it, and is turned
+//     into cells once.
+type splitCounter struct {
 	tables map[int]*runTable
 
 	*counter
 	free                *lines
 	along               int // the direction
 	lineTotal, lineSize int
-	runStart, runEnd    [room][room]uint8 // by line and offset, for free cells
+	runStart, runEnd    [maxLines][maxLines]uint8 // by line and offset, for free cells
 
 	table                     *runTable
-	runWeights                [1 << mostSplit][]int64 // by the length of a vector; all zero between uses, but for the first
-	weights                   []int64                 // the element of runWeights in use
+	runWeights                [1 << maxSplit][]int64 // by the length of a vector; all zero between uses, but for the first
+	weights                   []int64                // the element of runWeights in use
 	subsets, stride, shortest int
 	prefix                    []int64
 	pairs                     pairScratch
 }
 
-type vector = [1 << mostSplit]int64
+type vector = [1 << maxSplit]int64
 
-func (s *splitter) count(c *counter, free *lines, sizes []int, weight int64) int64 {
+func (s *splitCounter) count(c *counter, free *lines, sizes []int, weight int64) int64 {
 	s.counter, s.free = c, free
 	// Of four ships, two and two is the same split either way round, so only one direction counts it.
 	if len(sizes) == 4 || s.lineCount[inRow] != s.lineCount[inColumn] || free[inRow] != free[inColumn] {
@@ -44,7 +47,7 @@ func (s *splitter) count(c *counter, free *lines, sizes []int, weight int64) int
 }
 
 // mirrored counts five ships on a board that is its own transpose, where each direction is the other's mirror image.
-func (s *splitter) mirrored(sizes []int, weight int64) int64 {
+func (s *splitCounter) mirrored(sizes []int, weight int64) int64 {
 	before := s.credit
 	total := s.mostlyAlong(inRow, sizes, true, weight)
 	for line := range s.lineTotal {
@@ -57,9 +60,9 @@ func (s *splitter) mirrored(sizes []int, weight int64) int64 {
 }
 
 // mostlyAlong counts the fleets with at most one ship across or, with pairs, at most two.
-func (s *splitter) mostlyAlong(along int, sizes []int, pairs bool, weight int64) int64 {
-	var buffer [2][mostSplit]int
-	s.face(along)
+func (s *splitCounter) mostlyAlong(along int, sizes []int, pairs bool, weight int64) int64 {
+	var buffer [2][maxSplit]int
+	s.setDirection(along)
 	s.use(sizes)
 	total := s.noneAcross(weight)
 	for a, same := 0, 0; a < len(sizes); a += same {
@@ -77,8 +80,8 @@ func (s *splitter) mostlyAlong(along int, sizes []int, pairs bool, weight int64)
 	return total
 }
 
-// face chooses the direction along, and finds its runs.
-func (s *splitter) face(along int) {
+// setDirection chooses the direction along, and finds its runs.
+func (s *splitCounter) setDirection(along int) {
 	s.along, s.lineTotal, s.lineSize = along, s.lineCount[along], s.lineCount[1-along]
 	for line, cells := range s.free[along][:s.lineTotal] {
 		for start, end := 0, 0; cells != 0; {
@@ -91,10 +94,10 @@ func (s *splitter) face(along int) {
 }
 
 // use chooses the ships along.
-func (s *splitter) use(sizes []int) {
+func (s *splitCounter) use(sizes []int) {
 	key, longest := 0, max(s.lineTotal, s.lineSize)
 	for _, size := range sizes {
-		key = key*room + size
+		key = key*maxLines + size
 	}
 	if s.table = s.tables[key]; s.table == nil {
 		if s.tables == nil {
@@ -111,11 +114,11 @@ func (s *splitter) use(sizes []int) {
 	s.budget -= int64(s.lineTotal * s.lineSize * (s.lineSize + 40))
 }
 
-func (s *splitter) run(line, offset int) (start, end int) {
-	return int(s.runStart[line&(room-1)][offset&(room-1)]), int(s.runEnd[line&(room-1)][offset&(room-1)])
+func (s *splitCounter) run(line, offset int) (start, end int) {
+	return int(s.runStart[line&(maxLines-1)][offset&(maxLines-1)]), int(s.runEnd[line&(maxLines-1)][offset&(maxLines-1)])
 }
 
-func (s *splitter) weightsOf(line, start, end int) []int64 {
+func (s *splitCounter) weightsOf(line, start, end int) []int64 {
 	if end-start < s.shortest { // such runs hold no ship, so they share one vector that is never read
 		return s.weights[:s.subsets]
 	}
@@ -124,7 +127,7 @@ func (s *splitter) weightsOf(line, start, end int) []int64 {
 }
 
 // eachRun calls visit with every run of the board as it is.
-func (s *splitter) eachRun(visit func(line, start, end int)) {
+func (s *splitCounter) eachRun(visit func(line, start, end int)) {
 	for line, cells := range s.free[s.along][:s.lineTotal] {
 		for start, end := 0, 0; cells != 0; {
 			start, end, cells = firstRun(cells)
@@ -133,7 +136,7 @@ func (s *splitter) eachRun(visit func(line, start, end int)) {
 	}
 }
 
-func (s *splitter) boardCumulants(k []int64) {
+func (s *splitCounter) boardCumulants(k []int64) {
 	s.eachRun(func(_, start, end int) { addTo(k, s.table.cumulants[end-start]) })
 }
 
@@ -144,7 +147,7 @@ func addTo(sums, terms []int64) {
 }
 
 // creditRun credits the cells of a run with the ships along it. A run reads the same from either end.
-func (s *splitter) creditRun(line, start, end int, weights []int64, weight int64) {
+func (s *splitCounter) creditRun(line, start, end int, weights []int64, weight int64) {
 	credit, shares := &s.credit[s.along][line], s.table.shares[end-start]
 	for low, high := start, end-1; low <= high; low, high = low+1, high-1 {
 		var n int64
@@ -153,18 +156,18 @@ func (s *splitter) creditRun(line, start, end int, weights []int64, weight int64
 			n += a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3]
 		}
 		n, shares = n*weight, shares[len(weights):]
-		credit[low&(room-1)] += n
-		credit[(low+1)&(room-1)] -= n
+		credit[low&(maxLines-1)] += n
+		credit[(low+1)&(maxLines-1)] -= n
 		if low < high {
-			credit[high&(room-1)] += n
-			credit[(high+1)&(room-1)] -= n
+			credit[high&(maxLines-1)] += n
+			credit[(high+1)&(maxLines-1)] -= n
 		}
 	}
 }
 
-// settle credits every run that the leaves have weighed. All leaves together weigh each run of the board as it is.
+// creditRuns credits every run that the leaves have weighed. All leaves together weigh each run of the board as it is.
 // Only two ships across can cut a run from the middle of another.
-func (s *splitter) settle(all []int64, middles bool, weight int64) {
+func (s *splitCounter) creditRuns(all []int64, middles bool, weight int64) {
 	flush := func(line, start, end int) {
 		weights := s.weightsOf(line, start, end)
 		s.creditRun(line, start, end, weights, weight)
@@ -189,7 +192,7 @@ func (s *splitter) settle(all []int64, middles bool, weight int64) {
 }
 
 // cut weighs the two runs into which a ship across cuts a run, in place of that run.
-func (s *splitter) cut(line, offset int, weights []int64) {
+func (s *splitCounter) cut(line, offset int, weights []int64) {
 	start, end := s.run(line, offset)
 	before, after, whole := s.weightsOf(line, start, offset), s.weightsOf(line, offset+1, end), s.weightsOf(line, start, end)
 	before, after, whole = before[:len(weights)], after[:len(weights)], whole[:len(weights)]
@@ -200,7 +203,7 @@ func (s *splitter) cut(line, offset int, weights []int64) {
 	}
 }
 
-func (s *splitter) noneAcross(weight int64) int64 {
+func (s *splitCounter) noneAcross(weight int64) int64 {
 	var cumulants, ways, weights vector
 	n := s.table.subsets
 	s.boardCumulants(cumulants[:n])
@@ -212,15 +215,15 @@ func (s *splitter) noneAcross(weight int64) int64 {
 	return ways[n-1]
 }
 
-func (s *splitter) oneAcross(size int, weight int64) (total int64) {
+func (s *splitCounter) oneAcross(size int, weight int64) (total int64) {
 	n, k := s.table.subsets, s.table.cumulants
 	if s.prefix == nil {
-		s.prefix = make([]int64, 2*room*len(vector{}))
+		s.prefix = make([]int64, 2*maxLines*len(vector{}))
 	}
 	var base, cumulants, ways, all vector
 	s.boardCumulants(base[:n])
 	// By line, for one offset: the changes in the cumulants on all earlier lines, and the weights as differences.
-	changes, steps := s.prefix[:room*n], s.prefix[room*n:][:(s.lineTotal+1)*n]
+	changes, steps := s.prefix[:maxLines*n], s.prefix[maxLines*n:][:(s.lineTotal+1)*n]
 	for offset, column := range s.free[1-s.along][:s.lineSize] {
 		starts := shipline.StartsIn(column, size)
 		if starts == 0 {
@@ -250,7 +253,7 @@ func (s *splitter) oneAcross(size int, weight int64) (total int64) {
 				w := ways[n-1-set]
 				low[set], high[set], all[set] = low[set]+w, high[set]-w, all[set]+w
 			}
-			s.creditShip(berth{1 - s.along, offset, line, size}, weight*ways[n-1])
+			s.creditShip(placement{1 - s.along, offset, line, size}, weight*ways[n-1])
 			total += ways[n-1]
 		}
 		for line := range bits.Len32(column) {
@@ -260,6 +263,6 @@ func (s *splitter) oneAcross(size int, weight int64) (total int64) {
 			}
 		}
 	}
-	s.settle(all[:n], false, weight)
+	s.creditRuns(all[:n], false, weight)
 	return total
 }

@@ -82,12 +82,12 @@ type step struct {
 
 type trainer struct {
 	*master
-	heat      float64
-	history   [situations]regression
-	forecasts [situations][stateTerms + luckTerms]float64
-	steps     []step
-	odds      []float64
-	berths    [2 * room]berth
+	heat       float64
+	history    [situations]regression
+	forecasts  [situations][stateTerms + luckTerms]float64
+	steps      []step
+	odds       []float64
+	placements [2 * maxLines]placement
 }
 
 func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
@@ -130,7 +130,7 @@ func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
 // surprise returns whether a ship is on a cell, less the chance of that given the history and the true places of all
 // the other ships. Its mean is exactly 0.
 func (t *trainer) surprise(waters *battleship.Waters, ship int, cell battleship.Cell) float64 {
-	free, size, ownHit := t.water, t.rules.Fleet[ship].Size, battleship.NoCell
+	free, size, ownHit := t.notMissed, t.rules.Fleet[ship].Size, battleship.NoCell
 	for other, p := range waters.Fleet() {
 		for i := range int(p.Size) {
 			if other != ship {
@@ -144,9 +144,9 @@ func (t *trainer) surprise(waters *battleship.Waters, ship int, cell battleship.
 	if ownHit == battleship.NoCell {
 		var starts lines
 		all = free.fit(&starts, size, t.lineCount)
-		over = len(t.through(t.berths[:0], &free, cell, size))
+		over = len(t.through(t.placements[:0], &free, cell, size))
 	} else {
-		for _, b := range t.through(t.berths[:0], &free, ownHit, size) {
+		for _, b := range t.through(t.placements[:0], &free, ownHit, size) {
 			if bits.OnesCount32(b.cells()&t.hits[b.direction][b.line]) == size-waters.Health(ship) {
 				line, offset := locate(cell, b.direction)
 				if all++; line == b.line && b.cells()>>offset&1 != 0 {
@@ -174,11 +174,11 @@ func (t *trainer) observe(s *step, cell battleship.Cell, waters *battleship.Wate
 			luck[9] += surprise
 			continue
 		}
-		rank := min(slices.IndexFunc(t.surveys, func(v *survey) bool { return v.size == kind.Size }), 2)
+		rank := min(slices.IndexFunc(t.stats, func(v *shipStats) bool { return v.size == kind.Size }), 2)
 		hidden[rank]++
 		luck[rank] += surprise
 	}
-	a, b := float64(t.surveys[0].bestExpected), float64(t.surveys[min(1, len(t.surveys)-1)].bestExpected)
+	a, b := float64(t.stats[0].bestExpected), float64(t.stats[min(1, len(t.stats)-1)].bestExpected)
 	first, second := min(hidden[0], 1), min(hidden[1], 1)
 	luck[3], luck[4], luck[5], luck[6] = luck[0]*a, luck[0]*b*second, luck[1]*a*first, luck[1]*b
 	luck[7], luck[8], luck[10] = luck[2]*b, luck[0]*a*hidden[0], luck[9]*float64(t.open())
@@ -255,7 +255,7 @@ func dot(a, b []float64) (total float64) {
 // newTrainer fits the forecasts twice, since the first fit has all the luck in it.
 func newTrainer(p *policy, heat float64) *trainer {
 	rules := battleship.Standard()
-	t := &trainer{master: newMaster(newChart(&rules), p), heat: heat}
+	t := &trainer{master: newMaster(newEvidence(&rules), p), heat: heat}
 	t.round(998, 800, 0)
 	t.history = [situations]regression{}
 	t.round(999, 1200, 0)

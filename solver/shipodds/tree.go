@@ -8,9 +8,13 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-// A tree remembers the shot that a deterministic shooter chose after each history of answers. Workers share it without
-// a lock. It holds only what any of them would compute, so its content changes how fast a game goes and nothing else.
-// When it is full, it stops growing.
+// A tree remembers the shot that a deterministic shooter chose after each history of answers.
+//
+//  1. A shooter follows the answers down from the root, and takes a node's shot without counting.
+//  2. Where the tree ends, it works the shot out and adds a node, unless the tree is full.
+//  3. A node holds only what any shooter would work out, so the content changes how fast a game goes and nothing else.
+//
+// Workers share it without a lock.
 type tree struct {
 	nodes []node // node 0 stands for none, and the child of node 1 is the opening shot
 	used  atomic.Uint32
@@ -26,12 +30,12 @@ type node struct {
 
 const (
 	treeNodes = 1 << 23 // 96 MiB, of which the system provides only the part in use
-	treeTop   = 1
+	treeRoot  = 1
 )
 
 func newTree(nodes int) *tree {
 	t := &tree{nodes: make([]node, nodes)}
-	t.used.Store(treeTop)
+	t.used.Store(treeRoot)
 	return t
 }
 
@@ -43,8 +47,8 @@ func (t *tree) child(parent uint32, answer uint16) uint32 {
 	return at
 }
 
-// grow returns the node for an answer, or 0 if there is no room for it.
-func (t *tree) grow(parent uint32, answer uint16, shot battleship.Cell) uint32 {
+// insert returns the node for an answer, or 0 if there is no room for it.
+func (t *tree) insert(parent uint32, answer uint16, shot battleship.Cell) uint32 {
 	if int(t.used.Load()) >= len(t.nodes) {
 		return 0
 	}
@@ -67,49 +71,49 @@ func (t *tree) grow(parent uint32, answer uint16, shot battleship.Cell) uint32 {
 
 // A treeShooter asks choose only about the positions that its tree does not hold.
 type treeShooter struct {
-	chart  *chart
-	choose func() battleship.Cell
-	tree   *tree
+	evidence *evidence
+	choose   func() battleship.Cell
+	tree     *tree
 
 	parent, current uint32 // parent is 0 once the game has left the tree
 	answer          uint16
 }
 
 // sharingTree returns a maker of shooters that have one tree in common.
-func sharingTree(rules battleship.Rules, nodes int, newChooser func(*chart) func() battleship.Cell) func() battleship.Shooter {
+func sharingTree(rules battleship.Rules, nodes int, newChooser func(*evidence) func() battleship.Cell) func() battleship.Shooter {
 	shared := sync.OnceValue(func() *tree { return newTree(nodes) })
 	return func() battleship.Shooter {
-		c := newChart(&rules)
-		return &treeShooter{chart: c, choose: newChooser(c), tree: shared()}
+		c := newEvidence(&rules)
+		return &treeShooter{evidence: c, choose: newChooser(c), tree: shared()}
 	}
 }
 
 func (s *treeShooter) Reset(*rng.Stream) {
-	s.chart.reset()
-	s.parent, s.current, s.answer = treeTop, 0, 0
+	s.evidence.reset()
+	s.parent, s.current, s.answer = treeRoot, 0, 0
 }
 
 func (s *treeShooter) Aim() battleship.Cell {
 	// With fewer ships afloat, a position is cheap to work out and seldom comes again.
-	const fewestWorthKeeping = 3
-	if s.parent == 0 || len(s.chart.afloat) < fewestWorthKeeping {
+	const minAfloat = 3
+	if s.parent == 0 || len(s.evidence.afloat) < minAfloat {
 		return s.choose()
 	}
 	if s.current = s.tree.child(s.parent, s.answer); s.current != 0 {
 		return s.tree.nodes[s.current].shot
 	}
 	shot := s.choose()
-	s.current = s.tree.grow(s.parent, s.answer, shot)
+	s.current = s.tree.insert(s.parent, s.answer, shot)
 	return shot
 }
 
 func (s *treeShooter) Learn(shot battleship.Shot) {
-	s.chart.learn(shot)
+	s.evidence.learn(shot)
 	if s.parent, s.current = s.current, 0; s.tree.nodes[s.parent].shot != shot.Cell {
 		s.parent = 0
 	}
 	s.answer = uint16(shot.Result)
 	if shot.Result == battleship.Sunk { // ships of one size are alike to a shooter
-		s.answer |= uint16(s.chart.rules.Fleet[shot.Ship].Size) << 8
+		s.answer |= uint16(s.evidence.rules.Fleet[shot.Ship].Size) << 8
 	}
 }

@@ -7,34 +7,34 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-// A wreck is a sunk ship with every reading of its sink: it starts at one of these bits of the sinking cell's row or
+// A sunkShip holds every reading of its sink: it starts at one of these bits of the sinking cell's row or
 // column. The readings are fixed when it sinks, since later hits cannot be part of it.
-type wreck struct {
+type sunkShip struct {
 	shot   battleship.Shot
 	size   int
 	starts [2]uint32
 }
 
-// A chart is all that a history of shots says about the fleet.
-type chart struct {
+// An evidence is all that a history of shots says about the fleet.
+type evidence struct {
 	rules     *battleship.Rules
 	lineCount [2]int // rows, and columns
 	margin    int    // 1 where ships may not touch
 
-	water    lines // the cells not missed
-	hits     lines
-	hitCount int
-	wrecks   []wreck
-	afloat   []int // sizes, largest first
-	sunk     uint64
-	absurd   bool // two answers plainly disagree
+	notMissed     lines
+	hits          lines
+	hitCount      int
+	sunkShips     []sunkShip
+	afloat        []int // sizes, largest first
+	sunk          uint64
+	contradictory bool // two answers plainly disagree
 
 	board lines
 	fleet []int
 }
 
-func newChart(rules *battleship.Rules) *chart {
-	c := &chart{rules: rules, lineCount: [2]int{rules.Height, rules.Width}}
+func newEvidence(rules *battleship.Rules) *evidence {
+	c := &evidence{rules: rules, lineCount: [2]int{rules.Height, rules.Width}}
 	if rules.NoTouch {
 		c.margin = 1
 	}
@@ -50,12 +50,12 @@ func newChart(rules *battleship.Rules) *chart {
 	return c
 }
 
-func (c *chart) reset() {
-	c.water, c.hits, c.hitCount, c.sunk, c.absurd = c.board, lines{}, 0, 0, false
-	c.wrecks, c.afloat = c.wrecks[:0], append(c.afloat[:0], c.fleet...)
+func (c *evidence) reset() {
+	c.notMissed, c.hits, c.hitCount, c.sunk, c.contradictory = c.board, lines{}, 0, 0, false
+	c.sunkShips, c.afloat = c.sunkShips[:0], append(c.afloat[:0], c.fleet...)
 }
 
-func (c *chart) replay(shots []battleship.Shot) {
+func (c *evidence) replay(shots []battleship.Shot) {
 	c.reset()
 	for _, shot := range shots {
 		c.learn(shot)
@@ -63,15 +63,15 @@ func (c *chart) replay(shots []battleship.Shot) {
 }
 
 // unshot returns the cells of a row that have not been shot.
-func (c *chart) unshot(row int) uint32 { return c.water[inRow][row] &^ c.hits[inRow][row] }
+func (c *evidence) unshot(row int) uint32 { return c.notMissed[inRow][row] &^ c.hits[inRow][row] }
 
-func (c *chart) learn(shot battleship.Shot) {
+func (c *evidence) learn(shot battleship.Shot) {
 	switch {
 	case shot.Result == battleship.Wasted:
-	case !c.water.has(shot.Cell) || c.hits.has(shot.Cell):
-		c.absurd = c.absurd || !c.repeats(shot)
+	case !c.notMissed.has(shot.Cell) || c.hits.has(shot.Cell):
+		c.contradictory = c.contradictory || !c.repeats(shot)
 	case shot.Result == battleship.Miss:
-		c.water.remove(shot.Cell)
+		c.notMissed.remove(shot.Cell)
 	default:
 		c.hits.add(shot.Cell)
 		c.hitCount++
@@ -82,63 +82,63 @@ func (c *chart) learn(shot battleship.Shot) {
 }
 
 // repeats reports whether a second shot at a cell only says again what the first one said.
-func (c *chart) repeats(shot battleship.Shot) bool {
+func (c *evidence) repeats(shot battleship.Shot) bool {
 	if shot.Result != battleship.Sunk {
 		return shot.Struck() == c.hits.has(shot.Cell)
 	}
-	return slices.ContainsFunc(c.wrecks, func(w wreck) bool { return w.shot == shot })
+	return slices.ContainsFunc(c.sunkShips, func(w sunkShip) bool { return w.shot == shot })
 }
 
-func (c *chart) sink(shot battleship.Shot) {
+func (c *evidence) sink(shot battleship.Shot) {
 	if c.sunk>>shot.Ship&1 != 0 {
-		c.absurd = true
+		c.contradictory = true
 		return
 	}
 	c.sunk |= 1 << shot.Ship
-	w := wreck{shot: shot, size: c.rules.Fleet[shot.Ship].Size}
+	w := sunkShip{shot: shot, size: c.rules.Fleet[shot.Ship].Size}
 	for direction := range directions(w.size) {
 		line, offset := locate(shot.Cell, direction)
 		w.starts[direction] = shipline.StartsIn(c.hits[direction][line], w.size) & shipline.StartsOver(offset, w.size)
 	}
 	at := slices.Index(c.afloat, w.size)
-	c.wrecks, c.afloat = append(c.wrecks, w), slices.Delete(c.afloat, at, at+1)
+	c.sunkShips, c.afloat = append(c.sunkShips, w), slices.Delete(c.afloat, at, at+1)
 }
 
-// readings appends the placements of a wreck that lie within free.
-func (c *chart) readings(berths []berth, free *lines, w *wreck) []berth {
+// sunkPlacements appends the placements of a sunk ship that lie within free.
+func (c *evidence) sunkPlacements(placements []placement, free *lines, w *sunkShip) []placement {
 	for direction, starts := range w.starts {
 		if starts != 0 {
 			line, _ := locate(w.shot.Cell, direction)
-			berths = c.appendBerths(berths, berth{direction, line, 0, w.size}, starts&shipline.StartsIn(free[direction][line], w.size))
+			placements = c.appendPlacements(placements, placement{direction, line, 0, w.size}, starts&shipline.StartsIn(free[direction][line], w.size))
 		}
 	}
-	return berths
+	return placements
 }
 
 // through appends the placements within free by which a ship that is still afloat covers a hit.
-func (c *chart) through(berths []berth, free *lines, hit battleship.Cell, size int) []berth {
+func (c *evidence) through(placements []placement, free *lines, hit battleship.Cell, size int) []placement {
 	for direction := range directions(size) {
 		line, offset := locate(hit, direction)
 		starts := shipline.StartsIn(free[direction][line], size) & shipline.StartsOver(offset, size)
 		if !c.rules.Silent {
 			starts &^= shipline.StartsIn(c.hits[direction][line], size)
 		}
-		berths = c.appendBerths(berths, berth{direction, line, 0, size}, starts)
+		placements = c.appendPlacements(placements, placement{direction, line, 0, size}, starts)
 	}
-	return berths
+	return placements
 }
 
-func (c *chart) appendBerths(berths []berth, b berth, starts uint32) []berth {
+func (c *evidence) appendPlacements(placements []placement, b placement, starts uint32) []placement {
 	for ; starts != 0; starts &= starts - 1 {
 		if b.start = lowest(starts); c.margin == 0 || !c.hits.touches(b) {
-			berths = append(berths, b)
+			placements = append(placements, b)
 		}
 	}
-	return berths
+	return placements
 }
 
 // firstOpen returns the lowest hit within free. There must be one.
-func (c *chart) firstOpen(free *lines) battleship.Cell {
+func (c *evidence) firstOpen(free *lines) battleship.Cell {
 	for row := 0; ; row++ {
 		if open := free[inRow][row] & c.hits[inRow][row]; open != 0 {
 			return battleship.At(lowest(open), row)

@@ -10,11 +10,16 @@ type colours struct{ first, end int }
 
 var evenColour, oddColour, bothColours = colours{0, 1}, colours{1, 2}, colours{0, 2}
 
-// A search keeps the number of placements over each cell, for the density shooter. Its loops have fixed lengths, since
-// mispredicted branches would cost more than the work that they skip.
-type search struct {
+// A densityMap keeps the number of placements over each cell, for the density shooter.
+//
+//  1. The placements over a cell along one line depend only on the free cells on either side of it, so a table has them.
+//  2. A shot changes one row and one column, and only those are looked up again. A sink changes the table, and all lines.
+//  3. Each placement lies in a row or in a column, so the sum of a cell's two numbers is the plain count.
+//
+// Its loops have fixed lengths, since mispredicted branches would cost more than the work that they skip.
+type densityMap struct {
 	sides [2]int // the length of a row, and of a column
-	// Each cell has a slot, with the even colour first, so that a colour is one stretch of memory.
+	// Each cell has a slot, with the even colour first, so that a colour is contiguous in memory.
 	slot   [2][rowStep][rowStep]uint16
 	bounds [3]int
 	// By direction and slot, the placements over a cell, shifted up by 16 bits. A name is the cell's complement, so the
@@ -31,7 +36,7 @@ type search struct {
 	scratch          [MaxSide]uint16
 }
 
-func (s *search) prepare(rules *Rules) {
+func (s *densityMap) prepare(rules *Rules) {
 	s.sides, s.stride = [2]int{rules.Width, rules.Height}, max(rules.Width, rules.Height)+1
 	var board lines
 	for colour := range 2 {
@@ -47,7 +52,7 @@ func (s *search) prepare(rules *Rules) {
 		}
 		s.bounds[colour+1] = len(s.names)
 	}
-	if side, mostTabled := s.stride-1, 12; side <= mostTabled {
+	if side, maxTabled := s.stride-1, 12; side <= maxTabled {
 		s.places = make([]uint16, s.stride<<side)
 		for free := range 1 << side {
 			s.locate(s.places[free*s.stride:][:side], uint32(free))
@@ -69,22 +74,22 @@ func (s *search) prepare(rules *Rules) {
 	s.opening = [2][]uint32{slices.Clone(s.keys[0]), slices.Clone(s.keys[1])}
 }
 
-func (s *search) reset() {
+func (s *densityMap) reset() {
 	copy(s.cover, s.fullCover)
 	copy(s.keys[0], s.opening[0])
 	copy(s.keys[1], s.opening[1])
 	s.stale = [2]uint32{}
 }
 
-func (s *search) touch(c Cell) {
+func (s *densityMap) touch(c Cell) {
 	s.stale[0] |= 1 << (c.Row() % rowStep)
 	s.stale[1] |= 1 << c.Col()
 }
 
-func (s *search) touchAll() { s.stale = [2]uint32{1<<s.sides[1] - 1, 1<<s.sides[0] - 1} }
+func (s *densityMap) touchAll() { s.stale = [2]uint32{1<<s.sides[1] - 1, 1<<s.sides[0] - 1} }
 
 // drop takes a sunk ship out of the counts.
-func (s *search) drop(size int) {
+func (s *densityMap) drop(size int) {
 	cover := s.cover[:len(s.coverOf[size])]
 	for i, own := range s.coverOf[size] {
 		cover[i] -= own
@@ -92,7 +97,7 @@ func (s *search) drop(size int) {
 	s.touchAll()
 }
 
-func (s *search) refresh(free, hits *lines) {
+func (s *densityMap) refresh(free, hits *lines) {
 	for direction, stale := range s.stale {
 		for ; stale != 0; stale &= stale - 1 {
 			line := bits.TrailingZeros32(stale) % rowStep
@@ -106,7 +111,7 @@ func (s *search) refresh(free, hits *lines) {
 }
 
 // locate writes the index into cover of each cell of a line.
-func (s *search) locate(places []uint16, free uint32) {
+func (s *densityMap) locate(places []uint16, free uint32) {
 	upTo := 0
 	for i := range places {
 		upTo = (upTo + s.stride) & -int(free&1)
@@ -115,7 +120,7 @@ func (s *search) locate(places []uint16, free uint32) {
 	}
 }
 
-func (s *search) refreshLine(keys []uint32, slots []uint16, free uint32) {
+func (s *densityMap) refreshLine(keys []uint32, slots []uint16, free uint32) {
 	places, cover := s.scratch[:len(slots)], s.cover
 	if s.places != nil {
 		places = s.places[int(free)*s.stride:][:len(slots)]
@@ -128,7 +133,7 @@ func (s *search) refreshLine(keys []uint32, slots []uint16, free uint32) {
 }
 
 // densest returns the unshot cell that the most placements cover.
-func (s *search) densest(among colours) (cell Cell, count uint32) {
+func (s *densityMap) densest(among colours) (cell Cell, count uint32) {
 	first, end := s.bounds[among.first], s.bounds[among.end]
 	names := s.names[first:end]
 	rows, columns := s.keys[0][first:][:len(names)], s.keys[1][first:][:len(names)]
