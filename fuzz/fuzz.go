@@ -1,7 +1,7 @@
 // Package fuzz tests rule engines and solvers with random cases, and shrinks a failure to a short one.
 //
 // [Engine] makes a suite for any game, a user's own included: it drives the engine with legal and illegal actions
-// against a plain reference and its invariants, and checks copies, determinism and what observations give away.
+// against a plain reference and its invariants, and checks copies, determinism, flat views and what observations give away.
 // [Property] makes a suite of any other check. [Suites] returns Playout's own.
 package fuzz
 

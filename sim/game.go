@@ -187,6 +187,9 @@ type Game[O, A any] struct {
 	NewEngine func() Engine[O, A]
 	// ParseAction reads one item of a script, in any letter case. Without it the game has no script bots.
 	ParseAction func(text string) (A, error)
+	// View, if set, returns the flat view, which WebAssembly bots, numpy bots and learners need. With full, it is the
+	// view for entrants that take the engine's full view. Shapes may depend on the settings; types should not.
+	View func(full bool) *View[O, A]
 	// Shortcut may offer a faster way to play with these bots, one in each seat, or return nil.
 	Shortcut func(bots []Bot[O, A]) Shortcut
 }

@@ -49,6 +49,7 @@ func New(settings Settings) (*sim.Game[Observation, Action], error) {
 		Info:        settings.info(),
 		NewEngine:   func() sim.Engine[Observation, Action] { return &Engine{settings: &settings, deal: deal} },
 		ParseAction: ParseAction,
+		View:        settings.view,
 	}
 	if !settings.Duel {
 		game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut {

@@ -215,6 +215,7 @@ func NewGame(settings Settings) (*Game, error) {
 		Info:        info,
 		NewEngine:   func() sim.Engine[Observation, Buttons] { return r.newEnv() },
 		ParseAction: r.parseAction,
+		View:        r.view,
 		Shortcut:    r.shortcut,
 	}, nil
 }

@@ -23,6 +23,8 @@ const (
 	respawnTics    = 90
 	maxBullets     = 200
 	rocketPatience = 45 // tics after the launch at which the rocket counts as spent
+	firstMedkits   = 17
+	medkitPeriod   = 30 // tics
 	// maxMedkits bounds memory. It takes over 14,000 tics to reach; no more fall until one is taken.
 	maxMedkits = 512
 )
@@ -203,7 +205,7 @@ func refillLine(e *Env) {
 // health_gathering
 
 func strewMedkits(e *Env) {
-	for range 17 {
+	for range firstMedkits {
 		dropMedkit(e)
 	}
 }
@@ -213,7 +215,7 @@ func dropMedkit(e *Env) {
 	if len(e.items) < maxMedkits {
 		e.addItem(Medkit, at)
 	}
-	e.scriptDue = max(e.tic, 1) + 30
+	e.scriptDue = max(e.tic, 1) + medkitPeriod
 }
 
 // my_way_home
