@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/playout/playout/internal/shipview"
 	"github.com/playout/playout/internal/textio"
@@ -51,14 +52,23 @@ func (c *Console) sayAfloat(rules *battleship.Rules, shots []battleship.Shot) {
 	c.say("%s: %s.", label, strings.Join(afloat, ", "))
 }
 
+func (c *Console) scan() bool {
+	if c.lines == nil {
+		in := bufio.NewReader(c.In)
+		c.lines = bufio.NewScanner(in)
+		// A typed line may be shorter than the three bytes that Decode waits for.
+		if first, err := in.Peek(1); err == nil && first[0] >= utf8.RuneSelf {
+			c.lines = bufio.NewScanner(textio.Decode(in))
+		}
+	}
+	return c.lines.Scan()
+}
+
 // ask returns the next line in lower case, or errQuit when the person leaves.
 func (c *Console) ask(ctx context.Context, prompt string) (string, error) {
-	if c.lines == nil {
-		c.lines = bufio.NewScanner(textio.Decode(c.In))
-	}
 	fmt.Fprint(c.Out, prompt, "> ")
 	scanned := make(chan bool, 1)
-	go func() { scanned <- c.lines.Scan() }() // a read cannot be cancelled, so Ctrl-C must not wait for it
+	go func() { scanned <- c.scan() }() // a read cannot be cancelled, so Ctrl-C must not wait for it
 	select {
 	case <-ctx.Done():
 		c.say("")

@@ -2,7 +2,6 @@
 package textio
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -14,40 +13,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Decode returns r as UTF-8 without a byte-order mark. It recognises UTF-16 by its mark, or by a zero in the first
-// two bytes. It waits for no more than the first character, so it suits a pipe that is answered line by line.
-func Decode(r io.Reader) io.Reader { return &decoder{source: bufio.NewReader(r)} }
-
-type decoder struct {
-	source  *bufio.Reader
-	decoded io.Reader
-}
-
-func (d *decoder) Read(p []byte) (int, error) {
-	if d.decoded == nil {
-		d.decoded = sniff(d.source)
-	}
-	return d.decoded.Read(p)
-}
-
-func sniff(r *bufio.Reader) io.Reader {
-	utf16 := func(order unicode.Endianness) io.Reader {
-		return transform.NewReader(r, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-	}
-	head, _ := r.Peek(2)
-	switch {
-	case len(head) < 2:
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		return utf16(unicode.LittleEndian)
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		return utf16(unicode.BigEndian)
-	case head[0] == 0xef:
-		if mark, _ := r.Peek(3); string(mark) == "\ufeff" {
-			_, _ = r.Discard(len(mark))
-		}
-	}
-	return r
-}
+// Decode returns r as UTF-8. A byte-order mark, of UTF-8 or UTF-16, is honoured and dropped. Nothing is returned
+// until three bytes or the end have arrived.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // Open opens a text file for streaming, decoded as by Decode. The name "-" stands for standard input.
 func Open(name string) (io.ReadCloser, error) {

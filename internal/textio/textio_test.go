@@ -43,7 +43,7 @@ func FuzzParseCount(f *testing.F) {
 func TestReadFileTakesTextAsPeopleSaveIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "f")
 	for _, saved := range []string{
-		"a\n↑", "\ufeffa\r\n↑", "a\r↑", "\xff\xfea\x00\n\x00\x91\x21", "\xfe\xff\x00a\x00\n\x21\x91", "a\x00\n\x00\x91\x21",
+		"a\n↑", "\ufeffa\r\n↑", "a\r↑", "\xff\xfea\x00\n\x00\x91\x21", "\xfe\xff\x00a\x00\n\x21\x91",
 	} {
 		if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
