@@ -2,12 +2,12 @@ package fuzz
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/rng"
 )
 
@@ -46,11 +46,11 @@ func (f *Failure) Error() string {
 // ParseFailure reads a Failure that was saved as JSON.
 func ParseFailure(data []byte) (*Failure, error) {
 	var f Failure
-	switch err := json.Unmarshal(data, &f); {
-	case err != nil:
-		return nil, fmt.Errorf("it is not a saved fuzz case: %w", err)
+	switch err := textio.DecodeJSON(data, &f); {
 	case f.Format > FailureFormat:
 		return nil, fmt.Errorf("it has format %d, and this release reads up to %d: use a newer one", f.Format, FailureFormat)
+	case err != nil:
+		return nil, fmt.Errorf("it is not a saved fuzz case: %w", err)
 	case f.Format < 1 || f.Suite == "":
 		return nil, errors.New("it is not a saved fuzz case: it lacks a format or a suite")
 	case f.Size < 1 || f.Size > MaxSize:

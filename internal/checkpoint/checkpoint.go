@@ -92,7 +92,9 @@ func parse(text []byte, works []*job.Work) (*Checkpoint, error) {
 		return nil, damaged("its content does not match its checksum")
 	}
 	c := &Checkpoint{}
-	if err := json.Unmarshal(content.Bytes(), c); err != nil {
+	if err := textio.DecodeJSON(content.Bytes(), c); errors.Is(err, textio.ErrUnknownKey) {
+		return nil, fmt.Errorf("has the %w: resume it with the release of playout that wrote it", err)
+	} else if err != nil {
 		return nil, damaged(err)
 	}
 	if differences := c.differences(works); differences != nil {
