@@ -16,8 +16,8 @@ import (
 )
 
 // A Command solves with another program, run anew for each Solve with a DIMACS file as its last argument. The program
-// prints an s line and v lines, and exits with status 0, 10 or 20. Its model is checked; its word that there is none
-// is trusted.
+// prints an s line and v lines, and exits with status 0, 10 or 20, or with any status if it says that it gave up. Its
+// model is checked; its word that there is none is trusted.
 type Command struct {
 	words       []string
 	formula     Formula
@@ -82,14 +82,24 @@ func (c *Command) run(ctx context.Context, formula *Formula) ([]byte, error) {
 	if stdout.full || stderr.full {
 		return nil, fmt.Errorf("it printed more than the limit of %d MB", maxOutputBytes>>20)
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		if exit.ExitCode() != 10 && exit.ExitCode() != 20 {
-			return nil, fmt.Errorf("%w, with the message %s", exit, textio.Quote(string(bytes.TrimSpace(stderr.text))))
-		}
-		err = nil
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return stdout.text, err
 	}
-	return stdout.text, err
+	result, _, err := parseAnswer(stdout.text, 0)
+	promised, conventional := exitStatuses[exit.ExitCode()]
+	switch {
+	case err == nil && result == Unknown: // solvers have no common status for this: CryptoMiniSat's is 15
+	case errors.Is(err, errOtherForm):
+	case !conventional:
+		return nil, fmt.Errorf("%w, with the message %s", exit, textio.Quote(string(bytes.TrimSpace(stderr.text))))
+	case err == nil && result != promised:
+		return nil, fmt.Errorf("it printed that the formula is %s, but its %w means %s", result, exit, promised)
+	}
+	return stdout.text, nil
 }
+
+var exitStatuses = map[int]Result{10: Satisfiable, 20: Unsatisfiable}
 
 const maxOutputBytes = 64 << 20
 
@@ -113,10 +123,15 @@ var verdicts = map[string]Result{
 	"SATISFIABLE": Satisfiable, "UNSATISFIABLE": Unsatisfiable, "UNKNOWN": Unknown, "INDETERMINATE": Unknown,
 }
 
+// bareVerdicts are what solvers of other forms print on a line of its own, such as MiniSat and Z3.
+var bareVerdicts = []string{"SATISFIABLE", "UNSATISFIABLE", "INDETERMINATE", "SAT", "UNSAT", "INDET", "UNKNOWN"}
+
+var errOtherForm = errors.New("it answers in another form than the SAT competitions' s and v lines")
+
 // parseAnswer reads the output format of the SAT competitions.
 func parseAnswer(output []byte, variables int) (result Result, m model, err error) {
 	m = make(model, variables)
-	answered := false
+	answered, bare := false, ""
 	for line := range strings.Lines(string(output)) {
 		switch words := strings.Fields(line); {
 		case len(words) == 2 && words[0] == "s":
@@ -125,6 +140,8 @@ func parseAnswer(output []byte, variables int) (result Result, m model, err erro
 			}
 		case len(words) == 2 && words[0] == "c" && words[1] == "UNKNOWN": // CaDiCaL at one of its limits
 			answered = true
+		case len(words) == 1 && slices.Contains(bareVerdicts, strings.ToUpper(words[0])):
+			bare = words[0]
 		case len(words) > 0 && words[0] == "v":
 			for _, word := range words[1:] {
 				n, err := strconv.Atoi(word)
@@ -135,6 +152,10 @@ func parseAnswer(output []byte, variables int) (result Result, m model, err erro
 				}
 			}
 		}
+	}
+	if !answered && bare != "" {
+		return Unknown, nil, fmt.Errorf("%w, with a bare %s as minisat does: use a solver such as cadical, "+
+			"or a script that prints those lines", errOtherForm, textio.Quote(bare))
 	}
 	if !answered {
 		return Unknown, nil, errors.New(`it printed no line "s SATISFIABLE" or "s UNSATISFIABLE"`)

@@ -215,6 +215,11 @@ func TestCommandChecksItsProgram(t *testing.T) {
 		"echo s SATISFIABLE; echo v 1 2 0; exit 10":          "do not satisfy",
 		"echo s SATISFIABLE; exit 10":                        "missing",
 		"echo s SATISFIABLE; echo v one":                     `"one"`,
+		"echo s INDETERMINATE; exit 15":                      "unknown",
+		"echo s UNSATISFIABLE; exit 1":                       "exit status 1",
+		"echo s UNSATISFIABLE; exit 10":                      "means satisfiable",
+		"echo SATISFIABLE; exit 10":                          `another form than the SAT competitions' s and v lines, with a bare "SATISFIABLE"`,
+		"echo unsat; exit 1":                                 "another form",
 		"echo hello":                                         "no line",
 		"echo out of memory >&2; exit 3":                     "out of memory",
 	} {
@@ -222,7 +227,7 @@ func TestCommandChecksItsProgram(t *testing.T) {
 		c.Add(Var(0))
 		c.Assume(Var(1).Not())
 		result, err := c.Solve(t.Context())
-		if err == nil && result.String() != want || err != nil && !strings.Contains(errors.Unwrap(err).Error(), want) {
+		if err == nil && result.String() != want || err != nil && (want == "unknown" || !strings.Contains(errors.Unwrap(err).Error(), want)) {
 			t.Errorf("%s: %s, %v; want %q", script, result, err, want)
 		}
 	}
