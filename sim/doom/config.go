@@ -19,10 +19,24 @@ const MaxConfigSize = 1 << 20
 type Config struct {
 	// Scenario is the one that doom_scenario_path names, or nil.
 	Scenario *Scenario
-	// Ignored has a sentence, with its line, for each thing asked for that would matter and cannot be honoured.
+	// Seed is the one that the file gives, or nil.
+	Seed *uint64
+	// Ignored has a sentence, with its line, for each thing asked for that would matter and cannot be honoured, and
+	// for each line that is no setting.
 	Ignored []string
 
-	changes []func(*Settings)
+	changes      []func(*Settings)
+	scenarioLine int
+	noAutoaim    bool
+}
+
+// ViZDoomDefaults returns what ViZDoom has before it reads a .cfg file: the rewards that the scenario's script pays,
+// and the engine's own values for the rest. Those include no button, so the settings are not valid as they are.
+func ViZDoomDefaults(scenario Scenario, preset Preset) Settings {
+	s := Defaults(scenario, preset)
+	s.Buttons, s.Skill, s.StartTime, s.Timeout = nil, 3, 1, 0
+	s.Rewards.Living, s.Rewards.DeathPenalty = 0, 0
+	return s
 }
 
 // Apply overwrites the settings that the file gives.
@@ -39,9 +53,12 @@ type entry struct {
 	adds, list bool
 }
 
+// stray tells whether the line has no key. The value is then the whole line.
+func (e entry) stray() bool { return e.key == "" }
+
 // ParseConfig reads the syntax of ViZDoom's .cfg files: "key = value", "key += value", lists in braces, and comments
 // from "#". Keys may have any letter case, with or without underscores. A later line overrides an earlier one. Keys for
-// display and sound are skipped.
+// display and sound are skipped. As in ViZDoom, kill_reward comes on top of what the scenario pays for a kill.
 func ParseConfig(text string) (*Config, error) {
 	if len(text) > MaxConfigSize {
 		return nil, fmt.Errorf("the text is larger than the limit of %s bytes", textio.Grouped(MaxConfigSize))
@@ -50,7 +67,7 @@ func ParseConfig(text string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 {
+	if !slices.ContainsFunc(entries, func(e entry) bool { return !e.stray() }) {
 		return nil, errors.New("there is no setting in it: write lines such as doom_scenario_path = basic.wad")
 	}
 	c := &Config{}
@@ -58,6 +75,10 @@ func ParseConfig(text string) (*Config, error) {
 		if err := c.read(e); err != nil {
 			return nil, fmt.Errorf("line %d: %s: %w", e.line, textio.Printable(e.key), err)
 		}
+	}
+	if c.Scenario != nil && *c.Scenario == PredictPosition && !c.noAutoaim {
+		c.Ignored = append(c.Ignored, fmt.Sprintf("line %d: ViZDoom would help to aim the rocket, and Playout never does: "+
+			"add game_args += +sv_noautoaim 1, as ViZDoom's own file has", c.scenarioLine))
 	}
 	return c, nil
 }
@@ -77,7 +98,8 @@ func splitEntries(text string) ([]entry, error) {
 		key, adds := strings.CutSuffix(strings.TrimSpace(key), "+")
 		e := entry{line: at + 1, key: strings.TrimSpace(key), value: strings.TrimSpace(value), adds: adds}
 		if !found || e.key == "" {
-			return nil, fmt.Errorf("line %d: %s is not of the form key = value", e.line, textio.Quote(lines[at]))
+			entries = append(entries, entry{line: e.line, value: lines[at]})
+			continue
 		}
 		if e.value == "" { // a list may open on a later line
 			next := slices.IndexFunc(lines[at+1:], func(line string) bool { return line != "" })
@@ -118,6 +140,11 @@ var observedVariables = []string{
 }
 
 func (c *Config) read(e entry) error {
+	if e.stray() {
+		c.Ignored = append(c.Ignored,
+			fmt.Sprintf("line %d: %s is not of the form key = value, and is ignored", e.line, textio.Quote(e.value)))
+		return nil
+	}
 	key := strings.ToLower(strings.ReplaceAll(e.key, "_", ""))
 	value := strings.Trim(e.value, `"'`)
 	switch key {
@@ -129,11 +156,14 @@ func (c *Config) read(e entry) error {
 				c.ignore(e, "names "+textio.Quote(name)+", but observations hold only health, ammunition and kills")
 			}
 		}
-	case "doomscenariopath", "episodetimeout", "episodestarttime", "doomskill", "livingreward", "deathpenalty":
+	case "doomscenariopath", "episodetimeout", "episodestarttime", "doomskill", "livingreward", "deathpenalty",
+		"deathreward", "killreward", "seed":
 		if e.adds || e.list {
 			return errors.New("this key takes one value, after a plain =")
 		}
-		return c.readValue(key, value)
+		return c.readValue(e.line, key, value)
+	case "gameargs":
+		c.readGameArgs(e, value)
 	case "doommap":
 		if !strings.EqualFold(value, "map01") {
 			c.ignore(e, "cannot be honoured: each scenario has only map01")
@@ -171,10 +201,28 @@ func (c *Config) readButtons(e entry) error {
 	return err
 }
 
-func (c *Config) readValue(key, value string) error {
+// readGameArgs passes over the one argument in ViZDoom's own files, which turns off what Playout does not have.
+func (c *Config) readGameArgs(e entry, value string) {
+	args := strings.Join(strings.Fields(strings.ToLower(value)), " ") + " "
+	before, after, found := strings.Cut(args, "+sv_noautoaim 1 ")
+	c.noAutoaim = found || e.adds && c.noAutoaim
+	if strings.TrimSpace(before+after) != "" {
+		c.ignore(e, "cannot be honoured, and is ignored")
+	}
+}
+
+func (c *Config) readValue(line int, key, value string) error {
+	if key == "seed" {
+		seed, err := strconv.ParseUint(value, 10, 64)
+		if err != nil {
+			return fmt.Errorf("%s is not a whole number from 0 to %d", textio.Quote(value), uint64(math.MaxUint64))
+		}
+		c.Seed = &seed
+		return nil
+	}
 	if key == "doomscenariopath" {
 		name := path.Base(strings.ReplaceAll(strings.ToLower(value), `\`, "/"))
-		c.Scenario = new(Scenario)
+		c.Scenario, c.scenarioLine = new(Scenario), line
 		return c.Scenario.UnmarshalText([]byte(strings.TrimSuffix(name, ".wad")))
 	}
 	number, err := strconv.ParseFloat(strings.ReplaceAll(value, "\u2212", "-"), 64)
@@ -192,9 +240,11 @@ func (c *Config) readValue(key, value string) error {
 		"doomskill":        func(s *Settings) { s.Skill = int(number) },
 		"livingreward":     func(s *Settings) { s.Rewards.Living = number },
 		"deathpenalty":     func(s *Settings) { s.Rewards.DeathPenalty = number },
+		"deathreward":      func(s *Settings) { s.Rewards.DeathPenalty = 0 - number }, // never -0, which JSON would show
+		"killreward":       func(s *Settings) { s.Rewards.Kill = Defaults(s.Scenario, s.Preset).Rewards.Kill + number },
 	}[key]
 	c.changes = append(c.changes, change)
-	trial := Defaults(Basic, Current)
+	trial := Defaults(DeadlyCorridor, Current) // which pays nothing for a kill
 	change(&trial)
 	return trial.Validate()
 }

@@ -52,8 +52,11 @@ func TestConfigNamesWhatItCannotHonour(t *testing.T) {
 	for line, name := range map[string]string{
 		"game_args += +sv_cheats 1": "game_args", "doom_map = map02": "doom_map", "mode = SPECTATOR": "mode",
 		"available_game_variables = { HEALTH POSITION_X }": "POSITION_X", "episode_timeuot = 5": "episode_timeuot",
+		"doom_skill 3": `"doom_skill 3" is not of the form`, "= 3": "not of the form",
+		"game_args = +sv_noautoaim 1 -fast": "game_args", "game_args = +sv_noautoaim 10": "game_args",
+		"doom_scenario_path = predict_position.wad": "+sv_noautoaim 1",
 	} {
-		config, err := ParseConfig("\n" + line)
+		config, err := ParseConfig("seed = 1\n" + line)
 		if err != nil || len(config.Ignored) != 1 || !strings.HasPrefix(config.Ignored[0], "line 2: ") ||
 			!strings.Contains(config.Ignored[0], name) {
 			t.Errorf("%s: got %+v (%v)", line, config, err)
@@ -61,10 +64,34 @@ func TestConfigNamesWhatItCannotHonour(t *testing.T) {
 	}
 }
 
+func TestConfigSeedAndRewards(t *testing.T) {
+	for scenario, kill := range map[string]float64{"basic": 116, "deadly_corridor": 10, "predict_position": 11} {
+		config, err := ParseConfig("kill_reward = 3\nkillReward = 10\ndeath_penalty = 9\ndeath_reward = -5\nseed = 7\n" +
+			"game_args += +sv_noautoaim 1\ndoom_scenario_path = " + scenario + ".wad")
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := Defaults(*config.Scenario, Current)
+		config.Apply(&s)
+		if s.Rewards.Kill != kill || s.Rewards.DeathPenalty != 5 || *config.Seed != 7 || config.Ignored != nil {
+			t.Errorf("%s: got %+v and seed %d, ignoring %q", scenario, s.Rewards, *config.Seed, config.Ignored)
+		}
+	}
+}
+
+func TestViZDoomDefaultsKeepWhatTheScriptPays(t *testing.T) {
+	s := ViZDoomDefaults(Basic, Current)
+	if s.Rewards != (Rewards{Kill: 106, Shot: -5}) || s.Skill != 3 || s.StartTime != 1 || s.Timeout != 0 || s.Buttons != nil {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestConfigErrors(t *testing.T) {
 	for text, cause := range map[string]string{
 		"# nothing":                                     "no setting",
-		"\ndoom_skill 3":                                "line 2: \"doom_skill 3\" is not of the form",
+		"only a stray line":                             "no setting",
+		"seed = -1":                                     "not a whole number",
+		"kill_reward = 1e5":                             "the kill reward is 100000",
 		"doom_skill = 6":                                "line 1: doom_skill: the skill is 6",
 		"doom_skill += 1":                               "takes one value",
 		"living_reward = 0,5":                           "not a number",
@@ -93,7 +120,7 @@ func FuzzParseConfig(f *testing.F) {
 		if err != nil {
 			return
 		}
-		settings := Defaults(Basic, Current)
+		settings := Defaults(DeadlyCorridor, Current)
 		config.Apply(&settings)
 		if err := settings.Validate(); err != nil && len(settings.Buttons) > 0 {
 			t.Errorf("an accepted file gave bad settings: %v", err)
