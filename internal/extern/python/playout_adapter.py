@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     Play = Callable[[Any], object]
 
 PROTOCOL = 1
+#: Before Python 3.10, _random.Random(seed) takes the hash of its tuple of arguments for the seed.
+SEEDS_BY_HASH = sys.version_info < (3, 10)
 
 
 class BotError(Exception):
@@ -113,6 +115,8 @@ class SharedRandom(random.Random):
 def new_state(seed: int) -> Json:
     """Return the __dict__ that gives a SharedRandom a generator of one game's own."""
     source = _random.Random(seed)
+    if SEEDS_BY_HASH:
+        source.seed(seed)
     return {"source": source, "random": source.random, "getrandbits": source.getrandbits, "gauss_next": None}
 
 

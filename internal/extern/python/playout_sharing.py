@@ -13,6 +13,8 @@ import sys
 import types
 
 CONTAINERS = (list, dict, set, bytearray, collections.deque)
+#: What holds no state of its own. A slot belongs to a class, but its value to each instance.
+UNCHANGING = (types.FunctionType, types.MemberDescriptorType, int, float, str, type(None))
 #: Methods that change their object, and functions that change their first argument.
 METHODS = {"add", "append", "appendleft", "clear", "discard", "extend", "fill", "insert", "pop", "popitem", "popleft"}
 METHODS |= {"remove", "reverse", "rotate", "seed", "setdefault", "sort", "update"}
@@ -70,7 +72,7 @@ def games_share_state(bot: types.ModuleType) -> bool:
         elif type(value) in owners and not isinstance(value, (tuple, type)):
             return True
         # Each game has its own generator behind the random module.
-        if not isinstance(value, (types.FunctionType, int, float, str, type(None))) and name != "random":
+        if not isinstance(value, UNCHANGING) and name != "random":
             shared.add(name)
     trees = [ast.parse(read_source(file)) for file in modules.values()]
     functions = [node for tree in trees for node in ast.walk(tree) if isinstance(node, (ast.FunctionDef, ast.Lambda))]

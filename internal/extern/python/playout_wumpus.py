@@ -66,10 +66,13 @@ def script_item(choice: Any) -> str:
         if type(room) is int and type(shoot) is bool:
             return (SHOTS if shoot else MOVES).get(room, "none")
         if isinstance(choice, (tuple, list)) and not isinstance(shoot, str) and not isinstance(room, bool):
-            return script_item((bool(shoot), int(operator.index(room))))
+            return "none" if room is None else script_item((bool(shoot), int(operator.index(room))))
     except (TypeError, ValueError):
         pass
-    raise GarbageError(f"action returned {reprlib.repr(choice)}: it must return (shoot, room), such as (False, 7)")
+    raise GarbageError(
+        f"action returned {reprlib.repr(choice)}: it must return (shoot, room), such as (False, 7), "
+        "or (False, None) to wait"
+    )
 
 
 class Wumpus(Driver):
@@ -82,6 +85,9 @@ class Wumpus(Driver):
         if hasattr(bot_class, "participate") and not takes(bot_class, "participate", 1):
             check_method(bot_class, "participate")
         check_method(bot_class, "action")
+        room = getattr(bot_class, "room", None)
+        self.sets_room = not callable(room)  # a method of that name must not be hidden
+        self.has_setter = getattr(room, "fset", None) is not None
 
     def declines(self) -> str | None:
         """Ask participate about the mode, or in AU about both roles."""
@@ -98,9 +104,18 @@ class Wumpus(Driver):
         """Make the bot of one game."""
         env = Environment(observation)
         bot = self.bot_class(observation[0], observation[1], env)
+        sets_room = self.sets_room
 
         def play(senses: Senses) -> str:
-            _, bot.room, env._exits, env._bats, env._pits, env._wumpus, env._others, env._arrows, env._corpse = senses
+            nonlocal sets_room
+            _, room, env._exits, env._bats, env._pits, env._wumpus, env._others, env._arrows, env._corpse = senses
+            if sets_room:
+                try:
+                    bot.room = room
+                except AttributeError:
+                    if self.has_setter:  # the mistake is the bot's own
+                        raise
+                    sets_room = False  # it has no such slot, or a property that is only read
             return script_item(bot.action())
 
         return play

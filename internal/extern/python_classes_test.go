@@ -1,0 +1,39 @@
+package extern
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAnyFormOfClassPlaysTheSameGames(t *testing.T) {
+	const body = `
+    def __init__(self, mode, room, env):
+        object.__setattr__(self, "env", env)
+    def action(self):
+        return False, random.choice(self.env.legal_moves(self))
+`
+	want := runGames(t, solo(t, time.Minute, pythonBot(t, "import random\nclass Bot:"+body)), 40, 1)
+	for _, head := range []string{
+		"class Bot:\n    __slots__ = ('env',)",
+		"class Bot:\n    room = property(lambda self: 0)",
+		"import dataclasses\n@dataclasses.dataclass(frozen=True, init=False)\nclass Bot:",
+		"class Base:\n    def __getattribute__(self, name):\n        object.__getattribute__(self, 'room')()\n" +
+			"        return object.__getattribute__(self, name)\nclass Bot(Base):\n    def room(self): pass",
+	} {
+		if got := runGames(t, solo(t, time.Minute, pythonBot(t, "import random\n"+head+body)), 40, 1); got.Digest != want.Digest {
+			t.Errorf("%s\nplays other games, with the faults %v", head, got.Seats[0].FaultKinds)
+		}
+	}
+	broken := "import random\nclass Bot:\n    room = property(None, lambda self, room: self.missing)" + body
+	if fault := outcomes(t, solo(t, time.Minute, pythonBot(t, broken)), 1)[0].Seats[0].Fault; fault == nil || !strings.Contains(fault.Detail, "missing") {
+		t.Errorf("a setter that fails gives %+v", fault)
+	}
+}
+
+func TestATurnThatNamesNoRoomWaits(t *testing.T) {
+	arena := solo(t, time.Minute, pythonBot(t, template+"        return choice([(False, None), [True, None], (None, None)])\n"))
+	if result := runGames(t, arena, 20, 1); result.Seats[0].Faults != 0 || result.MeanLength != 30 {
+		t.Errorf("faults %v in %v rounds", result.Seats[0].FaultKinds, result.MeanLength)
+	}
+}
