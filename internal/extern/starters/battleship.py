@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-Cell = tuple[int, int]  # (x, y), counted from 0: (4, 6) is e7
+if TYPE_CHECKING:
+    Cell = tuple[int, int]  # (x, y), counted from 0: (4, 6) is e7
 
 
 class MyBot:
