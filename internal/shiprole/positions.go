@@ -24,7 +24,7 @@ type Record struct {
 }
 
 // A PositionReader reads every kind of file that holds positions: JSON lines, one JSON position or a list of them,
-// typed shots, and the role's variables.
+// shots that are typed or in a table, and the role's variables.
 type PositionReader struct {
 	Rules battleship.Rules // for what a file leaves out
 	Extra []string         // extra variables, for the role's files
@@ -33,6 +33,7 @@ type PositionReader struct {
 
 var (
 	typedShot  = regexp.MustCompile(`(?i)^[a-z]\d+[\s:=]+(miss|hit|sunk|wasted)`)
+	roleKey    = regexp.MustCompile(`(?i)\b(ships|shots|hosts|vars|vars_files|roles|tasks|import_playbook)["']?\s*:`)
 	comment    = regexp.MustCompile(`(?m)^[ \t]*#[^\r\n]*`)
 	jsonLine   = regexp.MustCompile(`(?m)^\{\s*".*\}\s*$`)
 	shipsKey   = regexp.MustCompile(`"(ships|hosts)"\s*:`)
@@ -84,8 +85,9 @@ func (p *PositionReader) refuseExtra(name string) error {
 func (p *PositionReader) whole(name string, text []byte) error {
 	head := bytes.TrimSpace(text)
 	isJSON := bytes.ContainsAny(head[:min(1, len(head))], "{[") && !shipsKey.Match(text)
-	typed := bytes.TrimSpace(comment.ReplaceAll(text, nil))
-	if !isJSON && !typedShot.Match(typed) {
+	typed := comment.ReplaceAll(text, nil)
+	trimmed := bytes.TrimSpace(typed)
+	if !isJSON && !typedShot.Match(trimmed) && (roleKey.Match(typed) || len(p.Extra) > 0 || len(trimmed) == 0) {
 		var vars Vars
 		err := vars.Read(name, text)
 		for _, extra := range p.Extra {
@@ -106,7 +108,7 @@ func (p *PositionReader) whole(name string, text []byte) error {
 	if isJSON {
 		return p.values(text)
 	}
-	shots, err := p.Rules.ParseShots(string(typed))
+	shots, err := typedShots(&p.Rules, string(typed))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

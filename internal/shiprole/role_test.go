@@ -117,12 +117,94 @@ func TestRefusals(t *testing.T) {
 		"- vars: {" + twoShips + "}\n  vars_prompt: [{name: shots}]": `line 2: the playbook prompts for "shots"`,
 		"- vars_files: absent.yml":                                   `line 1: cannot read absent.yml`,
 		"- vars:\n  \tshots: [a1]":                                   `indent with spaces`,
+		"- a1":                                                       `line 1: expected a play`,
+		ship("location: [b1], hits: [b1]"):                           `line 3: a ship has no key "hits"`,
+		twoShips + "\nwidth: 8":                                      `line 2: the role has no variable "width"`,
+		twoShips + "\nshoots: [a1]":                                  `write shots`,
+		twoShips + "\nspysub_1_accesscode: 7":                        `write spysub1_accesscode`,
 		"shots: [a1]":                                                `ships is not defined`,
 		"shots:\n\t- a1":                                             `indent with spaces`,
 		"shots: [a1":                                                 `not valid YAML`,
 	} {
 		if _, err := load("game.yml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestTheRoleSeesOnlyWhatComesBeforeIt(t *testing.T) {
+	const role, fact = "{include_role: {name: battleships}}", "{set_fact: {shots: [j9]}}"
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"late.yml": "shots: [j9]", "group_vars/team.yml": "shots: [j9]", "host_vars/localhost/a.yml": "mine: [c3]",
+		"roles/quiet/tasks/main.yml": "- debug:", "roles/setup/tasks/main.yml": "- " + fact,
+	} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for rest, want := range map[string]string{
+		"tasks: [FACT, ROLE]":                                           "[j9]",
+		"tasks: [ROLE, FACT, {include_vars: late.yml}]":                 "[b2]",
+		"tasks: [ROLE, {include_tasks: more.yml}]":                      "[b2]",
+		"tasks: [FACT]\n  roles: [quiet, battleships, setup]":           "[b2]",
+		"tasks: [ROLE]\n- tasks: [FACT]":                                "[b2]",
+		"tasks: [{block: [], vars: {shots: [j9]}}, ROLE]":               "[b2]",
+		"tasks: [{block: [], always: [FACT]}, ROLE]":                    "[j9]",
+		"tasks: [{set_fact: {other: 1}, when: x}, ROLE]":                "[b2]",
+		"tasks: [{set_fact: {shots: '{{ mine }}'}}, ROLE]":              "[c3]",
+		"tasks: [{include_tasks: more.yml}, ROLE]":                      "line 2: the playbook uses include_tasks",
+		"tasks: [{ansible.builtin.import_tasks: more.yml}]":             "uses import_tasks",
+		"tasks: [{action: set_fact shots=j9}, ROLE]":                    "uses action",
+		"tasks: [{include_vars: {dir: vars}}, ROLE]":                    "on a folder",
+		"tasks: [{block: [FACT], when: x}, ROLE]":                       `"shots" is set under when`,
+		"tasks: [{include_vars: late.yml, with_items: []}, ROLE]":       "under with_items",
+		"tasks: [{block: [], rescue: [FACT]}, ROLE]":                    "under rescue",
+		"tasks: [{command: ls, register: shots}, ROLE]":                 `registers "shots"`,
+		"tasks: [ROLE, FACT, ROLE]":                                     "a second time",
+		"tasks: [{include_role: {name: battleships, vars_from: mine}}]": "vars_from is not followed",
+		"roles: [setup, battleships]":                                   `"setup" runs before the game`,
+		"hosts: team":                                                   "team.yml is not followed",
+		"tasks: []\n- roles: [battleships]":                             "ends with its play",
+	} {
+		s, err := load("play.yml", "- vars: {"+twoShips+", shots: [b2]}\n  "+strings.NewReplacer("ROLE", role, "FACT", fact).Replace(rest))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(s.Shots)
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s\ngave %s, want %s", rest, got, want)
+		}
+	}
+}
+
+func TestShotsTypedOrInATable(t *testing.T) {
+	const right = "e5 miss;f6 hit;f7 sunk patrolboat;"
+	for text, want := range map[string]string{
+		"e5,miss\nf6,hit\nf7,sunk patrolboat":                                           right,
+		"E5; miss;\r\n;;\r\nf6; hit;\r\nf7; sunk; Patrol Boat\r\n":                      right,
+		"e5\tmiss, f6\thit\nf7\tsunk\tpatrolboat":                                       right,
+		`"Turn","Result","Cell",ship` + "\n1,miss,e5\n2,hit,f6\n3,sunk,f7,patrolboat\n": right,
+
+		"e5 mis\nf6 hit":           `shot 1: unknown result "mis"`,
+		"5e miss":                  `"5e" is not a cell`,
+		"e5,miss\n\nf6,hot":        `line 3: unknown result "hot"`,
+		"e5,miss,,f6,hit":          `"f6" is past the last column`,
+		"cell,result,sunk\ne5,hit": `no key "sunk"`,
+		"player,cell,result":       "one player's shots",
+	} {
+		var got string
+		reader := PositionReader{Rules: battleship.Standard(), Visit: func(r Record) error {
+			for _, shot := range r.Position.Shots {
+				got += r.Position.Rules.Describe(shot) + ";"
+			}
+			return nil
+		}}
+		if err := reader.Read("-", strings.NewReader(text)); err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q gave %s, want %s", text, got, want)
 		}
 	}
 }
@@ -207,6 +289,7 @@ func FuzzPositionReader(f *testing.F) {
 	f.Add(`{"width":3,"height":2,"fleet":[{"name":"a","size":2}],"shots":[{"cell":"a1","result":"sunk:a"}]}`, "")
 	f.Add("[\n{\"shots\":[]}\n]", "")
 	f.Add("e5 miss\nf6 hit", "")
+	f.Add("cell,result\ne5,miss", "")
 	namesAFile := regexp.MustCompile(`(?i)vars_files|include_vars|import_playbook|/`)
 	f.Fuzz(func(t *testing.T, text, extra string) {
 		if namesAFile.MatchString(text) || strings.Contains(extra, "@") {

@@ -1,8 +1,11 @@
 package shiprole
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,19 +30,43 @@ type State struct {
 // State checks the variables. It takes the board and the variants from rules, and the fleet from the variables.
 func (vs *Vars) State(rules battleship.Rules) (*State, error) {
 	s := &State{Rules: rules}
-	if err := vs.fleet(s); err != nil {
+	if err := cmp.Or(vs.fleet(s), vs.checkNames()); err != nil {
 		return nil, err
 	}
 	var err error
 	if s.Shots, err = vs.cells(vs.values["shots"], "shots"); err != nil {
 		return nil, err
 	}
-	for i, name := range []string{"spysub1_accesscode", "spysub2_accesscode"} {
+	for i, name := range gameVariables[2:] {
 		if s.Guesses[i], _, err = vs.number(vs.values[name], name); err != nil {
 			return nil, err
 		}
 	}
 	return s, nil
+}
+
+// Ansible lets a file hold any variable, so only those that seem meant for the game are refused.
+var (
+	ruleName = regexp.MustCompile(`^((board|grid)_?)?(size|width|height|rows|columns|cols)$|` +
+		`^(board|grid|rules|touching|no_?touch|silent|announce|name_hits|salvo)$`)
+	shotsName  = regexp.MustCompile(`^(sh[o0]*t+s?|sohts|shost|shots_?(list|fired|taken)|hits|misses|moves)$`)
+	spysubName = regexp.MustCompile(`^spy_?sub`)
+)
+
+// checkNames refuses a variable that would be dropped although its name says that it changes the answer.
+func (vs *Vars) checkNames() error {
+	for _, name := range slices.Sorted(maps.Keys(vs.values)) {
+		switch v := vs.values[name]; {
+		case slices.Contains(gameVariables[:], name) || v.empty():
+		case ruleName.MatchString(name):
+			return v.errorf("the role has no variable %s: remove it, and give the rules as flags, such as --size", textio.Quote(name))
+		case shotsName.MatchString(name) && vs.values["shots"].Node == nil:
+			return v.errorf("the role has no variable %s: write shots", textio.Quote(name))
+		case spysubName.MatchString(name) && (vs.values[gameVariables[2]].Node == nil || vs.values[gameVariables[3]].Node == nil):
+			return v.errorf("the role has no variable %s: write %s and %s", textio.Quote(name), gameVariables[2], gameVariables[3])
+		}
+	}
+	return nil
 }
 
 func (vs *Vars) number(v value, what string) (n int, given bool, err error) {
@@ -112,7 +139,12 @@ func (vs *Vars) fleet(s *State) error {
 }
 
 func (vs *Vars) ship(entry value, rules *battleship.Rules) (name string, p battleship.Placement, err error) {
-	fields := entry.entries()
+	fields, known := entry.entries(), []string{"name", "health", "location"}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if !slices.Contains(known, key) && !textio.IsLabel(key) && key != "<<" {
+			return "", p, fields[key].errorf("%w", textio.UnknownKey("a ship", key, known))
+		}
+	}
 	label, err := vs.resolve(fields["name"])
 	if err != nil {
 		return "", p, err

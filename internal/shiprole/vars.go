@@ -73,6 +73,8 @@ type Vars struct {
 	values  map[string]value
 	sources []string
 	used    usage
+
+	progress *progress // while a playbook is read
 }
 
 // usage is what counts against the limits.
@@ -263,8 +265,8 @@ var reference = regexp.MustCompile(`^\s*\{\{\s*(\w+)\s*\}\}\s*$`)
 // resolve follows "{{ name }}" to that variable. No other template is evaluated.
 func (vs *Vars) resolve(v value) (value, error) {
 	for range maxDepth {
-		if v.Node != nil && v.Tag == promptTag {
-			return v, v.errorf("the playbook prompts for %s: give it with -e", textio.Quote(v.Value))
+		if v.Node != nil && v.Tag == unknownTag {
+			return v, v.errorf("%s: give it with -e", v.Value)
 		}
 		if v.Node == nil || v.Kind != yaml.ScalarNode || !strings.Contains(v.Value, "{{") {
 			return v, nil

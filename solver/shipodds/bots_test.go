@@ -28,6 +28,21 @@ func TestChoicesDoNotDependOnTheTreeOrTheWorkers(t *testing.T) {
 	}
 }
 
+// Master is worth half a shot, which takes more games to show than a test can play. So this holds both to their play.
+func TestExactAndMasterKeepTheirPlay(t *testing.T) {
+	rules := battleship.Standard()
+	game := must(battleship.New(battleship.Settings{Rules: rules}))
+	for name, c := range map[string]struct {
+		maker  func(battleship.Rules) func() battleship.Shooter
+		digest string
+	}{"exact": {Exact, "9a4d49227585c465"}, "master": {Master, "527146f3cdc927e6"}} {
+		arena := must(sim.NewArena(game, battleship.NewEntrant(name, c.maker(rules), nil)))
+		if got := must(sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 20}, 1)).Digest.String(); got != c.digest {
+			t.Errorf("%s has the digest %s, want %s", name, got, c.digest)
+		}
+	}
+}
+
 func TestAFullTreeHasTheStatedSize(t *testing.T) {
 	if size := treeNodes * reflect.TypeFor[node]().Size(); size > 96<<20 {
 		t.Errorf("a full tree takes %d bytes, and the manual says 96 MiB", size)

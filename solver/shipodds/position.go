@@ -1,6 +1,7 @@
 package shipodds
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,8 @@ import (
 //
 // Its JSON, format 1, is an object with the keys width, height, fleet (a list of name and size), touching (a boolean),
 // announce ("name" or "none"), shots (a list of cell and result) and id. A result is "miss", "hit", "sunk:NAME" or
-// "wasted". Other keys are ignored, so an observation is a position.
+// "wasted". Labels such as note, keys that start with _, and the keys of an observation or of an answer are ignored. Any
+// other key is an error.
 type Position struct {
 	ID    string
 	Rules battleship.Rules
@@ -93,6 +95,9 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 		return nil, errors.New(`a position needs "shots", a list that may be empty`)
 	case len(in.Shots) > maxShots:
 		return nil, fmt.Errorf("a position may have at most %s shots", textio.Grouped(maxShots))
+	}
+	if err := positionKeys.check(json.NewDecoder(bytes.NewReader(data))); err != nil {
+		return nil, err
 	}
 	p := &Position{Rules: defaults, Shots: make([]battleship.Shot, len(in.Shots))}
 	if json.Unmarshal(in.ID, &p.ID) != nil {

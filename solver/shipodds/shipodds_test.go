@@ -162,6 +162,14 @@ func TestPositionsAsOtherProgramsWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"width": 4.0, "height": "3", "fleet": [{"name": "a", "size": 2.0}], "shots": []}`: "{4 3 [{a 2}] false false}",
 
+		`{"note": 1, "_size": 8, "rows": null, "total": 5, "phase": "shoot", "fleet": null, "shots": []}`: "{10 10 ",
+
+		`{"size": 8, "shots": []}`:                                       `no key "size"`,
+		`{"shots": [], "Rows": 8}`:                                       `no key "rows"`,
+		`{"width": 8, "Width": 9, "shots": []}`:                          `"width" twice`,
+		`{"fleet": [{"name": "a", "size": 2, "count": 2}], "shots": []}`: `a ship has no key "count"`,
+		`{"shots": [{"cell": "a1", "result": "hit", "sunk": true}]}`:     `a shot has no key "sunk"`,
+
 		`{"width": 4.5, "shots": []}`:     `width cannot be a JSON value of "4.5"`,
 		`{"no_touch": true, "shots": []}`: `write "touching": false`,
 		`{"shots": ["e5 miss"]}`:          "shots must be a list like",
