@@ -1,19 +1,19 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
-
-	"github.com/playout/playout/rng"
 )
 
 const (
-	// More games in flight would not fit in the cache, the bot's own least of all.
-	maxFlights = 256
+	// More games in flight would not fit in the cache of a bot that keeps an object for each.
+	defaultFlights = 256
 	// A wave ends in small messages about its longest games, so it should have many more games than flights.
-	maxWave = 4096
+	maxGamesPerFlight = 32
 	// Waves double until one takes this long. That spreads the cost of a message over many turns of a quick bot, and
 	// keeps progress and checkpoints frequent with a slow one.
 	waveTime = 200 * time.Millisecond
@@ -23,7 +23,7 @@ const (
 // is asked about all of those at once.
 type batcher[O, A any] struct {
 	arena   *arena[O, A]
-	local   *stepper[O, A] // for seatings of Go bots alone
+	local   *stepper[O, A] // for seatings in which every bot is in this process
 	agents  map[agentKey[O, A]]Agent[O, A]
 	flights []*flight[O, A]
 	live    []*flight[O, A]
@@ -35,11 +35,12 @@ type batcher[O, A any] struct {
 	spent          time.Duration
 	recorder       *recorder[O, A] // set for a replay
 
-	seating []int
-	remote  Seats
-	batch   bool // every remote bot at the table can follow many games
-	seated  []Agent[O, A]
-	asked   [][]Question[O, A] // by seat
+	seating    []int
+	remote     Seats
+	inProcess  Seats // the remote seats whose agents are also Bots
+	maxFlights int   // 1 unless every remote bot at the table can follow many games
+	seated     []Agent[O, A]
+	asked      [][]Question[O, A] // by seat
 }
 
 // An agentKey names a bot's first, second, ... seat at a table, so that moving to another seat needs no new agent.
@@ -48,23 +49,15 @@ type agentKey[O, A any] struct {
 	nth    int
 }
 
-// A flight plays one game of a wave after another, with its own engine and Go bots.
-type flight[O, A any] struct {
-	*stepper[O, A]
-	slot                     int
-	acting, started, faulted Seats
-	faults                   []*Fault // by seat
-}
-
-// A mishap is a fault that may be that of any of several games.
-type mishap struct {
+// A batchFault is a fault that may be that of any of several games.
+type batchFault struct {
 	seat  int
 	fault *Fault
 }
 
 func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 	return &batcher[O, A]{
-		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: maxFlights,
+		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: math.MaxInt,
 		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats),
 	}
 }
@@ -92,29 +85,54 @@ func (b *batcher[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 	if b.remote == 0 {
 		return b.local.Play(ctx, seed, first, seating, out)
 	}
+	play := b.playWave
+	if b.inProcess == b.remote {
+		play = b.playInProcess
+	}
 	for len(out) > 0 {
-		size, start := 1, time.Now()
-		if b.batch {
-			size = min(b.width, len(out))
-		}
-		trouble, err := b.wave(ctx, seed, first, out[:size])
-		if trouble != nil {
-			size = b.dealt
-			err = b.trace(ctx, seed, first, out[:size], trouble)
-		} else if b.batch {
-			b.pace(size, time.Since(start))
-		}
+		start := time.Now()
+		games, err := play(ctx, seed, first, out)
 		for seats := b.remote; seats != 0 && err == nil; seats = seats.Rest() {
 			entrant := b.entrant(seats.First())
-			err = entrant.Remote.record.add(entrant.Name, first, seating, seats.First(), out[:size])
+			err = entrant.Remote.record.add(entrant.Name, first, seating, seats.First(), out[:games])
 		}
 		if err != nil {
 			return err
 		}
-		b.played, b.spent = b.played+int64(size), b.spent+time.Since(start)
-		first, out = first+uint64(size), out[size:]
+		b.played, b.spent = b.played+int64(games), b.spent+time.Since(start)
+		first, out = first+uint64(games), out[games:]
 	}
 	return nil
+}
+
+// playInProcess treats the agents as Bots, and plays up to the end of the first game in which one forfeits.
+func (b *batcher[O, A]) playInProcess(ctx context.Context, seed, first uint64, out []Outcome) (games int, err error) {
+	err = b.local.Play(ctx, seed, first, b.seating, out)
+	if failure, ok := errors.AsType[*PanicError](err); ok && failure.Seat != NoSeat && b.remote.Has(failure.Seat) {
+		if _, forfeits := failure.Value.(*Fault); forfeits {
+			games = int(failure.Game - first)
+			_, err = b.wave(ctx, seed, failure.Game, out[games:games+1])
+			return games + 1, err
+		}
+	}
+	return len(out), err
+}
+
+// playWave plays as many of the games as the bots have proved quick enough for.
+func (b *batcher[O, A]) playWave(ctx context.Context, seed, first uint64, out []Outcome) (games int, err error) {
+	games, start := 1, time.Now()
+	if b.maxFlights > 1 {
+		games = min(b.width, len(out))
+	}
+	fault, err := b.wave(ctx, seed, first, out[:games])
+	if fault != nil {
+		games = b.dealt
+		return games, b.trace(ctx, seed, first, out[:games], fault)
+	}
+	if b.maxFlights > 1 {
+		b.pace(games, time.Since(start))
+	}
+	return games, err
 }
 
 func (b *batcher[O, A]) entrant(seat int) *Entrant[O, A] { return &b.arena.entrants[b.seating[seat]] }
@@ -126,7 +144,8 @@ func (b *batcher[O, A]) sit(seating []int) error {
 	if err := b.arena.checkSeating(seating); err != nil {
 		return err
 	}
-	b.seating, b.remote, b.batch = append(b.seating[:0], seating...), 0, true
+	b.seating, b.remote, b.inProcess, b.maxFlights = append(b.seating[:0], seating...), 0, 0, math.MaxInt
+	b.local.seating = nil
 	for seat := range seating {
 		key := agentKey[O, A]{remote: b.entrant(seat).Remote}
 		if key.remote == nil {
@@ -140,7 +159,14 @@ func (b *batcher[O, A]) sit(seating []int) error {
 		if b.agents[key] == nil {
 			b.agents[key] = key.remote.NewAgent(b.recorder != nil)
 		}
-		b.seated[seat], b.remote, b.batch = b.agents[key], b.remote|1<<seat, b.batch && key.remote.Batch
+		b.seated[seat], b.remote = b.agents[key], b.remote|1<<seat
+		b.maxFlights = min(b.maxFlights, cmp.Or(max(key.remote.Flights, 0), defaultFlights))
+		if !key.remote.Batch {
+			b.maxFlights = 1
+			if bot, ok := b.agents[key].(Bot[O, A]); ok {
+				b.local.agents[seat], b.inProcess = bot, b.inProcess|1<<seat
+			}
+		}
 	}
 	return nil
 }
@@ -148,14 +174,14 @@ func (b *batcher[O, A]) sit(seating []int) error {
 // pace sizes the next wave by the time that this one took.
 func (b *batcher[O, A]) pace(size int, took time.Duration) {
 	if took < waveTime {
-		b.width = min(max(b.width, 2*size), maxWave)
+		b.width = min(max(b.width, 2*size), maxGamesPerFlight*b.maxFlights)
 	} else if took > 4*waveTime {
 		b.width = max(size/2, 1)
 	}
 }
 
 // trace finds the game at fault by playing alone, from its start, each game that a wave left unfinished.
-func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Outcome, trouble *mishap) error {
+func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Outcome, trouble *batchFault) error {
 	var unfinished []int
 	for _, f := range b.live {
 		unfinished = append(unfinished, int(f.game-first))
@@ -169,148 +195,12 @@ func (b *batcher[O, A]) trace(ctx context.Context, seed, first uint64, out []Out
 		fault := out[i].Seats[trouble.seat].Fault
 		found = found || fault != nil && fault.Kind == trouble.fault.Kind
 	}
-	if b.width = max(min(len(out), maxFlights)/4, 1); !found {
-		b.ceiling = max(min(len(out), b.ceiling)/2, 1)
+	inFlight := min(len(out), b.maxFlights)
+	if b.width = max(inFlight/4, 1); !found {
+		b.ceiling = max(min(inFlight, b.ceiling)/2, 1)
 		if tell := b.entrant(trouble.seat).Remote.Untraced; tell != nil {
 			tell(*trouble.fault)
 		}
 	}
 	return nil
-}
-
-// wave plays games first, first+1, ... to their ends. After a mishap, which a lone game never has, only b.dealt games
-// were begun, and b.live holds those that are unfinished.
-func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outcome) (trouble *mishap, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = b.current.panicked(value)
-		}
-	}()
-	if err := b.board(seed, first, min(len(out), b.ceiling)); err != nil {
-		return nil, err
-	}
-	for b.retire(seed, first, out); len(b.live) > 0; b.retire(seed, first, out) {
-		for _, b.current = range b.live {
-			b.observe(b.current, seed)
-		}
-		for seats := b.remote; seats != 0; seats = seats.Rest() {
-			if trouble, err := b.ask(ctx, seats.First(), len(out) == 1); trouble != nil || err != nil {
-				return trouble, err
-			}
-		}
-		for _, b.current = range b.live {
-			b.recorder.chose(b.current.actions, b.current.faults)
-			b.current.apply()
-			b.recorder.endStep()
-		}
-	}
-	return nil, nil
-}
-
-// board deals the first games of a wave.
-func (b *batcher[O, A]) board(seed, first uint64, games int) error {
-	b.grow(games)
-	b.live, b.dealt = append(b.live[:0], b.flights[:games]...), 0
-	for _, f := range b.live {
-		b.current, f.game = f, first+uint64(b.dealt)
-		if err := f.sit(b.seating); err != nil {
-			return err
-		}
-		b.deal(f, seed, first)
-	}
-	return nil
-}
-
-// deal gives a flight the wave's next game.
-func (b *batcher[O, A]) deal(f *flight[O, A], seed, first uint64) {
-	f.started = 0
-	clear(f.faults)
-	f.reset(seed, first+uint64(b.dealt))
-	b.dealt++
-	b.recorder.dealt()
-}
-
-func (b *batcher[O, A]) grow(games int) {
-	for slot := len(b.flights); slot < games; slot++ {
-		f := &flight[O, A]{stepper: newStepper(b.arena), slot: slot, faults: make([]*Fault, b.arena.game.Seats)}
-		b.flights = append(b.flights, f)
-	}
-}
-
-// retire takes the outcomes of the games that are over, deals others in their place, and readies all for a step.
-func (b *batcher[O, A]) retire(seed, first uint64, out []Outcome) {
-	for seat := range b.asked {
-		b.asked[seat] = b.asked[seat][:0]
-	}
-	b.live = slices.DeleteFunc(b.live, func(f *flight[O, A]) bool {
-		b.current, f.faulted = f, 0
-		for f.acting = f.engine.Acting(); f.acting == 0; f.acting = f.engine.Acting() {
-			outcome := &out[f.game-first]
-			f.engine.Outcome(outcome)
-			for seat, fault := range f.faults {
-				outcome.Seats[seat].Fault = fault
-			}
-			if b.dealt == len(out) {
-				return true
-			}
-			b.deal(f, seed, first)
-		}
-		return false
-	})
-}
-
-// observe lets a game's Go bots choose, and adds a question for each of the others.
-func (b *batcher[O, A]) observe(f *flight[O, A], seed uint64) {
-	for acting := f.acting; acting != 0; acting = acting.Rest() {
-		seat := acting.First()
-		f.observe(seat)
-		b.recorder.observed(seat, &f.obs[seat])
-		if !b.remote.Has(seat) {
-			f.act(seat)
-			continue
-		}
-		question := Question[O, A]{Slot: f.slot, First: !f.started.Has(seat), Seat: seat, Observation: &f.obs[seat]}
-		if question.First {
-			stream := rng.KeyOf(seed, f.game).Seat(seat)
-			question.Seed = stream.Uint64()
-		}
-		b.asked[seat] = append(b.asked[seat], question)
-	}
-	f.started |= f.acting
-}
-
-func (b *batcher[O, A]) ask(ctx context.Context, seat int, alone bool) (*mishap, error) {
-	questions := b.asked[seat]
-	if len(questions) == 0 {
-		return nil, nil
-	}
-	switch fault, err := b.seated[seat].Answer(ctx, questions); {
-	case err != nil:
-		return nil, err
-	case fault != nil && !alone:
-		return &mishap{seat, fault}, nil
-	case fault != nil:
-		questions[0].Fault = fault
-	}
-	for i := range questions {
-		question := &questions[i]
-		f := b.flights[question.Slot]
-		if f.actions[seat] = question.Action; question.Fault != nil {
-			f.faults[seat], f.faulted = question.Fault, f.faulted|1<<seat
-		}
-		b.recorder.heard(seat, question.Printed)
-	}
-	return nil, nil
-}
-
-func (f *flight[O, A]) apply() {
-	for seats := f.faulted; seats != 0; seats = seats.Rest() {
-		// One forfeit may have ended the game for all.
-		if f.engine.Acting().Has(seats.First()) {
-			f.engine.Forfeit(seats.First())
-		}
-	}
-	if f.faulted == 0 || f.engine.Acting()&f.acting&^f.faulted != 0 {
-		f.engine.Apply(f.actions)
-	}
 }

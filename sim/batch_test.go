@@ -222,3 +222,64 @@ func TestAGoBotsPanicIsBlamedBesideARemoteBot(t *testing.T) {
 		t.Errorf("game %d does not panic when it is replayed", failure.Game)
 	}
 }
+
+// An inProcessPacer is an agent and a Bot, which faults in room 7.
+type inProcessPacer struct {
+	pacer
+	answers *atomic.Int64
+}
+
+func (p *inProcessPacer) Act(obs *wumpus.Observation) wumpus.Action {
+	if obs.Room == 7 {
+		panic(&sim.Fault{Kind: sim.FaultException})
+	}
+	return p.pacer.Act(obs)
+}
+
+func (p *inProcessPacer) Answer(_ context.Context, questions []caveQuestion) (*sim.Fault, error) {
+	p.answers.Add(1)
+	if q := &questions[0]; q.Observation.Room == 7 {
+		q.Fault = &sim.Fault{Kind: sim.FaultException}
+	} else {
+		q.Action = p.Act(q.Observation)
+	}
+	return nil, nil
+}
+
+func (*inProcessPacer) Close() error { return nil }
+
+func TestAnAgentThatIsABotIsAskedOnlyInGamesThatItForfeits(t *testing.T) {
+	var answers atomic.Int64
+	inProcess := wumpus.Entrant{Name: "pacer", Remote: &sim.Remote[wumpus.Observation, wumpus.Action]{
+		NewAgent: func(bool) sim.Agent[wumpus.Observation, wumpus.Action] { return &inProcessPacer{answers: &answers} },
+	}}
+	asked := (&stage{raises: inRoom7}).entrant(true)
+	for _, seatings := range [][][]int{{{0, 1}, {1, 0}}, {{0, 0}, {0, 2}, {1, 1}}} {
+		answers.Store(0)
+		got := playSeatings(t, caveArena(t, wumpus.PVP, 2, inProcess, wumpus.Cautious(), asked), 500, seatings...)
+		want := playSeatings(t, caveArena(t, wumpus.PVP, 2, asked, wumpus.Cautious(), asked), 500, seatings...)
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("seatings %v: the outcomes differ", seatings)
+		}
+		rounds := 0
+		for _, outcome := range got {
+			if outcome.Seats[0].Fault != nil || outcome.Seats[1].Fault != nil {
+				rounds += outcome.Length
+			}
+		}
+		if len(seatings) == 2 && (rounds == 0 || answers.Load() != int64(rounds)) {
+			t.Errorf("%d answers, in forfeited games of %d rounds", answers.Load(), rounds)
+		}
+	}
+}
+
+func TestAnAgentChoosesHowManyGamesAreInFlight(t *testing.T) {
+	for flights, want := range map[int]int64{0: 256, 7: 7, 600: 600} {
+		var s stage
+		entrant := s.entrant(true)
+		entrant.Remote.Flights = flights
+		if playSeatings(t, caveArena(t, wumpus.SP, 1, entrant), 2100, []int{0}); s.widest.Load() > want || s.widest.Load() <= want/2 {
+			t.Errorf("with Flights %d, up to %d questions at once", flights, s.widest.Load())
+		}
+	}
+}

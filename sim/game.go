@@ -190,10 +190,13 @@ type Game[O, A any] struct {
 	// View, if set, returns the flat view, which WebAssembly bots, numpy bots and learners need. With full, it is the
 	// view for entrants that take the engine's full view. Shapes may depend on the settings; types should not.
 	View func(full bool) *View[O, A]
-	// Shortcut may offer a faster way to play with these bots, one in each seat, or return nil.
+	// Loop may offer the game's own loop for any bots, which saves the calls through Engine. It gets an engine from
+	// NewEngine, and returns nil if that is not of the type that it knows, since a wrapper may change the rules.
+	Loop func(engine Engine[O, A], table *Table[O, A]) Shortcut
+	// Shortcut may offer a still faster way to play with these very bots, one in each seat, or return nil.
 	Shortcut func(bots []Bot[O, A]) Shortcut
 }
 
-// A Shortcut plays games first, first+1, ... into out. It must give the outcomes that stepping the engine gives.
+// A Shortcut plays games first, first+1, ... into out, in that order. It must give the outcomes that stepping the engine gives.
 // A panic in it ends the run with an error.
 type Shortcut func(seed, first uint64, out []Outcome)

@@ -3,12 +3,14 @@ package sim
 import (
 	"context"
 	"runtime/pprof"
+
+	"github.com/playout/playout/rng"
 )
 
 type labelsKey struct{}
 
 // WithLabels returns a context under which players mark CPU profile samples with the labels game, phase and bot.
-// The phases are deal, observe, bot, apply, shortcut (engine and built-in bots in one loop) and tally.
+// The phases are deal, observe, bot, apply, shortcut (a game's own loop) and tally.
 // Marking costs a few nanoseconds for each change of phase.
 func WithLabels(ctx context.Context) context.Context {
 	return context.WithValue(ctx, labelsKey{}, true)
@@ -47,4 +49,24 @@ func (l labeller) enter(p phase) {
 	if l != nil {
 		pprof.SetGoroutineLabels(l[p])
 	}
+}
+
+// A labelledBot marks its own time.
+type labelledBot[O, A any] struct {
+	bot          Bot[O, A]
+	labels       labeller
+	phase, after phase
+}
+
+func (b *labelledBot[O, A]) Reset(seat int, random rng.Stream) {
+	b.labels.enter(b.phase)
+	b.bot.Reset(seat, random)
+	b.labels.enter(b.after)
+}
+
+func (b *labelledBot[O, A]) Act(obs *O) A {
+	b.labels.enter(b.phase)
+	action := b.bot.Act(obs)
+	b.labels.enter(b.after)
+	return action
 }

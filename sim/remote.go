@@ -24,6 +24,8 @@ const (
 type Remote[O, A any] struct {
 	// Batch says that an agent can follow many games at once. Otherwise it sees each game through before the next.
 	Batch bool
+	// Flights is how many games such an agent would follow at once; 0 means 256, which suits one that loops over them.
+	Flights int
 	// NewAgent makes an agent. Each player has one for each seat that the bot takes at a table, and keeps it until
 	// Close. An agent that listens fills in Question.Printed.
 	NewAgent func(listen bool) Agent[O, A]
@@ -34,6 +36,10 @@ type Remote[O, A any] struct {
 }
 
 // An Agent answers for one seat in each of several games.
+//
+// An agent that lives in this process and follows one game at a time may also be a Bot. Its Reset then starts each
+// game, and a player calls Act in place of Answer where it can, which is much faster. To forfeit, Act panics with a
+// *Fault; that game is played again through Answer.
 type Agent[O, A any] interface {
 	// Answer sets the Action or the Fault of each question. Or it returns a fault that it cannot pin on one of them,
 	// and forgets every game: the player then finds the game at fault by playing each again alone. An error ends the job.
@@ -94,7 +100,7 @@ func (r *faultRecord) add(bot string, first uint64, seating []int, seat int, out
 			r.timeouts++
 		}
 	}
-	if r.hopeless() {
+	if r.tooManyFaults() {
 		return new(*recent)
 	}
 	if recent.Games >= memory {
@@ -103,8 +109,8 @@ func (r *faultRecord) add(bot string, first uint64, seating []int, seat int, out
 	return nil
 }
 
-// hopeless asks for less evidence where each further game would cost a whole timeout.
-func (r *faultRecord) hopeless() bool {
+// tooManyFaults asks for less evidence where each further game would cost a whole timeout.
+func (r *faultRecord) tooManyFaults() bool {
 	games, faults := r.recent.Games, r.recent.Faults
 	return games >= 50 && 10*faults >= 9*games || games >= 20 && faults == games || games >= 8 && r.timeouts == games
 }

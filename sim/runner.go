@@ -69,19 +69,19 @@ const (
 	claimTime = 2 * time.Millisecond // a worker doubles its claims until one takes this long
 	maxClaim  = 1 << 16
 
-	meetingTime = 5 * time.Millisecond // the longest that a new worker waits for the others
+	barrierTime = 5 * time.Millisecond // the longest that a new worker waits for the others
 )
 
 // A Runner spreads a task over workers. They claim ranges from an atomic counter and keep their own tallies, so
 // nothing takes a lock. Workers last until Close. Only Done may be called while another method runs.
 type Runner[T Merger[T]] struct {
 	task  Task[T]
-	lanes []lane[T]
+	slots []workerSlot[T]
 	done  atomic.Uint64
 }
 
-// A lane is one worker with what it remembers between slices.
-type lane[T any] struct {
+// A workerSlot is one worker with what it remembers between slices.
+type workerSlot[T any] struct {
 	worker   Worker[T]
 	claim    uint64
 	grain    uint64
@@ -95,11 +95,11 @@ func NewRunner[T Merger[T]](task Task[T], workers int) *Runner[T] {
 	if workers <= 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	return &Runner[T]{task: task, lanes: make([]lane[T], workers)}
+	return &Runner[T]{task: task, slots: make([]workerSlot[T], workers)}
 }
 
 // Workers returns the number of workers.
-func (r *Runner[T]) Workers() int { return len(r.lanes) }
+func (r *Runner[T]) Workers() int { return len(r.slots) }
 
 // Done returns how many numbers this runner has finished, for a progress bar. Any goroutine may call it.
 func (r *Runner[T]) Done() uint64 { return r.done.Load() }
@@ -107,11 +107,11 @@ func (r *Runner[T]) Done() uint64 { return r.done.Load() }
 // Close ends the workers.
 func (r *Runner[T]) Close() error {
 	var errs []error
-	for i := range r.lanes {
-		if worker := r.lanes[i].worker; worker != nil {
+	for i := range r.slots {
+		if worker := r.slots[i].worker; worker != nil {
 			errs = append(errs, worker.Close())
 		}
-		r.lanes[i] = lane[T]{}
+		r.slots[i] = workerSlot[T]{}
 	}
 	return errors.Join(errs...)
 }
@@ -152,104 +152,104 @@ func (r *Runner[T]) Range(ctx context.Context, first, end uint64) (T, error) {
 	return at.Tally, err
 }
 
-// A claims is the counter that the workers of one slice share.
-type claims struct {
+// A rangeCounter is the counter that the workers of one slice share.
+type rangeCounter struct {
 	next  atomic.Uint64
 	stop  atomic.Bool
 	end   uint64
 	cores int // how many of the workers can run at once
-	// New workers meet before they set up, and again once each has its first range, in which engines are made.
-	settingUp, starting meeting
+	// New workers wait for each other before they set up, and again once each has its first range, in which engines are made.
+	settingUp, starting barrier
 }
 
-// A meeting holds new workers until each core has one. Go allocates from memory that belongs to the core, so workers
+// A barrier holds new workers until each core has one. Go allocates from memory that belongs to the core, so workers
 // that set up one after another on the same core would share cache lines, and could lose over half of their speed.
-type meeting struct{ arrived atomic.Int64 }
+type barrier struct{ arrived atomic.Int64 }
 
-// attend spins, since a worker that slept would give up its core.
-func (m *meeting) attend(crew int) {
-	m.arrived.Add(1)
-	for start := time.Now(); m.arrived.Load() < int64(crew) && time.Since(start) < meetingTime; {
+// wait spins, since a worker that slept would give up its core.
+func (b *barrier) wait(workers int) {
+	b.arrived.Add(1)
+	for start := time.Now(); b.arrived.Load() < int64(workers) && time.Since(start) < barrierTime; {
 	}
 }
 
 // slice works from first towards end for about sliceTime. Every claimed range is finished, so what it adds to the
 // tally has no gaps; after an error it adds nothing.
 func (r *Runner[T]) slice(ctx context.Context, first, end uint64, tally T) (reached uint64, err error) {
-	shared := &claims{end: end}
+	shared := &rangeCounter{end: end}
 	shared.next.Store(first)
 	defer context.AfterFunc(ctx, func() { shared.stop.Store(true) })()
 
-	lanes := r.lanes[:min(uint64(len(r.lanes)), end-first)]
-	shared.cores = min(len(lanes), runtime.GOMAXPROCS(0))
+	slots := r.slots[:min(uint64(len(r.slots)), end-first)]
+	shared.cores = min(len(slots), runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
-	for i := range lanes {
+	for i := range slots {
 		running.Go(func() {
-			if lanes[i].err = r.work(ctx, &lanes[i], shared); lanes[i].err != nil {
+			if slots[i].err = r.work(ctx, &slots[i], shared); slots[i].err != nil {
 				shared.stop.Store(true)
 			}
 		})
 	}
 	running.Wait()
 
-	var failed *lane[T]
-	for i := range lanes {
-		if lanes[i].err != nil && (failed == nil || lanes[i].failedAt < failed.failedAt) {
-			failed = &lanes[i]
+	var failed *workerSlot[T]
+	for i := range slots {
+		if slots[i].err != nil && (failed == nil || slots[i].failedAt < failed.failedAt) {
+			failed = &slots[i]
 		}
 	}
 	if failed != nil {
 		return first, failed.err
 	}
-	for i := range lanes {
-		tally.Merge(lanes[i].tally)
+	for i := range slots {
+		tally.Merge(slots[i].tally)
 	}
 	return min(shared.next.Load(), end), nil
 }
 
-func (r *Runner[T]) work(ctx context.Context, l *lane[T], shared *claims) error {
-	isNew := l.worker == nil
+func (r *Runner[T]) work(ctx context.Context, slot *workerSlot[T], shared *rangeCounter) error {
+	isNew := slot.worker == nil
 	if isNew {
-		shared.settingUp.attend(shared.cores)
+		shared.settingUp.wait(shared.cores)
 	}
-	l.tally, l.failedAt = r.task.NewTally(), 0
+	slot.tally, slot.failedAt = r.task.NewTally(), 0
 	if isNew {
 		worker, err := r.task.NewWorker()
 		if err != nil {
 			return err
 		}
-		l.worker, l.grain = worker, grainOf(worker)
-		l.claim = l.grain
+		slot.worker, slot.grain = worker, grainOf(worker)
+		slot.claim = slot.grain
 	}
 	defer trace.StartRegion(ctx, TraceRegion).End()
-	crew := uint64(len(r.lanes))
+	workers := uint64(len(r.slots))
 	for start, elapsed := time.Now(), time.Duration(0); elapsed < sliceTime && !shared.stop.Load(); {
 		// Claims shrink near the end, so that the workers finish together.
 		left := shared.end - min(shared.next.Load(), shared.end)
-		size := max(min(l.claim, left/(2*crew)), min(l.grain, left/crew), 1)
+		size := max(min(slot.claim, left/(2*workers)), min(slot.grain, left/workers), 1)
 		first := shared.next.Add(size) - size
 		if isNew {
-			shared.starting.attend(shared.cores)
+			shared.starting.wait(shared.cores)
 			start, isNew = time.Now(), false
 		}
 		if first >= shared.end {
 			break
 		}
 		end := min(first+size, shared.end)
-		if err := l.worker.Work(ctx, first, end, l.tally); err != nil {
-			l.failedAt = first
+		if err := slot.worker.Work(ctx, first, end, slot.tally); err != nil {
+			slot.failedAt = first
 			return err
 		}
 		r.done.Add(end - first)
 
 		took := time.Since(start) - elapsed
 		elapsed += took
-		l.grain = grainOf(l.worker)
-		l.claim = max(l.claim, l.grain)
-		if took < claimTime && size == l.claim {
-			l.claim = min(2*l.claim, max(maxClaim, l.grain))
+		slot.grain = grainOf(slot.worker)
+		slot.claim = max(slot.claim, slot.grain)
+		if took < claimTime && size == slot.claim {
+			slot.claim = min(2*slot.claim, max(maxClaim, slot.grain))
 		} else if took > 4*claimTime {
-			l.claim = max(l.claim/2, l.grain)
+			slot.claim = max(slot.claim/2, slot.grain)
 		}
 	}
 	return nil

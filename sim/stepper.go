@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/playout/playout/rng"
 )
 
 // A PanicError reports a panic in a Go bot or engine, with the game that replays it.
@@ -43,72 +41,159 @@ func panicSite() string {
 	return "an unknown place"
 }
 
-// A stepper is the Player for Go bots: one engine, and one game at a time.
-type stepper[O, A any] struct {
-	arena   *arena[O, A]
+// A gameState is what one game in progress needs: an engine, and Go bots of its own.
+type gameState[O, A any] struct {
+	Table[O, A]
 	engine  Engine[O, A]
 	viewer  FullViewer[O]
-	made    []Bot[O, A] // by entrant and seat, as they are needed
 	obs     []O
 	actions []A
 
-	seating  []int
-	bots     []Bot[O, A] // nil in the seat of a remote bot
-	fullView Seats
-	shortcut Shortcut
-	labels   labeller
+	arena   *arena[O, A]
+	seating []int
+	made    []Bot[O, A] // by entrant and seat, as they are needed
+}
 
-	// Whom to blame for a panic.
-	game uint64
-	seat int
+func newGameState[O, A any](a *arena[O, A]) gameState[O, A] {
+	seats := a.game.Seats
+	g := gameState[O, A]{
+		Table: Table[O, A]{bots: make([]Bot[O, A], seats)}, arena: a, engine: a.game.NewEngine(),
+		obs: make([]O, seats), actions: make([]A, seats), made: make([]Bot[O, A], len(a.entrants)*seats),
+	}
+	g.viewer, _ = g.engine.(FullViewer[O])
+	return g
+}
+
+func (g *gameState[O, A]) isSeated(seating []int) bool {
+	return g.seating != nil && slices.Equal(seating, g.seating)
+}
+
+// sit takes a seating that has been checked. It leaves the seats of remote bots empty.
+func (g *gameState[O, A]) sit(seating []int) {
+	g.seating, g.fullView = append(g.seating[:0], seating...), 0
+	for seat, index := range seating {
+		entrant, bot := &g.arena.entrants[index], &g.made[index*len(seating)+seat]
+		if *bot == nil && entrant.Remote == nil {
+			g.seat = seat
+			*bot = entrant.New()
+		}
+		g.bots[seat] = *bot
+		if entrant.FullView {
+			g.fullView |= 1 << seat
+		}
+	}
+	g.seat = NoSeat
+}
+
+func (g *gameState[O, A]) observe(seat int) *O {
+	obs := &g.obs[seat]
+	if g.fullView.Has(seat) {
+		g.viewer.ObserveAll(seat, obs)
+	} else {
+		g.engine.Observe(seat, obs)
+	}
+	return obs
+}
+
+func (g *gameState[O, A]) panicked(value any) error {
+	failure := &PanicError{Game: g.game, Seat: g.seat, Value: value, Where: panicSite()}
+	if g.seat != NoSeat {
+		failure.Bot = g.arena.entrants[g.seating[g.seat]].Name
+	}
+	g.seating = nil
+	return failure
+}
+
+// A stepper is the Player for bots in this process. It plays one game at a time, by the fastest of three ways: the
+// game's Shortcut for these bots, its Loop for any bots, or stepping the engine.
+type stepper[O, A any] struct {
+	gameState[O, A]
+	agents         []Bot[O, A] // by seat: the agents that stand in for remote entrants, or nil
+	shortcut, loop Shortcut
+	labels         labeller
 }
 
 func newStepper[O, A any](a *arena[O, A]) *stepper[O, A] {
-	seats := a.game.Seats
-	s := &stepper[O, A]{
-		arena:   a,
-		engine:  a.game.NewEngine(),
-		made:    make([]Bot[O, A], len(a.entrants)*seats),
-		obs:     make([]O, seats),
-		actions: make([]A, seats),
-		bots:    make([]Bot[O, A], seats),
-	}
-	s.viewer, _ = s.engine.(FullViewer[O])
-	return s
+	return &stepper[O, A]{gameState: newGameState(a), agents: make([]Bot[O, A], a.game.Seats)}
 }
 
 func (s *stepper[O, A]) Close() error { return nil }
 
 func (s *stepper[O, A]) Play(ctx context.Context, seed, first uint64, seating []int, out []Outcome) (err error) {
-	defer s.blame(&err)
+	defer func() {
+		if value := recover(); value != nil {
+			err = s.panicked(value)
+		}
+	}()
 	s.game = first
-	if err := s.sit(seating); err != nil {
+	if !s.isSeated(seating) {
+		if err := s.prepare(ctx, seating); err != nil {
+			return err
+		}
+	}
+	defer s.labels.enter(tallyPhase)
+	if s.shortcut != nil {
+		if err = s.tryShortcut(seed, first, out); err == nil {
+			return nil
+		}
+	}
+	if s.loop != nil {
+		s.labels.enter(shortcutPhase)
+		s.loop(seed, first, out)
+	} else {
+		s.step(seed, first, out)
+	}
+	return err
+}
+
+// prepare seats the bots, and asks the game for its faster ways to play them.
+func (s *stepper[O, A]) prepare(ctx context.Context, seating []int) error {
+	if err := s.arena.checkSeating(seating); err != nil {
 		return err
+	}
+	s.sit(seating)
+	game := s.arena.game
+	s.shortcut, s.loop = nil, nil
+	if game.Shortcut != nil && !slices.Contains(s.bots, nil) {
+		s.shortcut = game.Shortcut(slices.Clone(s.bots))
+	}
+	if game.Loop != nil && s.shortcut == nil {
+		s.loop = game.Loop(s.engine, &s.Table)
 	}
 	if s.labels == nil {
 		s.labels = newLabeller(ctx, s.arena)
 	}
-	defer s.labels.enter(tallyPhase)
-	var shortcutErr error
-	if s.shortcut != nil {
-		if shortcutErr = s.tryShortcut(seed, first, out); shortcutErr == nil {
-			return nil
+	after := applyPhase
+	if s.loop != nil {
+		after = shortcutPhase
+	}
+	for seat, bot := range s.bots {
+		if bot == nil {
+			s.bots[seat] = s.agents[seat]
+		}
+		if s.labels != nil {
+			s.bots[seat] = &labelledBot[O, A]{s.bots[seat], s.labels, botPhase + phase(seating[seat]), after}
 		}
 	}
+	return nil
+}
+
+func (s *stepper[O, A]) step(seed, first uint64, out []Outcome) {
 	for i := range out {
-		s.reset(seed, first+uint64(i))
+		s.Reset(seed, first+uint64(i))
+		s.labels.enter(dealPhase)
+		s.engine.Reset(seed, s.game)
 		for acting := s.engine.Acting(); acting != 0; acting = s.engine.Acting() {
 			for ; acting != 0; acting = acting.Rest() {
 				seat := acting.First()
-				s.observe(seat)
-				s.act(seat)
+				s.labels.enter(observePhase)
+				s.actions[seat] = s.Act(seat, s.observe(seat))
 			}
 			s.labels.enter(applyPhase)
 			s.engine.Apply(s.actions)
 		}
 		s.engine.Outcome(&out[i])
 	}
-	return shortcutErr
 }
 
 // tryShortcut turns a panic into an error. Play then steps through the same games: a bot or engine that is at fault
@@ -123,83 +208,4 @@ func (s *stepper[O, A]) tryShortcut(seed, first uint64, out []Outcome) (err erro
 	s.labels.enter(shortcutPhase)
 	s.shortcut(seed, first, out)
 	return nil
-}
-
-func (s *stepper[O, A]) sit(seating []int) error {
-	if s.seating != nil && slices.Equal(seating, s.seating) {
-		return nil
-	}
-	if err := s.arena.checkSeating(seating); err != nil {
-		return err
-	}
-	s.seating, s.fullView = append(s.seating[:0], seating...), 0
-	for seat, index := range seating {
-		entrant, bot := &s.arena.entrants[index], &s.made[index*len(seating)+seat]
-		if *bot == nil && entrant.Remote == nil {
-			s.seat = seat
-			*bot = entrant.New()
-		}
-		s.bots[seat] = *bot
-		if entrant.FullView {
-			s.fullView |= 1 << seat
-		}
-	}
-	s.seat, s.shortcut = NoSeat, nil
-	if offer := s.arena.game.Shortcut; offer != nil && !slices.Contains(s.bots, nil) {
-		s.shortcut = offer(s.bots)
-	}
-	return nil
-}
-
-func (s *stepper[O, A]) reset(seed, game uint64) {
-	s.game = game
-	key := rng.KeyOf(seed, game)
-	for seat, bot := range s.bots {
-		if bot != nil {
-			s.enter(seat)
-			bot.Reset(seat, key.Seat(seat))
-		}
-	}
-	s.seat = NoSeat
-	s.labels.enter(dealPhase)
-	s.engine.Reset(seed, game)
-}
-
-func (s *stepper[O, A]) observe(seat int) {
-	s.labels.enter(observePhase)
-	if s.fullView.Has(seat) {
-		s.viewer.ObserveAll(seat, &s.obs[seat])
-	} else {
-		s.engine.Observe(seat, &s.obs[seat])
-	}
-}
-
-func (s *stepper[O, A]) act(seat int) {
-	s.enter(seat)
-	s.actions[seat] = s.bots[seat].Act(&s.obs[seat])
-	s.seat = NoSeat
-}
-
-// enter notes that a seat's bot is about to run.
-func (s *stepper[O, A]) enter(seat int) {
-	s.seat = seat
-	if s.labels != nil {
-		s.labels.enter(botPhase + phase(s.seating[seat]))
-	}
-}
-
-// blame, when deferred, turns a panic into an error.
-func (s *stepper[O, A]) blame(err *error) {
-	if value := recover(); value != nil {
-		*err = s.panicked(value)
-	}
-}
-
-func (s *stepper[O, A]) panicked(value any) error {
-	failure := &PanicError{Game: s.game, Seat: s.seat, Value: value, Where: panicSite()}
-	if s.seat != NoSeat {
-		failure.Bot = s.arena.entrants[s.seating[s.seat]].Name
-	}
-	s.seating = nil
-	return failure
 }
