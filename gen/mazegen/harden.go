@@ -70,7 +70,8 @@ func (s *search) noteOpenCells() {
 // measure solves s.puzzle, of which s.solution is a solution.
 func (s *search) measure(ctx context.Context) mazesolve.Result {
 	// The one possible error is the context's, which leaves the status unknown and which the caller checks.
-	result, _ := mazesolve.Solve(ctx, s.puzzle, mazesolve.Options{Known: &s.solution, Budget: proofBudget})
+	// Matching would change which proofs fit the budget, and so which mazes a seed gives.
+	result, _ := mazesolve.Solve(ctx, s.puzzle, mazesolve.Options{Known: &s.solution, Budget: proofBudget, NoMatching: true})
 	return result
 }
 

@@ -93,7 +93,7 @@ type Board struct {
 	Frame
 	// Numbers lists the spots of the numbers.
 	Numbers []int32
-	// Log, if set, hears of each deduction.
+	// Log, if set, hears of each deduction before it is made. Probe must not be called while it is set.
 	Log func(Deduction)
 
 	spots     []int32 // by index of Grid.Cells
@@ -107,6 +107,7 @@ type Board struct {
 	numQueue  []int32 // numbers whose rays have changed
 	failure   Deduction
 	probes    probes
+	round     []Deduction
 }
 
 func (b *Board) resize(width, height int) {

@@ -29,15 +29,9 @@ type probes struct {
 // A solution, if one is known, saves the trials that agree with it. The effort is the sum, over the passes,
 // of the cells open after each. Probe reports false if the maze has no solution.
 func (b *Board) Probe(ctx context.Context, solution *maze.Grid) (effort int, ok bool) {
-	if b.probes.passed == nil {
-		b.probes.passed = make([][2]uint32, b.Size()*maze.Directions)
-	}
 	for before := -1; before != len(b.trail) && b.open > 0; {
 		before = len(b.trail)
-		if b.probes.pass++; b.probes.pass == 0 {
-			clear(b.probes.passed)
-			b.probes.pass++
-		}
+		b.startPass()
 		for _, spot := range b.Numbers {
 			play := b.numbers[spot].play()
 			if play != 0 && ctx.Err() != nil {
@@ -54,19 +48,34 @@ func (b *Board) Probe(ctx context.Context, solution *maze.Grid) (effort int, ok 
 	return effort, true
 }
 
-func (b *Board) probeRay(r Ray, solution *maze.Grid) bool {
-	known := -1
-	if solution != nil {
-		index := b.Index(r.Spot())
-		known = solution.RayLength(index/b.Width, index%b.Width, r.Direction())
+func (b *Board) startPass() {
+	if b.probes.passed == nil {
+		b.probes.passed = make([][2]uint32, b.Size()*maze.Directions)
 	}
+	if b.probes.pass++; b.probes.pass == 0 {
+		clear(b.probes.passed)
+		b.probes.pass++
+	}
+}
+
+// KnownLength returns a ray's length in a solution, or -1 without one.
+func (b *Board) KnownLength(r Ray, solution *maze.Grid) int {
+	if solution == nil {
+		return -1
+	}
+	index := b.Index(r.Spot())
+	return solution.RayLength(index/b.Width, index%b.Width, r.Direction())
+}
+
+func (b *Board) probeRay(r Ray, solution *maze.Grid) bool {
+	known := b.KnownLength(r, solution)
 	for _, e := range [...]end{longest, shortest} {
 		for b.probes.passed[r][e] != b.probes.pass {
 			least, most := b.Bounds(r)
 			if least == most || known == [...]int{least, most}[e] || b.try(r, e) {
 				break
 			}
-			if !b.refute(r, e) {
+			if !b.exclude(r, e) {
 				return false
 			}
 		}
@@ -95,8 +104,7 @@ func (b *Board) exclude(r Ray, e end) bool {
 // try tells whether a supposition survives propagation, and leaves the board as it was. If it does, so would that of
 // any ray which it fixed at an end, and those are spared their trial in this pass.
 func (b *Board) try(r Ray, e end) bool {
-	mark, log, fixed := b.Mark(), b.Log, b.probes.fixed[:0]
-	b.Log = nil
+	mark, fixed := b.Mark(), b.probes.fixed[:0]
 	ok := b.suppose(r, e)
 	if ok {
 		for _, old := range b.trail[mark:] {
@@ -113,18 +121,6 @@ func (b *Board) try(r Ray, e end) bool {
 			b.probes.passed[was.ray][longest] = b.probes.pass
 		}
 	}
-	b.Log, b.probes.fixed = log, fixed
+	b.probes.fixed = fixed
 	return ok
-}
-
-func (b *Board) refute(r Ray, e end) bool {
-	if b.Log != nil {
-		least, most := b.Bounds(r)
-		step := Deduction{Rule: NotLonger, Ray: r, Length: most - 1, Spot: b.failure.Spot, Cause: b.failure.Rule}
-		if e == shortest {
-			step.Rule, step.Length = NotShorter, least+1
-		}
-		b.Log(step)
-	}
-	return b.exclude(r, e)
 }

@@ -11,13 +11,12 @@ type Rule uint8
 
 // The deductions, from easy to hard, and then the contradictions.
 const (
-	Given      Rule = iota // a pre-filled arrow lies on its ray
-	OnlyRay                // a cell that one ray alone can reach joins it
-	Blocked                // a ray stops before a cell that another has taken
-	Spent                  // a ray gets no more than its number's other rays leave
-	Shortfall              // a ray makes up what its number's other rays cannot
-	NotLonger              // probing: a ray at its greatest length leads to a contradiction
-	NotShorter             // probing: so does a ray at its least length
+	Given     Rule = iota // a pre-filled arrow lies on its ray
+	OnlyRay               // a cell that one ray alone can reach joins it
+	Blocked               // a ray stops before a cell that another has taken
+	Spent                 // a ray gets no more than its number's other rays leave
+	Shortfall             // a ray makes up what its number's other rays cannot
+	Matched               // a ray stops before a cell that its number gets in no matching
 
 	Unreachable // no ray can reach a cell
 	StrayArrow  // no ray can reach a pre-filled arrow in its direction
@@ -30,8 +29,7 @@ type Deduction struct {
 	Rule   Rule
 	Ray    Ray
 	Length int
-	Spot   int  // of a contradiction
-	Cause  Rule // for probing: the contradiction that it met
+	Spot   int // of a contradiction
 }
 
 // Failure returns the contradiction that was met last.

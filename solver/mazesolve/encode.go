@@ -26,6 +26,7 @@ type encoding struct {
 type arrow struct {
 	index int // in Grid.Cells
 	cell  maze.Cell
+	bound mazelogic.Bound
 }
 
 // A count is a number in unary: literal i says that it is more than i.
@@ -37,14 +38,15 @@ func encode(b *mazelogic.Board, to sat.Adder) *encoding {
 	rays := make([][]count, len(b.Numbers))
 	for i, spot := range b.Numbers {
 		for d := range maze.Direction(maze.Directions) {
-			least, most := b.Bounds(mazelogic.RayOf(int(spot), d))
+			r := mazelogic.RayOf(int(spot), d)
+			least, most := b.Bounds(r)
 			if least == most {
 				continue
 			}
 			ray := e.newCount(most - least)
 			for k, l := range ray {
 				index := b.Index(int(spot) + (least+k+1)*b.Steps[d])
-				e.arrows = append(e.arrows, arrow{index, maze.Arrow(d)})
+				e.arrows = append(e.arrows, arrow{index, maze.Arrow(d), mazelogic.Bound{Ray: r, Length: least + k + 1, AtLeast: true}})
 				byCell[index] = append(byCell[index], l)
 			}
 			rays[i] = append(rays[i], ray)
@@ -188,16 +190,20 @@ func (e *encoding) forbid(solution maze.Grid) {
 	e.add(clause...)
 }
 
-// encodeWhole states a whole maze, with no deduction made: pre-filled arrows are clauses of one literal.
-func encodeWhole(puzzle maze.Grid, to sat.Adder) *encoding {
+func withoutArrows(puzzle maze.Grid) maze.Grid {
 	bare := puzzle.Clone()
 	for i, cell := range bare.Cells {
 		if cell.IsArrow() {
 			bare.Cells[i] = maze.Empty
 		}
 	}
+	return bare
+}
+
+// encodeWhole states a whole maze, with no deduction made: pre-filled arrows are clauses of one literal.
+func encodeWhole(puzzle maze.Grid, to sat.Adder) *encoding {
 	var b mazelogic.Board
-	if !b.Load(bare) {
+	if !b.Load(withoutArrows(puzzle)) {
 		to.Add()
 		return &encoding{to: to}
 	}

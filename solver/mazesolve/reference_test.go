@@ -23,9 +23,15 @@ type reference struct {
 func readReferences(tb testing.TB, name string) (all []reference) {
 	tb.Helper()
 	for line := range bytes.Lines(testenv.ReadShared(tb, "maze/"+name)) {
-		var record struct{ Metadata reference }
+		var record struct {
+			Maze     maze.Grid
+			Metadata reference
+		}
 		if err := json.Unmarshal(line, &record); err != nil {
 			tb.Fatal(err)
+		}
+		if record.Maze.Cells != nil {
+			record.Metadata.Maze = record.Maze
 		}
 		all = append(all, record.Metadata)
 	}
@@ -70,6 +76,15 @@ func TestStatusOfHardMazes(t *testing.T) {
 		got := solve(t, ref.Maze, options)
 		if got.Status != ref.Status || got.Needs != ref.Needs || ref.Count != nil && got.Solutions != *ref.Count {
 			t.Errorf("line %d: %s, %d solutions, needs %q; want %s, needs %q", i+1, got.Status, got.Solutions, got.Needs, ref.Status, ref.Needs)
+		}
+	}
+}
+
+func TestMatchingSettlesThePigeonholeReferences(t *testing.T) {
+	for i, ref := range readReferences(t, "extreme.jsonl") {
+		got := solve(t, ref.Maze, mazesolve.Options{Budget: 5000})
+		if got.Status != mazesolve.Unique || got.Needs != mazesolve.Search || (got.Conflicts == 0) != (ref.Maze.Width >= 20) {
+			t.Errorf("line %d: %s, needs %q, after %d conflicts", i+1, got.Status, got.Needs, got.Conflicts)
 		}
 	}
 }

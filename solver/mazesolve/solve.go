@@ -1,13 +1,13 @@
 // Package mazesolve solves Arrow Mazes and counts their solutions.
 //
 // It tries four methods, from weak to strong: the sum of the numbers, propagation of named deductions, probing, and
-// search with a SAT solver on what those leave open. The weakest that settles a maze is the measure of its difficulty.
+// search on what those leave open, by a matching of cells to numbers and then a SAT solver. The weakest that settles a
+// maze is its grade; a Rater gives a finer measure, and Trace the reasoning.
 package mazesolve
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/playout/playout/internal/mazelogic"
@@ -34,7 +34,7 @@ const (
 	Total       Method = "total"       // the numbers do not add up to the count of the other cells
 	Propagation Method = "propagation" // deductions about one cell or one number at a time
 	Probing     Method = "probing"     // suppose one bound on a ray, propagate, and keep the opposite on a contradiction
-	Search      Method = "search"      // SAT, helped to a first solution by local search
+	Search      Method = "search"      // whatever probing cannot settle: matching, SAT and local search
 )
 
 // Options change how a maze is solved. The zero value tells one solution from several, with no budget.
@@ -48,8 +48,10 @@ type Options struct {
 	SAT sat.Interface
 	// Known, if set, is a solution. It counts as the first, and the search for others starts near it.
 	Known *maze.Grid
-	// Explain, if set, is told each step in turn.
+	// Explain, if set, is told each sentence of the maze's Trace in turn.
 	Explain func(Step)
+	// NoMatching leaves the matching deduction out, so that Conflicts shows what clause learning needs by itself.
+	NoMatching bool
 }
 
 // A Result is what solving found.
@@ -87,21 +89,24 @@ func Solve(ctx context.Context, puzzle maze.Grid, options Options) (Result, erro
 	default:
 		r.Status = Unsatisfiable
 	}
+	if options.Explain != nil && err == nil {
+		err = explain(ctx, puzzle, &s.result, options.Explain)
+	}
 	return s.result, err
 }
 
 // solving is the state of one call of Solve.
 type solving struct {
 	Options
-	puzzle maze.Grid
-	board  mazelogic.Board
-	result Result
+	puzzle   maze.Grid
+	board    mazelogic.Board
+	matching mazelogic.Matching
+	result   Result
 }
 
 func (s *solving) run(ctx context.Context) error {
 	if numbers, others := s.puzzle.Totals(); numbers != others {
 		s.result.Needs, s.result.Exact = Total, true
-		s.say("total", fmt.Sprintf("The numbers add up to %d, but there are %d other cells to cover.", numbers, others))
 		return nil
 	}
 	possible := s.deduce(ctx)
@@ -110,12 +115,12 @@ func (s *solving) run(ctx context.Context) error {
 	}
 	if possible && s.board.Open() > 0 {
 		s.result.Needs = Search
-		s.say("search", fmt.Sprintf("Deduction leaves %d cells open, for the SAT solver.", s.board.Open()))
+		possible = s.NoMatching || s.SAT != nil || s.match()
 	}
 	switch {
 	case s.SAT != nil:
 		return s.enumerate(ctx, s.SAT, encodeWhole(s.puzzle, s.SAT), s.puzzle)
-	case s.result.Needs == Search:
+	case possible && s.board.Open() > 0:
 		return s.search(ctx)
 	case possible:
 		s.result.Solutions, s.result.Solution = 1, s.deduced()
@@ -127,19 +132,27 @@ func (s *solving) run(ctx context.Context) error {
 // deduce propagates and then, if need be, probes. It reports false on a contradiction.
 func (s *solving) deduce(ctx context.Context) bool {
 	b := &s.board
-	if s.Explain != nil {
-		b.Log = s.explain
-	}
 	s.result.Needs = Propagation
 	possible := b.Load(s.puzzle) && b.Propagate()
 	if possible && b.Open() > 0 {
 		s.result.Needs = Probing
 		_, possible = b.Probe(ctx, s.Known)
 	}
-	if !possible && s.Explain != nil {
-		s.explain(b.Failure())
-	}
 	return possible
+}
+
+// match makes the matching deduction. It reports false on a contradiction.
+func (s *solving) match() bool {
+	s.matching.Start(&s.board, s.Known)
+	return s.matching.Complete(s.board.Mark()) && s.matching.Deduce()
+}
+
+func (s *solving) newSolver() (*sat.Solver, *matchingTheory, *encoding) {
+	solver, theory := newSolver(&s.board, &s.matching)
+	if s.NoMatching {
+		solver.Theory = nil
+	}
+	return solver, theory, theory.encoding
 }
 
 // deduced returns the maze with every arrow that the board knows.
@@ -161,14 +174,15 @@ func (s *solving) search(ctx context.Context) error {
 	if budget <= 0 {
 		budget = math.MaxInt64
 	}
-	solver := new(sat.Solver)
+	base := s.deduced()
+	solver, theory, e := s.newSolver()
 	defer func() { s.result.Conflicts += solver.Conflicts() }()
-	e := encode(&s.board, solver)
 	for turn := int64(1); turn <= turns && turn*conflictsPerTurn < budget && s.Known == nil; turn++ {
 		solver.Budget = turn * conflictsPerTurn
 		if outcome, err := solver.Solve(ctx); outcome != sat.Unknown || err != nil {
 			break // enumerate gets the same again at once, from the saved phases
 		}
+		theory.release()
 		if r := newRepair(&s.board, uint64(turn)); r.run(ctx, triesPerOpenCell*s.board.Open()) {
 			solution := s.puzzle.Clone()
 			r.fill(solution)
@@ -176,15 +190,15 @@ func (s *solving) search(ctx context.Context) error {
 				return errors.New("local search gave no solution: " + verdict.Reason)
 			}
 			// A new solver starts near this solution, where the old one would go back to its own troubles.
-			s.Known, s.result.Conflicts, solver = &solution, solver.Conflicts(), new(sat.Solver)
-			e = encode(&s.board, solver)
+			s.Known, s.result.Conflicts = &solution, solver.Conflicts()
+			solver, theory, e = s.newSolver()
 		}
 	}
 	solver.Budget = budget - s.result.Conflicts
 	if s.Known != nil {
 		e.prefer(solver, *s.Known)
 	}
-	return s.enumerate(ctx, solver, e, s.deduced())
+	return s.enumerate(ctx, solver, e, base)
 }
 
 // enumerate counts solutions by ruling each out in turn. base holds the cells that the encoding leaves out.

@@ -11,6 +11,8 @@ import (
 type Solver struct {
 	// Budget is the most conflicts that the Solver may meet, over all calls of Solve. Zero means no limit.
 	Budget int64
+	// Theory, if set, may reject an assignment that the clauses allow.
+	Theory Theory
 
 	store
 	order       order
@@ -20,6 +22,7 @@ type Solver struct {
 	trail       []Lit   // the true literals, in the order of their assignment
 	levelStarts []int   // where each decision level starts in trail
 	propagated  int     // how much of trail has had its consequences drawn
+	checked     int     // how much of trail is as Theory last saw it
 	assumptions []Lit
 	model       model
 	refuted     bool // the clauses alone have no model
@@ -150,7 +153,11 @@ func luby(i int64) int64 {
 // search runs until it has a result, or until the count of conflicts reaches stop.
 func (s *Solver) search(ctx context.Context, stop int64) Result {
 	for {
-		if conflict := s.propagate(); conflict != nil {
+		conflict := s.propagate()
+		if conflict == nil && s.Theory != nil {
+			conflict = s.consultTheory()
+		}
+		if conflict != nil {
 			if s.level() == 0 {
 				s.refuted = true
 				return Unsatisfiable
@@ -212,6 +219,7 @@ func (s *Solver) backtrack(level int) {
 		s.order.push(l.Variable())
 	}
 	s.trail, s.levelStarts, s.propagated = s.trail[:start], s.levelStarts[:level], start
+	s.checked = min(s.checked, start)
 }
 
 // propagate assigns what the clauses force, and returns the literals of a clause that became false, or nil.
