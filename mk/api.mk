@@ -1,0 +1,7 @@
+.PHONY: api-check api-record
+
+api-check:
+	mk/api.sh check
+
+api-record:
+	mk/api.sh record '$(VERSION)'
