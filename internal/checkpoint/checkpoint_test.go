@@ -130,6 +130,24 @@ func TestADamagedCheckpointIsNeverOverwritten(t *testing.T) {
 	}
 }
 
+func TestAResumeRefusesOtherFlags(t *testing.T) {
+	for want, change := range map[string]func(*job.Job){
+		"--alpha was not set, and is now 0.01":     func(j *job.Job) { j.Test.Alpha = 0.01 },
+		"--beta was not set, and is now 0.2":       func(j *job.Job) { j.Test.Beta = 0.2 },
+		"--margin was not set, and is now 0.03":    func(j *job.Job) { j.Test.Margin = 0.03 },
+		"--normalized was false, and is now true":  func(j *job.Job) { j.Test.Normalized = true },
+		"--precision was not set, and is now 0.04": func(j *job.Job) { j.Precision = 0.04 },
+		"--move-timeout was 5s, and is now 1s":     func(j *job.Job) { j.Spec.MoveTimeout = time.Second },
+		"the number of seats was 2, and is now 3":  func(j *job.Job) { j.Spec.Seats = 3 },
+	} {
+		jobs := works(1000)
+		change(&jobs[1].Job)
+		if _, err := Load(filepath.Join("testdata", "format1.json"), jobs); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestOnlyTheSavedLogIsContinued(t *testing.T) {
 	dir := t.TempDir()
 	must(finish(dir, 64, true))
