@@ -15,3 +15,9 @@ pictures-match:
 	$(GO) run ./cmd/playout replay wumpus --mode PVP --bot hunter --bot cautious --bot random --bot hunter --game 2 --out $$dir/game.html && \
 	$(SCREENSHOT) --window-size=930,1100 --screenshot=docs/img/tournament.png file://$$dir/report.html && \
 	$(SCREENSHOT) --window-size=1300,715 --screenshot=docs/img/replay.png "file://$$dir/game.html#6"
+
+RESULTS += results-coverage
+
+.PHONY: results-coverage
+results-coverage:
+	report=$$($(GO) run ./internal/results/coverage) && echo "$$report" > results/coverage.md

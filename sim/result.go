@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/playout/playout/stats"
 )
 
@@ -18,8 +21,9 @@ type Result struct {
 	Digest      Digest `json:"digest"`
 	ResumedFrom uint64 `json:"resumed_from"`
 	Partial     bool   `json:"partial"` // the run was cut short
+	Caveats
 
-	// Precision is what was asked for, if anything, and PrecisionMet whether every interval is that narrow.
+	// Precision is what was asked for, if anything, and PrecisionMet whether every interval is that narrow, and trusted.
 	Precision    float64 `json:"precision,omitempty"`
 	PrecisionMet *bool   `json:"precision_met,omitempty"`
 	Pool         uint64  `json:"pool,omitempty"` // the number of different deals, where they recur
@@ -38,6 +42,16 @@ type Result struct {
 	Workers        int     `json:"workers"`
 	Seconds        float64 `json:"seconds"`
 	GamesPerSecond float64 `json:"games_per_second"`
+}
+
+// Caveats say how far a result's intervals can be trusted.
+type Caveats struct {
+	// FewGames says that there are too few games for some interval to cover the truth 93% of the time, and FewGamesFor
+	// names those figures, in words for people.
+	FewGames    bool     `json:"few_games"`
+	FewGamesFor []string `json:"few_games_for,omitempty"`
+	// NoVariation says that there were several deals, and that all gave the same results.
+	NoVariation bool `json:"no_variation,omitempty"`
 }
 
 // Quantiles sketches a distribution.
@@ -97,6 +111,7 @@ func (t *Tally) Result(arena Arena, seed uint64) *Result {
 		LengthCI95:      t.lengthInterval(info),
 		LengthQuantiles: Quantiles{at(0), at(0.05), at(0.25), at(0.5), at(0.75), at(0.95), at(0.99), at(1)},
 		Endings:         shares(info.Endings, t.Endings),
+		Caveats:         t.caveats(info),
 	}
 	result.Lengths.Merge(t.Lengths)
 	for seat, member := range arena.Roster()[:len(t.Seats)] {
@@ -111,44 +126,87 @@ func (t *Tally) lengthInterval(info *Info) stats.Interval {
 
 // Result reads the tally of one seat, taking its games to be independent.
 func (s *SeatTally) Result(info *Info, member Member) SeatResult {
+	all := s.Total()
+	games := all.Score.Count()
 	result := SeatResult{
-		Bot: member.Name, FullView: member.FullView, Estimate: s.Total().estimate(info),
+		Bot: member.Name, FullView: member.FullView, Estimate: all.estimate(info, games),
 		FaultKinds: append([]FaultCount(nil), s.Faults...), Fates: shares(info.Fates, s.Fates),
 	}
 	for _, faults := range s.Faults {
 		result.Faults += faults.Count
 	}
 	for i, name := range info.Roles {
-		result.Roles = append(result.Roles, RoleResult{name, s.Roles[i].Score.Count(), s.Roles[i].estimate(info)})
+		result.Roles = append(result.Roles, RoleResult{name, s.Roles[i].Score.Count(), s.Roles[i].estimate(info, games)})
 	}
 	return result
 }
 
-func (r RoleTally) estimate(info *Info) Estimate {
-	games := float64(max(r.Score.Count(), 1))
-	worth := stats.Independent(r.Score.Count(), info.Pool)
+func (i *Info) hasBounds() bool { return i.MinScore < i.MaxScore }
+
+// sampleSize returns how many independent games a role's share of a run is worth. The deal may decide the role, which
+// then meets only that share of a pool.
+func (r RoleTally) sampleSize(info *Info, runGames uint64) float64 {
+	return float64(r.Score.Count()) * (stats.Independent(runGames, info.Pool) / float64(max(runGames, 1)))
+}
+
+func (r RoleTally) estimate(info *Info, runGames uint64) Estimate {
+	games, n := float64(max(r.Score.Count(), 1)), r.sampleSize(info, runGames)
 	mean, variance, rate := r.Score.Mean(info.Unit), r.Score.Variance(info.Unit), float64(r.Wins)/games
 	e := Estimate{
 		MeanScore: mean, SDScore: r.Score.SD(info.Unit),
-		Wins: r.Wins, WinRate: rate, WinCI95: stats.Bounded(rate, rate*(1-rate), worth, 0, 1),
+		Wins: r.Wins, WinRate: rate, WinCI95: stats.Conservative(rate, rate*(1-rate), n, 0, 1),
 	}
-	if info.MinScore < info.MaxScore {
-		e.CI95 = stats.Bounded(mean, variance*(games-1)/games, worth, info.MinScore, info.MaxScore)
+	if info.hasBounds() {
+		e.CI95 = stats.Conservative(mean, variance*(games-1)/games, n, info.MinScore, info.MaxScore)
 	} else {
-		e.CI95 = stats.Student(mean, variance, worth)
+		e.CI95 = stats.Student(mean, variance, n)
 	}
 	return e
 }
 
-// widest returns the largest half-width among the intervals of the seats' mean scores and win rates, and of the mean
+func (r RoleTally) tooFew(info *Info, runGames uint64) bool {
+	n := r.sampleSize(info, runGames)
+	if info.hasBounds() {
+		return n < stats.MinValues
+	}
+	return stats.TooFewForStudent(r.Score.Mean(info.Unit), r.Score.Variance(info.Unit), r.Cubes.Skewness(r.Score), n)
+}
+
+func (t *Tally) caveats(info *Info) Caveats {
+	games, n := t.Games(), stats.Independent(t.Games(), info.Pool)
+	oneEnding := slices.ContainsFunc(t.Endings, func(ending Occurrences) bool { return ending.Count == games })
+	c := Caveats{NoVariation: games > 1 && oneEnding && t.Length.Variance(1) == 0}
+	for i := range t.Seats {
+		all := t.Seats[i].Total()
+		c.NoVariation = c.NoVariation && all.Score.Variance(1) == 0 && all.Wins%games == 0
+		if all.tooFew(info, games) {
+			c.FewGamesFor = append(c.FewGamesFor, fmt.Sprintf("seat %d's mean score", i))
+		}
+		for r, name := range info.Roles {
+			if role := t.Seats[i].Roles[r]; role.Score.Count() > 0 && role.tooFew(info, games) {
+				c.FewGamesFor = append(c.FewGamesFor, fmt.Sprintf("seat %d as %s", i, name))
+			}
+		}
+	}
+	if stats.TooFewForStudent(t.Length.Mean(1), t.Length.Variance(1), t.Lengths.Skewness(), n) {
+		c.FewGamesFor = append(c.FewGamesFor, "the mean "+info.lengthUnit())
+	}
+	if n < stats.MinValues {
+		c.FewGamesFor = []string{"every figure"}
+	}
+	c.FewGames = c.FewGamesFor != nil
+	return c
+}
+
+// maxHalfWidth returns the largest half-width among the intervals of the seats' mean scores and win rates, and of the mean
 // length where that is the game's measure.
-func (t *Tally) widest(info *Info) float64 {
+func (t *Tally) maxHalfWidth(info *Info) float64 {
 	var widest float64
 	if info.Measure == ShorterLength {
 		widest = t.lengthInterval(info).HalfWidth()
 	}
 	for seat := range t.Seats {
-		e := t.Seats[seat].Total().estimate(info)
+		e := t.Seats[seat].Total().estimate(info, t.Games())
 		widest = max(widest, e.CI95.HalfWidth(), e.WinCI95.HalfWidth())
 	}
 	return widest

@@ -13,7 +13,8 @@ type Job struct {
 	Seed  uint64 `json:"seed"`
 	// Games is the number to play or, with a Precision, the most to play. With a Precision, 0 means no limit.
 	Games uint64 `json:"games"`
-	// Precision, if above 0, ends the run once every 95% interval reaches no further than this from its middle.
+	// Precision, if above 0, ends the run once every 95% interval reaches no further than this from its middle, and
+	// there are enough games to trust them all.
 	Precision float64 `json:"precision,omitempty"`
 }
 
@@ -61,23 +62,28 @@ func (j Job) Plan() Plan[*Tally] {
 	return plan
 }
 
-// leastForPrecision keeps a run from stopping on a short streak of equal scores, whose interval has no width.
-const leastForPrecision = 256
+// minGamesForPrecision keeps a run from stopping on a short streak of equal scores, whose interval has no width.
+const minGamesForPrecision = 256
 
 func (j Job) settled(tally *Tally) bool {
 	info, games := j.Arena.Info(), tally.Games()
-	if games < leastForPrecision {
+	if games < minGamesForPrecision {
 		return false
 	}
 	// Once the deals recur, more games cannot narrow the intervals.
-	return tally.widest(info) <= j.Precision || j.Games == 0 && info.Pool > 0 && games >= info.Pool
+	return j.precisionMet(tally) || j.Games == 0 && info.Pool > 0 && games >= info.Pool
+}
+
+func (j Job) precisionMet(tally *Tally) bool {
+	info := j.Arena.Info()
+	return tally.maxHalfWidth(info) <= j.Precision && !tally.caveats(info).FewGames
 }
 
 // Result reads a tally of the job's games.
 func (j Job) Result(tally *Tally) *Result {
 	result := tally.Result(j.Arena, j.Seed)
 	if j.Precision > 0 {
-		result.Precision, result.PrecisionMet = j.Precision, new(tally.widest(j.Arena.Info()) <= j.Precision)
+		result.Precision, result.PrecisionMet = j.Precision, new(j.precisionMet(tally))
 	}
 	return result
 }

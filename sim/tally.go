@@ -90,6 +90,8 @@ type SeatTally struct {
 type RoleTally struct {
 	Score stats.Moments `json:"score"`
 	Wins  uint64        `json:"wins"`
+	// Cubes, of the scores, are kept where those have no known bounds.
+	Cubes stats.Cubes `json:"cubes,omitzero"`
 }
 
 // NewTally returns an empty tally for a game.
@@ -103,10 +105,16 @@ func NewTally(info *Info) *Tally {
 
 // NewSeatTally returns an empty tally for one seat of a game.
 func NewSeatTally(info *Info) SeatTally {
-	return SeatTally{
+	s := SeatTally{
 		Roles: make([]RoleTally, max(len(info.Roles), 1)),
 		Fates: make([]Occurrences, max(len(info.Fates), 1)),
 	}
+	if !info.hasBounds() {
+		for i := range s.Roles {
+			s.Roles[i].Cubes = stats.NewCubes()
+		}
+	}
+	return s
 }
 
 // Games returns the number of games.
@@ -166,6 +174,7 @@ func total(kinds []Occurrences) (sum uint64) {
 func (s *SeatTally) Add(game uint64, out *SeatOutcome) {
 	role := &s.Roles[out.Role]
 	role.Score.Add(out.Score)
+	role.Cubes.Add(out.Score)
 	var won uint64
 	if out.Won {
 		won = 1
@@ -207,7 +216,7 @@ func (s *SeatTally) addFaults(faults FaultCount) {
 
 // Total returns the scores and wins of all roles together.
 func (s *SeatTally) Total() RoleTally {
-	var all RoleTally
+	all := RoleTally{Cubes: stats.NewCubes()}
 	for _, role := range s.Roles {
 		all.merge(role)
 	}
@@ -227,5 +236,6 @@ func (s *SeatTally) Check(info *Info, games uint64) error {
 
 func (r *RoleTally) merge(other RoleTally) {
 	r.Score.Merge(other.Score)
+	r.Cubes.Merge(other.Cubes)
 	r.Wins += other.Wins
 }

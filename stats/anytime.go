@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // Anytime returns an interval for the mean of n values, given their mean and sample variance, that may be looked at
@@ -37,7 +37,8 @@ func PValue(mean, variance, n, reach float64) float64 {
 	if math.IsInf(t, 0) {
 		return 0
 	}
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: min(n-1, 1e6)}.Survival(t)
+	freedom := min(n-1, 1e6)
+	return mathext.RegIncBeta(freedom/2, 0.5, freedom/(t*t+freedom))
 }
 
 // Holm tells which of several tests are significant, such that the chance of any false finding is at most alpha

@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
+import "math"
 
 // normalizedScale turns a lead in standard deviations into normalized Elo.
 const normalizedScale = 800 / math.Ln10
@@ -67,7 +63,7 @@ func (r Record) Lead() (lead Lead, ok bool) {
 	return Lead{
 		Score: mean, Elo: EloOfScore(mean), EloError: (EloOfScore(mean+Z95*se) - EloOfScore(mean-Z95*se)) / 2,
 		Normalized: scale * (mean - 0.5), NormalizedError: scale * Z95 * se,
-		Superiority: distuv.UnitNormal.CDF((mean - 0.5) / se),
+		Superiority: math.Erfc((0.5-mean)/se/math.Sqrt2) / 2,
 	}, true
 }
 

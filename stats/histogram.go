@@ -89,6 +89,25 @@ func (h Histogram) Quantile(share float64) int {
 	return 0
 }
 
+// Skewness returns the skewness of the values, or 0 if they are all the same.
+func (h Histogram) Skewness() float64 {
+	var n, sum, second, third float64
+	buckets := h.Buckets()
+	if len(buckets) < 2 {
+		return 0
+	}
+	// The conversions forbid fused multiply-add, as in Bounded.
+	for _, b := range buckets {
+		n, sum = n+float64(b.Count), sum+float64(float64(b.Count)*float64(b.Value))
+	}
+	for _, b := range buckets {
+		d := float64(b.Value) - sum/n
+		squares := float64(float64(b.Count) * d * d)
+		second, third = second+squares, third+float64(squares*d)
+	}
+	return third / second / math.Sqrt(second/n)
+}
+
 // MarshalJSON writes [value, count] for each bucket that holds values.
 func (h Histogram) MarshalJSON() ([]byte, error) {
 	pairs := [][2]uint64{}

@@ -126,8 +126,8 @@ func (m *Moments) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	const mostDigits = 60
-	if len(stored.Sum) > mostDigits || len(stored.Squares) > mostDigits {
+	const maxDigits = 60
+	if len(stored.Sum) > maxDigits || len(stored.Squares) > maxDigits {
 		return errors.New("a tally's sums are too long")
 	}
 	sum, sumOK := new(big.Int).SetString(stored.Sum, 10)

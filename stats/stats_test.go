@@ -154,7 +154,9 @@ func FuzzTallyJSON(f *testing.F) {
 	for _, seed := range []string{`{"count":2,"sum":"-3","squares":"5"}`, `{"count":1,"sum":"9","squares":"1"}`, `[[3,1],[5000,2]]`, `[null,1]`} {
 		f.Add([]byte(seed))
 	}
+	f.Add([]byte(`"-27"`))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		survives[Cubes](t, data)
 		survives[Moments](t, data)
 		survives[Histogram](t, data)
 		survives[Interval](t, data)

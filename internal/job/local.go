@@ -48,15 +48,15 @@ func (l Local) Execute(ctx context.Context, w *Work) (*Result, error) {
 	return result, w.Explain(errors.Join(err, runner.Close()))
 }
 
-// strideTime is how long a stretch of work should take when there is something to save. Slow bots in other processes
+// chunkTime is how long a chunk of work should take when there is something to save. Slow bots in other processes
 // would otherwise take on minutes of games at once.
-const strideTime = 2 * time.Second
+const chunkTime = 2 * time.Second
 
-// advance runs the job in stretches, which end at marks, before the log holds too much, and in time to save.
+// advance runs the job in chunks, which end at marks, before the log holds too much, and in time to save.
 func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally], state *State) (err error) {
 	at := sim.Progress[*Tally]{Next: state.Tally.Count(), Tally: state.Tally, Settled: w.Settled(state.Tally)}
-	least := uint64(runner.Workers())
-	stride := least
+	minChunk := uint64(runner.Workers())
+	chunk := minChunk
 	for err == nil && at.Next < w.plan.End && !at.Settled {
 		plan, mark := w.plan, NextMark(at.Next)
 		plan.From = &at
@@ -64,10 +64,10 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 			plan.End = min(plan.End, mark)
 		}
 		if l.Log != nil {
-			plan.End = min(plan.End, at.Next+max(mostHeldRows/w.GamesEach(), least))
+			plan.End = min(plan.End, at.Next+max(maxHeldRows/w.GamesEach(), minChunk))
 		}
 		if l.Save != nil {
-			plan.End = min(plan.End, at.Next+stride)
+			plan.End = min(plan.End, at.Next+chunk)
 		}
 		plan.Save = func(reached sim.Progress[*Tally]) error {
 			if l.Trace && reached.Next == mark {
@@ -85,10 +85,10 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 		}
 		start, from := time.Now(), at.Next
 		at, err = runner.Run(ctx, plan)
-		if took := time.Since(start); took > 2*strideTime {
-			stride = max((at.Next-from)/2, least)
-		} else if took < strideTime {
-			stride = max(stride, 2*(at.Next-from))
+		if took := time.Since(start); took > 2*chunkTime {
+			chunk = max((at.Next-from)/2, minChunk)
+		} else if took < chunkTime {
+			chunk = max(chunk, 2*(at.Next-from))
 		}
 	}
 	return err

@@ -16,8 +16,8 @@ import (
 	"github.com/playout/playout/sim"
 )
 
-// mostHeldRows is about how many rows wait in memory to be put in order.
-const mostHeldRows = 1 << 16
+// maxHeldRows is about how many rows wait in memory to be put in order.
+const maxHeldRows = 1 << 16
 
 // A Log streams a row for each game, in order of deal and seating whatever the number of workers.
 type Log struct {

@@ -84,18 +84,18 @@ func (w *Work) prepare() (err error) {
 	switch j := w.Job; j.Kind {
 	case Run:
 		w.run = sim.Job{Arena: w.Arena, Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
-		w.plan = widen(w.run.Plan(), func(t *Tally) *sim.Tally { return t.Run })
+		w.plan = wrapPlan(w.run.Plan(), func(t *Tally) *sim.Tally { return t.Run })
 		return w.run.Validate()
 	case Compare:
 		options := match.CompareOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision, Test: j.Test}
 		if w.comparison, err = match.NewComparison(w.Arena, options); err == nil {
-			w.schedule, w.plan = w.comparison.Schedule, widen(w.comparison.Plan(), matchPart)
+			w.schedule, w.plan = w.comparison.Schedule, wrapPlan(w.comparison.Plan(), matchPart)
 		}
 		return err
 	case Tournament:
 		options := match.TournamentOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
 		if w.tournament, err = match.NewTournament(w.Arena, options); err == nil {
-			w.schedule, w.plan = w.tournament.Schedule, widen(w.tournament.Plan(), matchPart)
+			w.schedule, w.plan = w.tournament.Schedule, wrapPlan(w.tournament.Plan(), matchPart)
 		}
 		return err
 	default:
@@ -105,7 +105,7 @@ func (w *Work) prepare() (err error) {
 
 func matchPart(t *Tally) *match.Tally { return t.Match }
 
-func widen[T any](plan sim.Plan[T], part func(*Tally) T) sim.Plan[*Tally] {
+func wrapPlan[T any](plan sim.Plan[T], part func(*Tally) T) sim.Plan[*Tally] {
 	wide := sim.Plan[*Tally]{End: plan.End}
 	if plan.Settled != nil {
 		wide.Settled = func(t *Tally) bool { return plan.Settled(part(t)) }

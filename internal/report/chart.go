@@ -119,8 +119,8 @@ func lengthChart(unit string, q sim.Quantiles, histogram stats.Histogram) chart 
 		return nil
 	}
 	return func() (string, error) {
-		const mostBars = 100
-		width, games := (q.P99-q.Min)/mostBars+1, float64(histogram.Count())
+		const maxBars = 100
+		width, games := (q.P99-q.Min)/maxBars+1, float64(histogram.Count())
 		shares := make([]float64, (q.P99-q.Min)/width+1)
 		for _, bucket := range histogram.Buckets() {
 			if bar := (bucket.Value - q.Min) / width; bar < len(shares) {

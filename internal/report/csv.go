@@ -21,7 +21,7 @@ func (r record) interval(name string, span stats.Interval) {
 	r[name+"_low"], r[name+"_high"] = span.Low, span.High
 }
 
-// The columns of each kind of job. Those of roles follow them.
+// The columns of each kind of job. Those of roles follow them, and then the caveats.
 var csvColumns = map[job.Kind]string{
 	job.Run: "game variant rules seed games digest partial seat bot full_view mean_score sd_score ci95_low ci95_high " +
 		"win_rate win_ci95_low win_ci95_high faults mean_length sd_length",
@@ -37,6 +37,7 @@ func CSV(w io.Writer, results []*job.Result) error {
 	for _, r := range results {
 		sheet.add(r)
 	}
+	sheet.columns = append(sheet.columns, "few_games", "no_variation")
 	var text strings.Builder
 	header := record{}
 	for _, column := range sheet.columns {
@@ -81,7 +82,7 @@ func (s *sheet) add(result *job.Result) {
 				"game": r.Game, "variant": r.Variant, "rules": r.Rules, "seed": r.Seed, "games": r.Games, "digest": r.Digest,
 				"partial": r.Partial, "seat": i, "bot": seat.Bot, "full_view": seat.FullView, "mean_score": seat.MeanScore,
 				"sd_score": seat.SDScore, "win_rate": seat.WinRate, "faults": seat.Faults,
-				"mean_length": r.MeanLength, "sd_length": r.SDLength,
+				"mean_length": r.MeanLength, "sd_length": r.SDLength, "few_games": r.FewGames, "no_variation": r.NoVariation,
 			}
 			row.interval("ci95", seat.CI95)
 			row.interval("win_ci95", seat.WinCI95)
@@ -112,7 +113,7 @@ func (s *sheet) addBot(o *match.Overview, bot match.BotResult) record {
 	row := record{
 		"game": o.Game, "variant": o.Variant, "rules": o.Rules, "seed": o.Seed, "games": o.Games, "digest": o.Digest,
 		"partial": o.Partial, "bot": bot.Bot, "full_view": bot.FullView, "measure": o.Measure, "mean": bot.Mean,
-		"win_rate": bot.WinRate, "faults": bot.Faults,
+		"win_rate": bot.WinRate, "faults": bot.Faults, "few_games": o.FewGames, "no_variation": o.NoVariation,
 	}
 	row.interval("ci95", bot.CI95)
 	for _, role := range bot.Roles {

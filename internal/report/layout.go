@@ -76,7 +76,9 @@ func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sec
 	d := document{
 		Title: fmt.Sprintf("%s (%s), %s, rules %d, seed %d: %s on %s", o.Game, o.Variant, textio.Counted(o.Seats, "seat"),
 			o.Rules, o.Seed, textio.Counted(o.Games, "game"), textio.Counted(o.Deals, "deal")),
-		Notes: RunNotes(&sim.Result{Partial: o.Partial, ResumedFrom: o.ResumedFrom, Precision: o.Precision, PrecisionMet: o.PrecisionMet}),
+		Notes: RunNotes(&sim.Result{
+			Partial: o.Partial, Caveats: o.Caveats, ResumedFrom: o.ResumedFrom, Precision: o.Precision, PrecisionMet: o.PrecisionMet,
+		}),
 		Sections: append(sections,
 			lengths(o.LengthUnit, fmt.Sprintf("%.2f", o.MeanLength), o.LengthQuantiles, o.Lengths),
 			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true}),
@@ -186,6 +188,9 @@ func verdictLine(r *match.ComparisonResult) string {
 		return fmt.Sprintf("B is better: %s beats %s.", b, a)
 	case r.Verdict == match.Equal && r.Test.Margin == 0:
 		return fmt.Sprintf("Equal: %s and %s had the same result in every game.", a, b)
+	case r.Verdict == match.Equal && r.NoVariation:
+		return fmt.Sprintf("Equal: %s and %s tie, but on the same %s repeated %s times.", a, b,
+			textio.Counted(r.Games/r.Deals, "game"), textio.Grouped(r.Deals))
 	case r.Verdict == match.Equal:
 		return fmt.Sprintf("Equal: %s and %s differ by less than %s.", a, b, marginText(r))
 	case atEnd && !r.CI95.Contains(0):
@@ -270,12 +275,9 @@ func separationLines(r *match.TournamentResult) (list []string) {
 				below = append(below, other.Bot)
 			}
 		}
-		const mostNamed = 5
-		if len(below) > mostNamed {
-			below = append(below[:mostNamed-1], fmt.Sprint(len(below)-mostNamed+1, " more"))
-		}
+		const maxNamed = 5
 		if below != nil {
-			list = append(list, fmt.Sprintf("Not separated by the evidence: %s from %s.", s.Bot, strings.Join(below, ", ")))
+			list = append(list, fmt.Sprintf("Not separated by the evidence: %s from %s.", s.Bot, abridged(below, maxNamed)))
 		}
 	}
 	if list == nil && len(r.Standings) > 1 {
@@ -285,8 +287,8 @@ func separationLines(r *match.TournamentResult) (list []string) {
 }
 
 func headToHead(r *match.TournamentResult) section {
-	const mostForTerminal = 20
-	s := section{Heading: "Head to head", Table: Table{Header: []string{"", "head to head"}}, Detail: len(r.Standings) > mostForTerminal}
+	const maxForTerminal = 20
+	s := section{Heading: "Head to head", Table: Table{Header: []string{"", "head to head"}}, Detail: len(r.Standings) > maxForTerminal}
 	if len(r.Standings) < 2 {
 		return s
 	}

@@ -31,7 +31,11 @@ func MazeSummary(s *mazereport.Summary, badRecords int, partial bool) string {
 func mazeScores(group string, scores []mazereport.Score) Table {
 	table := Table{Header: []string{group, "answers", "correct", "rate", "95% interval"}}
 	for _, s := range scores {
-		rate, interval := EstimatedPercent(float64(s.Correct)/float64(s.Answers), stats.Wilson(s.Correct, s.Answers))
+		share := float64(s.Correct) / float64(s.Answers)
+		rate, interval := EstimatedPercent(share, stats.Conservative(share, share*(1-share), float64(s.Answers), 0, 1))
+		if s.Answers < stats.MinValues {
+			interval += " (too few answers to trust it)"
+		}
 		table.Add(s.Name, textio.Grouped(s.Answers), textio.Grouped(s.Correct), rate, interval)
 	}
 	return table

@@ -15,6 +15,8 @@ import (
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/toygame"
+	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 )
@@ -87,6 +89,36 @@ func TestTheWordsAgreeWithTheFigures(t *testing.T) {
 	r.Partial, r.CI95.Low, r.CI95.High, r.GamesPerSecond = true, 0.1, 0.9, 0.29
 	if text := written(report.Text, results); !strings.Contains(text, "the test needs more deals") || !strings.Contains(text, "\n0.29 games a second") {
 		t.Error(text)
+	}
+}
+
+func TestEveryFormatSaysWhenGamesAreFew(t *testing.T) {
+	for _, kind := range jobKinds {
+		for games, few := range map[uint64]bool{12: true, 6000: false} {
+			results := oddlyNamedResult(t, kind, games, nil)
+			for _, format := range []report.Format{report.Text, report.Markdown, report.HTML} {
+				if text := written(format, results); strings.Contains(text, "Too few games to trust") != few {
+					t.Errorf("%s of %d games:\n%s", kind, games, text)
+				}
+			}
+			rows := checked(csv.NewReader(strings.NewReader(written(report.CSV, results))).ReadAll())
+			inCSV := rows[1][slices.Index(rows[0], "few_games")] == "true"
+			if inJSON := strings.Contains(written(report.JSON, results), `"few_games":true`); inJSON != few || inCSV != few {
+				t.Errorf("%s of %d games: few_games is %v in JSON and %v in CSV", kind, games, inJSON, inCSV)
+			}
+		}
+	}
+}
+
+func TestGamesThatDoNotVaryAreNamed(t *testing.T) {
+	game := toygame.Duel(0, 0)
+	game.Score = func(_, _ *rng.Stream, _ []float64, out *sim.Outcome) { out.Length, out.Seats[0].Score = 7, 1 }
+	for _, kind := range jobKinds {
+		work := checked(job.Job{Kind: kind, Spec: catalog.Spec{Seats: 2, Bots: []string{"a", "b"}}, Games: 2000}.On(game))
+		text := written(report.Text, []*job.Result{checked(job.Local{}.Execute(t.Context(), work))})
+		if !strings.Contains(text, "The games do not vary") || kind == job.Compare && !strings.Contains(text, "on the same 2 games repeated") {
+			t.Error(text)
+		}
 	}
 }
 

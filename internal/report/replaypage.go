@@ -11,9 +11,9 @@ import (
 
 // A long game is thinned evenly to these limits, so that its page stays quick to write and to open.
 const (
-	mostPictures     = 2500
-	mostPictureBytes = 12 << 20
-	mostFrames       = 20_000
+	maxPictures     = 2500
+	maxPictureBytes = 12 << 20
+	maxFrames       = 20_000
 )
 
 // A steppedGame is what the script of a replay's page reads.
@@ -79,7 +79,7 @@ type frameTurn struct {
 // ReplayHTML writes one page, needing no other file, that steps through a game.
 func ReplayHTML(w io.Writer, r *sim.Replay) error {
 	steps := append([]sim.Step{{Scene: r.Deal}}, r.Steps...)
-	frameStride := (len(steps)-1)/mostFrames + 1
+	frameStride := (len(steps)-1)/maxFrames + 1
 	pictureStride := ((pictureStride(steps)-1)/frameStride + 1) * frameStride
 	game := steppedGame{StepName: r.StepName}
 	for _, seat := range r.Seats {
@@ -123,7 +123,7 @@ func pictureStride(steps []sim.Step) int {
 	for i := range samples {
 		size += trial.add(steps[(i+1)*(len(steps)-1)/samples].Paint()) / samples
 	}
-	return (len(steps)-1)/max(min(mostPictures, mostPictureBytes/size), 1) + 1
+	return (len(steps)-1)/max(min(maxPictures, maxPictureBytes/size), 1) + 1
 }
 
 func frameOf(step sim.Step, picture int) frame {

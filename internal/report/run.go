@@ -44,6 +44,13 @@ func RunNotes(r *sim.Result) []string {
 	if r.Partial {
 		notes = append(notes, "PARTIAL: the run was cut short, and this covers only the games that were finished.")
 	}
+	if r.FewGames {
+		notes = append(notes, fewGamesNote(r.Caveats))
+	}
+	if r.NoVariation {
+		notes = append(notes, "The games do not vary: every deal gave the same results. If neither the game nor the bots use chance, "+
+			"all deals repeat the first, and the intervals add nothing to it.")
+	}
 	if r.ResumedFrom > 0 {
 		notes = append(notes, textio.Counted(r.ResumedFrom, "game")+" came from the checkpoint.")
 	}
@@ -60,6 +67,19 @@ func RunNotes(r *sim.Result) []string {
 		notes = append(notes, fmt.Sprintf("The best possible score is %v.", *r.BestScore))
 	}
 	return notes
+}
+
+func fewGamesNote(c sim.Caveats) string {
+	const maxNamed = 4
+	return fmt.Sprintf("Too few games to trust the 95%% interval of %s.", abridged(c.FewGamesFor, maxNamed))
+}
+
+// abridged lists up to limit names. The last place counts those that are left out, if any are.
+func abridged(names []string, limit int) string {
+	if len(names) > limit {
+		names = append(slices.Clone(names[:limit-1]), fmt.Sprint(len(names)-limit+1, " more"))
+	}
+	return strings.Join(names, ", ")
 }
 
 // BotName marks a bot that took the full view.
@@ -136,12 +156,12 @@ func FaultTable(r *sim.Result) Table {
 
 // lengthBars draws the distribution of game length. The last bar takes in the longest 1% of the games.
 func lengthBars(r *sim.Result) string {
-	const mostBars, fullBar = 8, 40
+	const maxBars, fullBar = 8, 40
 	q := r.LengthQuantiles
 	if q.Min == q.Max {
 		return ""
 	}
-	width := (q.P99-q.Min)/mostBars + 1
+	width := (q.P99-q.Min)/maxBars + 1
 	counts := make([]uint64, (q.P99-q.Min)/width+1)
 	for _, bucket := range r.Lengths.Buckets() {
 		counts[min((bucket.Value-q.Min)/width, len(counts)-1)] += bucket.Count

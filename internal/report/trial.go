@@ -35,6 +35,9 @@ func Trial(w io.Writer, t *extern.Trial, replay string) error {
 			illegal.Text, replay, illegal.Game)
 	}
 	fmt.Fprint(&text, "\n", SeatTable(r))
+	if r.FewGames {
+		text.WriteString(fewGamesNote(r.Caveats) + "\n")
+	}
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
 }

@@ -36,10 +36,10 @@ type Test struct {
 const (
 	defaultErrorRate = 0.05
 	defaultEloMargin = 10
-	mostEloMargin    = 100
-	// leastForVerdict deals are the first look. Without bounds on the score, it takes more to trust a lack of surprises.
-	leastForVerdict = 32
-	leastForEqual   = 256
+	maxEloMargin     = 100
+	// minDealsForVerdict deals are the first look. Without bounds on the score, it takes more to trust a lack of surprises.
+	minDealsForVerdict = 32
+	minDealsForEqual   = 256
 )
 
 // A Verdict answers whether A is better than B.
@@ -90,6 +90,7 @@ func NewComparison(arena sim.Arena, options CompareOptions) (*Comparison, error)
 	}
 	// A deal that comes again is no new evidence, and a sequential test must not count it as such.
 	s.deals = min(cmp.Or(s.deals, s.unlimited()), cmp.Or(s.info.Pool, s.unlimited()))
+	s.untilVerdict = options.Precision == 0
 	test := options.Test
 	test.Alpha, test.Beta = cmp.Or(test.Alpha, defaultErrorRate), cmp.Or(test.Beta, defaultErrorRate)
 	return &Comparison{s, test}, test.check(s.isDuel())
@@ -102,8 +103,8 @@ func (t Test) check(duel bool) error {
 		return fmt.Errorf("alpha is %v and beta is %v: each must be at least 1e-12 and below 0.5", t.Alpha, t.Beta)
 	case t.Margin < 0 || math.IsNaN(t.Margin) || math.IsInf(t.Margin, 0):
 		return fmt.Errorf("the margin is %v: it must be a number above 0", t.Margin)
-	case duel && t.Margin > mostEloMargin:
-		return fmt.Errorf("the margin is %v Elo: it must be at most %d", t.Margin, mostEloMargin)
+	case duel && t.Margin > maxEloMargin:
+		return fmt.Errorf("the margin is %v Elo: it must be at most %d", t.Margin, maxEloMargin)
 	case !duel && t.Normalized:
 		return errors.New("normalized Elo is only for two bots in a duel")
 	}
@@ -114,7 +115,7 @@ func (t Test) check(duel bool) error {
 func (c *Comparison) Plan() sim.Plan[*Tally] {
 	return sim.Plan[*Tally]{End: c.deals, Settled: func(t *Tally) bool {
 		if c.precision > 0 {
-			return t.Deals() >= leastForEqual && c.interval(t, defaultErrorRate).HalfWidth() <= c.precision
+			return t.Deals() >= minDealsForEqual && c.precisionMet(t, c.interval(t, defaultErrorRate).HalfWidth())
 		}
 		return c.verdict(t) != Undecided
 	}}
@@ -123,7 +124,7 @@ func (c *Comparison) Plan() sim.Plan[*Tally] {
 // interval is one for A less B that holds whenever the comparison stops.
 func (c *Comparison) interval(t *Tally, miss float64) stats.Interval {
 	difference, unit := t.Pairs[0].Difference, c.dealUnit(0)
-	span := stats.Anytime(difference.Mean(unit), difference.Variance(unit), c.worth(t), c.reach(t, 0, 1), miss)
+	span := stats.Anytime(difference.Mean(unit), difference.Variance(unit), c.sampleSize(t), c.maxDifference(t, 0, 1), miss)
 	if low, high, known := c.bounds(); known {
 		return stats.Interval{Low: max(span.Low, low-high), High: min(span.High, high-low)}
 	}
@@ -134,8 +135,8 @@ func (c *Comparison) margin(t *Tally) float64 {
 	if c.isDuel() {
 		return cmp.Or(c.test.Margin, defaultEloMargin)
 	}
-	// Without bounds the reach is two standard deviations.
-	return cmp.Or(c.test.Margin, c.reach(t, 0, 1)/100)
+	// Without bounds the largest difference is taken as two standard deviations.
+	return cmp.Or(c.test.Margin, c.maxDifference(t, 0, 1)/100)
 }
 
 // sprt tests "no lead" against a lead of the margin for A (side 1) or for B (side -1). The two sides share alpha.
@@ -144,7 +145,7 @@ func (c *Comparison) sprt(t *Tally, side float64) stats.SPRT {
 }
 
 func (c *Comparison) verdict(t *Tally) Verdict {
-	if t.Deals() < leastForVerdict {
+	if t.Deals() < minDealsForVerdict {
 		return Undecided
 	}
 	span := c.interval(t, c.test.Alpha)
@@ -161,7 +162,7 @@ func (c *Comparison) verdict(t *Tally) Verdict {
 	} else {
 		span, margin := c.interval(t, c.test.Beta), c.margin(t)
 		_, _, bounded := c.bounds()
-		equal = -margin <= span.Low && span.High <= margin && (bounded || t.Deals() >= leastForEqual)
+		equal = -margin <= span.Low && span.High <= margin && (bounded || t.Deals() >= minDealsForEqual)
 	}
 	switch {
 	case aLeads:
@@ -200,7 +201,8 @@ type DuelResult struct {
 	LLRForA   float64    `json:"llr_a"`
 	LLRForB   float64    `json:"llr_b"`
 	LLRBounds [2]float64 `json:"llr_bounds"`
-	// FixedSample has the figures that chess engine testers print, where they are defined.
+	// FixedSample has the figures that chess engine testers print, where they are defined. They do not allow for the
+	// stopping, so EloCI95 is the interval to trust.
 	FixedSample *stats.Lead `json:"fixed_sample,omitempty"`
 }
 

@@ -21,11 +21,12 @@ const ResultFormat = 1
 // A Schedule is what a Comparison and a Tournament share: the seatings under which each deal is played. It is a
 // sim.Task.
 type Schedule struct {
-	arena     sim.Arena
-	info      *sim.Info
-	seed      uint64
-	deals     uint64
-	precision float64
+	arena        sim.Arena
+	info         *sim.Info
+	seed         uint64
+	deals        uint64
+	precision    float64
+	untilVerdict bool // the results so far decide when it ends
 
 	seatings [][]int
 	entrants int

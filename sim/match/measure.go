@@ -52,8 +52,8 @@ func (s *Schedule) isDuel() bool { return s.info.Measure == sim.DuelResult && s.
 // dealUnit turns a bot's sum over one deal into its mean for a game, in points.
 func (s *Schedule) dealUnit(bot int) int64 { return s.unit() * s.turns[bot] }
 
-// worth returns how many independent deals a tally is worth.
-func (s *Schedule) worth(t *Tally) float64 { return stats.Independent(t.Deals(), s.info.Pool) }
+// sampleSize returns how many independent deals a tally is worth.
+func (s *Schedule) sampleSize(t *Tally) float64 { return stats.Independent(t.Deals(), s.info.Pool) }
 
 // gameSD returns the standard deviation of the measure between single games.
 func (s *Schedule) gameSD(t *Tally, bot int) float64 {
@@ -63,8 +63,8 @@ func (s *Schedule) gameSD(t *Tally, bot int) float64 {
 	return t.Bots[bot].Games.Total().Score.SD(s.info.Unit)
 }
 
-// reach returns how far apart two bots might be on a deal that has not been seen. Without bounds it is a guess.
-func (s *Schedule) reach(t *Tally, a, b int) float64 {
+// maxDifference returns how far apart two bots might be on a deal that has not been seen. Without bounds it is a guess.
+func (s *Schedule) maxDifference(t *Tally, a, b int) float64 {
 	if low, high, known := s.bounds(); known {
 		return high - low
 	}
@@ -77,34 +77,54 @@ type Estimate struct {
 	CI95 stats.Interval `json:"ci95"`
 }
 
-// estimate takes the mean and the sample variance of a value for each deal, on the scale of the measure.
-func (s *Schedule) estimate(t *Tally, mean, variance float64) Estimate {
-	if low, high, known := s.bounds(); known {
-		return s.bounded(t, mean, variance, low, high)
-	}
-	return Estimate{mean, stats.Student(mean, variance, s.worth(t))}
+// A sample is what an interval is drawn from: the mean and the sample variance of a value for each deal, and the number
+// of independent deals that those are worth.
+type sample struct{ mean, variance, n float64 }
+
+func (s *Schedule) sampleOf(t *Tally, sums stats.Moments, unit int64) sample {
+	return sample{sums.Mean(unit), sums.Variance(unit), s.sampleSize(t)}
 }
 
-func (s *Schedule) bounded(t *Tally, mean, variance, low, high float64) Estimate {
+// varianceInflation allows for stopping at a verdict, which tends to come when the means are off. Ordinary intervals then
+// cover as little as 89%. The factor is empirical: see results/coverage.md.
+func (s *Schedule) varianceInflation() float64 {
+	if s.untilVerdict {
+		return 1.5
+	}
+	return 1
+}
+
+// estimate takes a sample on the scale of the measure.
+func (s *Schedule) estimate(t *Tally, of sample) Estimate {
+	if low, high, known := s.bounds(); known {
+		return s.bounded(t, of, low, high)
+	}
+	return Estimate{of.mean, stats.Student(of.mean, of.variance*s.varianceInflation(), of.n)}
+}
+
+func (s *Schedule) bounded(t *Tally, of sample, low, high float64) Estimate {
 	deals := float64(max(t.Deals(), 1))
-	return Estimate{mean, stats.Bounded(mean, variance*(deals-1)/deals, s.worth(t), low, high)}
+	return Estimate{of.mean, stats.Conservative(of.mean, of.variance*(deals-1)/deals, of.n/s.varianceInflation(), low, high)}
 }
 
 func (s *Schedule) share(t *Tally, sums stats.Moments, whole int64) Estimate {
-	return s.bounded(t, sums.Mean(whole), sums.Variance(whole), 0, 1)
+	return s.bounded(t, s.sampleOf(t, sums, whole), 0, 1)
 }
 
-func (s *Schedule) botEstimate(t *Tally, bot int) Estimate {
-	sums, unit := t.Bots[bot].Measure, s.dealUnit(bot)
-	return s.estimate(t, sums.Mean(unit), sums.Variance(unit))
+func (s *Schedule) botSample(t *Tally, bot int) sample {
+	return s.sampleOf(t, t.Bots[bot].Measure, s.dealUnit(bot))
 }
 
-// roleEstimate is the ratio of the measure to the turns, with its variance by the delta method.
-func (s *Schedule) roleEstimate(t *Tally, role roleTally) Estimate {
+// roleSample has the ratio of the measure to the turns, with its variance by the delta method.
+func (s *Schedule) roleSample(t *Tally, role roleTally) sample {
 	unit := s.unit()
 	turns := role.Turns.Mean(unit)
 	ratio := role.Measure.Mean(unit) / turns
 	ofMeasure, ofTurns := role.Measure.Variance(unit), role.Turns.Variance(unit)
 	twiceCovariance := role.Total.Variance(unit) - ofMeasure - ofTurns
-	return s.estimate(t, ratio, max(ofMeasure-ratio*twiceCovariance+ratio*ratio*ofTurns, 0)/(turns*turns))
+	variance := max(ofMeasure-float64(ratio*twiceCovariance)+float64(ratio*ratio*ofTurns), 0) / (turns * turns)
+	// Only the deals that give the bot this role are evidence. Their share is at least this (Cauchy-Schwarz), and
+	// scaling the variance with it keeps the standard error.
+	share := turns * turns / (float64(turns*turns) + ofTurns)
+	return sample{ratio, variance * share, s.sampleSize(t) * share}
 }

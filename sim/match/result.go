@@ -22,8 +22,9 @@ type Overview struct {
 	Digest      sim.Digest `json:"digest"`
 	ResumedFrom uint64     `json:"resumed_from"`
 	Partial     bool       `json:"partial"` // the match was cut short
+	sim.Caveats
 
-	// Precision is what was asked for, if anything, and PrecisionMet whether the intervals are that narrow.
+	// Precision is what was asked for, if anything, and PrecisionMet whether the intervals are that narrow, and trusted.
 	Precision    float64 `json:"precision,omitempty"`
 	PrecisionMet *bool   `json:"precision_met,omitempty"`
 	Pool         uint64  `json:"pool,omitempty"` // the number of different deals, where it is limited
@@ -91,32 +92,41 @@ func (s *Schedule) overview(t *Tally, widest float64) Overview {
 		Format: ResultFormat, Game: games.Game, Variant: games.Variant, Rules: games.Rules, Seed: s.seed,
 		Seats: s.info.Seats, Games: games.Games, Deals: t.Deals(), Digest: games.Digest, Pool: games.Pool, Measure: "score",
 		LengthUnit: games.LengthUnit, MeanLength: games.MeanLength, LengthQuantiles: games.LengthQuantiles,
-		Lengths: games.Lengths, Endings: games.Endings,
+		Lengths: games.Lengths, Endings: games.Endings, Caveats: s.caveats(t),
 	}
 	if s.sign() < 0 {
 		o.Measure, o.LowerIsBetter = games.LengthUnit, true
 	}
 	if s.precision > 0 {
-		o.Precision, o.PrecisionMet = s.precision, new(widest <= s.precision)
+		o.Precision, o.PrecisionMet = s.precision, new(s.precisionMet(t, widest))
 	}
 	return o
 }
 
+// botNames tells apart the entrants that share a name.
+func (s *Schedule) botNames() []string {
+	names, entered := make([]string, s.entrants), map[string]int{}
+	for bot, member := range s.arena.Roster() {
+		names[bot] = cmp.Or(member.Name, "bot")
+		if entered[member.Name]++; entered[member.Name] > 1 {
+			names[bot] += fmt.Sprint(" #", entered[member.Name])
+		}
+	}
+	return names
+}
+
 func (s *Schedule) botResults(t *Tally) []BotResult {
-	results, entered := make([]BotResult, s.entrants), map[string]int{}
+	results, names := make([]BotResult, s.entrants), s.botNames()
 	for bot, member := range s.arena.Roster() {
 		tally := &t.Bots[bot]
 		wins := s.share(t, tally.Wins, s.turns[bot])
 		r := BotResult{
-			Bot: cmp.Or(member.Name, "bot"), Entrant: bot, FullView: member.FullView, Games: t.Deals() * uint64(s.turns[bot]),
-			Estimate: s.botEstimate(t, bot), WinRate: wins.Mean, WinCI95: wins.CI95,
-		}
-		if entered[member.Name]++; entered[member.Name] > 1 {
-			r.Bot += fmt.Sprint(" #", entered[member.Name])
+			Bot: names[bot], Entrant: bot, FullView: member.FullView, Games: t.Deals() * uint64(s.turns[bot]),
+			Estimate: s.estimate(t, s.botSample(t, bot)), WinRate: wins.Mean, WinCI95: wins.CI95,
 		}
 		for role, name := range s.info.Roles {
 			if games := tally.Games.Roles[role].Score.Count(); games > 0 {
-				r.Roles = append(r.Roles, RoleResult{name, games, s.roleEstimate(t, tally.Roles[role])})
+				r.Roles = append(r.Roles, RoleResult{name, games, s.estimate(t, s.roleSample(t, tally.Roles[role]))})
 			}
 		}
 		for _, faults := range tally.Games.Faults {

@@ -82,13 +82,13 @@ func balancedSeatings(bots, seats int) [][]int {
 	return seatings
 }
 
-// everyTable lists all ways to choose the bots of a table, if there are no more than most.
-func everyTable(bots, seats, most int) (tables [][]int, ok bool) {
+// everyTable lists all ways to choose the bots of a table, if there are no more than maxTables.
+func everyTable(bots, seats, maxTables int) (tables [][]int, ok bool) {
 	var extend func(table []int, next int) bool
 	extend = func(table []int, next int) bool {
 		if len(table) == seats {
 			tables = append(tables, slices.Clone(table))
-			return len(tables) <= most
+			return len(tables) <= maxTables
 		}
 		for bot := next; bot <= bots-(seats-len(table)); bot++ {
 			if !extend(append(table, bot), bot+1) {

@@ -24,6 +24,7 @@ type (
 		Measure stats.Moments `json:"measure"`
 		Wins    stats.Moments `json:"wins"`
 		Roles   []roleTally   `json:"roles,omitempty"`
+		Cubes   stats.Cubes   `json:"cubes,omitzero"` // of the measure, where that has no known bounds
 	}
 	// A deal may give a bot a role any number of times, so the mean in that role is a ratio. Its variance needs the
 	// covariance of the two sums, which the moments of their total supply.
@@ -44,6 +45,9 @@ func (s *Schedule) NewTally() *Tally {
 	t := &Tally{Games: sim.NewTally(s.info), Bots: make([]botTally, s.entrants), Pairs: make([]pairTally, pairs(s.rivals))}
 	for i := range t.Bots {
 		t.Bots[i] = botTally{Games: sim.NewSeatTally(s.info), Roles: make([]roleTally, len(s.info.Roles))}
+		if _, _, known := s.bounds(); !known {
+			t.Bots[i].Cubes = stats.NewCubes()
+		}
 	}
 	return t
 }
@@ -58,6 +62,7 @@ func (t *Tally) Merge(other *Tally) {
 		to, from := &t.Bots[i], &other.Bots[i]
 		to.Games.Merge(&from.Games)
 		to.Measure.Merge(from.Measure)
+		to.Cubes.Merge(from.Cubes)
 		to.Wins.Merge(from.Wins)
 		for r, role := range from.Roles {
 			to.Roles[r].Measure.Merge(role.Measure)

@@ -14,10 +14,10 @@ import (
 // MaxBots is the most entrants of a tournament. Its tally and its schedule grow with the square of their number.
 const MaxBots = 500
 
-// By default a tournament plays about defaultGames, but no fewer than leastDeals deals.
+// By default a tournament plays about defaultGames, but no fewer than minDeals deals.
 const (
 	defaultGames = 100_000
-	leastDeals   = 200
+	minDeals     = 200
 )
 
 // TournamentOptions say how far a tournament goes.
@@ -57,7 +57,7 @@ func NewTournament(arena sim.Arena, options TournamentOptions) (*Tournament, err
 		return nil, err
 	}
 	if s.deals == 0 {
-		s.deals = max(defaultGames/s.GamesPerDeal(), leastDeals)
+		s.deals = max(defaultGames/s.GamesPerDeal(), minDeals)
 		if s.precision > 0 {
 			s.deals = s.unlimited()
 		}
@@ -70,14 +70,16 @@ func NewTournament(arena sim.Arena, options TournamentOptions) (*Tournament, err
 func (t *Tournament) Plan() sim.Plan[*Tally] {
 	plan := sim.Plan[*Tally]{End: t.deals}
 	if t.precision > 0 {
-		plan.Settled = func(tally *Tally) bool { return tally.Deals() >= leastDeals && t.widest(tally) <= t.precision }
+		plan.Settled = func(tally *Tally) bool {
+			return tally.Deals() >= minDeals && t.precisionMet(tally, t.maxHalfWidth(tally))
+		}
 	}
 	return plan
 }
 
-func (t *Tournament) widest(tally *Tally) (widest float64) {
+func (t *Tournament) maxHalfWidth(tally *Tally) (widest float64) {
 	for bot := range t.entrants {
-		widest = max(widest, t.botEstimate(tally, bot).CI95.HalfWidth())
+		widest = max(widest, t.estimate(tally, t.botSample(tally, bot)).CI95.HalfWidth())
 	}
 	return widest
 }
@@ -107,7 +109,7 @@ type Standing struct {
 
 // Result reads a tally of the tournament's deals.
 func (t *Tournament) Result(tally *Tally) *TournamentResult {
-	r := &TournamentResult{Overview: t.overview(tally, t.widest(tally))}
+	r := &TournamentResult{Overview: t.overview(tally, t.maxHalfWidth(tally))}
 	// lead is above 0 if a did better than b.
 	lead := func(a, b int) int {
 		if a == b {
@@ -174,8 +176,8 @@ func (t *Tournament) separated(tally *Tally) []bool {
 		for b := range a {
 			difference := tally.Pairs[pairOf(a, b)].Difference
 			// A deal's value is a mean over many games. At one game's reach, large tournaments could separate nobody.
-			reach := t.reach(tally, a, b) / math.Sqrt(float64(t.turns[a]))
-			pValues[pairOf(a, b)] = stats.PValue(difference.Mean(unit), difference.Variance(unit), t.worth(tally), reach)
+			reach := t.maxDifference(tally, a, b) / math.Sqrt(float64(t.turns[a]))
+			pValues[pairOf(a, b)] = stats.PValue(difference.Mean(unit), difference.Variance(unit), t.sampleSize(tally), reach)
 		}
 	}
 	return stats.Holm(pValues, defaultErrorRate)

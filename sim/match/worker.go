@@ -13,13 +13,13 @@ func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
 	if err != nil {
 		return nil, err
 	}
-	const mostSums = 1 << 22
+	const maxSums = 1 << 22
 	w, wanted := &worker{Schedule: s, player: player}, 128
 	if _, ok := player.(sim.Grained); ok {
 		wanted = 512 // its grain grows as its bots prove quick
 	}
 	roles := len(s.info.Roles)
-	batch := max(min(wanted, mostSums/(s.entrants*(s.entrants+roles))), 1)
+	batch := max(min(wanted, maxSums/(s.entrants*(s.entrants+roles))), 1)
 	w.outcomes, w.sums = sim.NewOutcomes(batch, s.info.Seats), make([]dealSums, batch)
 	for i := range w.sums {
 		w.sums[i] = dealSums{make([]botSums, s.entrants), make([]roleSums, s.entrants*roles), make([]int64, pairs(s.rivals))}
@@ -116,6 +116,7 @@ func (w *worker) addDeal(tally *Tally, sums *dealSums) {
 	for bot, mine := range sums.bots {
 		to := &tally.Bots[bot]
 		to.Measure.Add(mine.measure)
+		to.Cubes.Add(mine.measure)
 		to.Wins.Add(mine.wins)
 		for r := range to.Roles {
 			role := sums.roles[bot*len(to.Roles)+r]
