@@ -32,6 +32,12 @@ func battleshipRules(random *rng.Stream, longestSide, mostShips, smallest int) b
 		Width: random.Between(smallest, longestSide), Height: random.Between(1, longestSide),
 		NoTouch: random.Below(4) == 0, Silent: random.Below(4) == 0,
 	}
+	if random.Below(2) == 0 {
+		rules.NameHits, rules.Again, rules.Salvo = random.Below(3) == 0, random.Below(3) == 0, random.Below(3) == 0
+		if !rules.Silent {
+			rules.Announce = rng.Pick(random, []battleship.Announcement{"", battleship.AnnounceSize, battleship.AnnounceSunk})
+		}
+	}
 	var fleet []battleship.Placement
 	for misfits := 0; len(fleet) == 0 || len(fleet) < mostShips && misfits < 3*mostShips; {
 		size := random.Between(smallest, 4)
@@ -55,6 +61,11 @@ func battleshipEngine(bug string) Suite {
 		settings := battleship.Settings{Rules: battleshipRules(random, 2+size*size*24/(MaxSize*MaxSize), 1+size/18, 1)}
 		if settings.Duel = random.Below(3) > 0; settings.Duel {
 			settings.ShotsPerTurn, settings.NoSpysubs = random.Below(min(4, settings.Cells()+1)), random.Below(4) == 0
+		}
+		if settings.Salvo && settings.Duel {
+			settings.ShotsPerTurn = 0
+		} else if settings.Salvo {
+			settings.ShotsPerTurn = random.Below(min(7, settings.Cells()+1))
 		}
 		game, err := battleship.New(settings)
 		if err != nil {
@@ -128,7 +139,8 @@ func battleshipAction(random *rng.Stream, obs *battleship.Observation, deal batt
 		a.Shot = rng.Pick(random, []battleship.Cell{battleship.NoCell, battleship.At(random.Below(32), random.Below(70))})
 	case roll > 1: // a fresh cell, so that games end
 		for range s.Cells() {
-			if !slices.ContainsFunc(obs.Shots, func(shot battleship.Shot) bool { return shot.Cell == a.Shot }) {
+			if !slices.ContainsFunc(obs.Shots, func(shot battleship.Shot) bool { return shot.Cell == a.Shot }) &&
+				!slices.Contains(obs.Pending, a.Shot) {
 				break
 			}
 			a.Shot = s.CellAt((s.Index(a.Shot) + 1) % s.Cells())
@@ -137,26 +149,34 @@ func battleshipAction(random *rng.Stream, obs *battleship.Observation, deal batt
 	return a
 }
 
-// battleshipHistory shoots at a real fleet, often at its ships, and sometimes makes one answer a lie.
+// battleshipHistory shoots at a real fleet, often at its ships, and sometimes makes one answer a lie. Some
+// histories mix the ways to name a ship, as typed ones may.
 func battleshipHistory(random *rng.Stream, referee *plainbattleship.Referee) (shots []battleship.Shot, err error) {
 	deal, err := battleship.Uniform(referee.Rules)
 	if err != nil {
 		return nil, err
 	}
 	fleet, aim := make([]battleship.Placement, len(referee.Fleet)), random.Below(4)
+	mixed := random.Below(4) == 0
+	anyNaming := func() battleship.Naming { return battleship.Naming(random.Below(int(battleship.Nameless) + 1)) }
 	deal(random, fleet)
 	for range random.Below(1 + random.Below(referee.Cells()+1)) {
 		cell := referee.CellAt(random.Below(referee.Cells()))
 		if p := rng.Pick(random, fleet); random.Below(4) < aim {
 			cell = p.Cell(random.Below(int(p.Size)))
 		}
-		shots = append(shots, referee.Answer(fleet, shots, cell))
+		shot := referee.Answer(fleet, shots, cell)
+		if mixed {
+			shot = referee.Tell(referee.Truth(fleet, shots, cell), anyNaming())
+		}
+		shots = append(shots, shot)
 	}
 	if len(shots) > 0 && random.Below(4) == 0 {
 		if lie := &shots[random.Below(len(shots))]; lie.Result != battleship.Wasted {
-			if lie.Result, lie.Ship = battleship.Result(random.Below(2)), 0; !referee.Silent && random.Below(2) == 0 {
-				lie.Result, lie.Ship = battleship.Sunk, uint8(random.Below(len(fleet)))
+			if lie.Result, lie.Ship = battleship.Result(random.Below(2)), uint8(random.Below(len(fleet))); !referee.Silent && random.Below(2) == 0 {
+				lie.Result = battleship.Sunk
 			}
+			*lie = referee.Tell(*lie, anyNaming())
 		}
 	}
 	return shots, nil

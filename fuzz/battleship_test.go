@@ -8,6 +8,9 @@ func TestPlantedBattleshipBugsAreCaught(t *testing.T) {
 		"a bonus lasts":                     battleshipEngine,
 		"seat 0 always starts":              battleshipEngine,
 		"only the clashing ship is redrawn": battleshipEngine,
+		"a sink earns no shot":              battleshipEngine,
+		"sunk ships fire too":               battleshipEngine,
+		"the name of a hit tells nothing":   battleshipOdds,
 		"corners may touch":                 battleshipOdds,
 		"later hits count toward a sink":    battleshipOdds,
 	} {

@@ -14,12 +14,18 @@ import (
 // While a hit is open, only placements through a hit count, each weighted 32 to the power of its hits that no sunk ship
 // could own. Otherwise, while a ship of size 2 is afloat, it keeps to the colour of the checkerboard that has fewer
 // cells which that ship could cover.
+//
+// It takes a sink without a name for the longest ship that fits the hits. In a volley it shoots the heavier cells around
+// hits, and spreads the rest as if each had missed.
 func Density(rules Rules) Shooter {
 	s := &densityShooter{rules: rules}
 	for index := range rules.Cells() {
 		s.board.add(rules.CellAt(index))
 	}
 	s.densityMap.prepare(&rules)
+	if rules.Announce != "" || rules.NameHits || rules.Salvo {
+		return &houseDensity{densityShooter: s, named: make([][]Cell, len(rules.Fleet))}
+	}
 	return s
 }
 
@@ -95,14 +101,19 @@ func (s *densityShooter) Learn(shot Shot) {
 		s.blockNeighbours(shot.Cell, -rowStep-1, -rowStep+1, rowStep-1, rowStep+1)
 	}
 	if shot.Result == Sunk {
-		size := s.rules.Fleet[shot.Ship].Size
-		at := slices.Index(s.afloat, size)
-		s.afloat = slices.Delete(s.afloat, at, at+1)
-		s.open -= size
-		s.sunk |= 1 << shot.Ship
-		s.densityMap.drop(size)
-		s.addSunk(shot.Cell, size)
+		s.addSunk(shot.Cell, s.drop(shot.Ship))
 	}
+}
+
+// drop takes a ship that has sunk out of the counts.
+func (s *densityShooter) drop(ship uint8) (size int) {
+	size = s.rules.Fleet[ship].Size
+	at := slices.Index(s.afloat, size)
+	s.afloat = slices.Delete(s.afloat, at, at+1)
+	s.open -= size
+	s.sunk |= 1 << ship
+	s.densityMap.drop(size)
+	return size
 }
 
 // cellOf returns the cell at an offset in a row (direction 0) or a column (direction 1).
@@ -172,14 +183,20 @@ func (s *densityShooter) Aim() Cell {
 			return cell
 		}
 	}
+	cell, _ := s.search()
+	return cell
+}
+
+// search returns the densest cell, and whether any placement covers it.
+func (s *densityShooter) search() (Cell, bool) {
 	s.densityMap.refresh(&s.free, &s.hits)
 	if slices.Contains(s.afloat, 2) {
 		if cell, count := s.densityMap.densest(s.scarcerColour()); count > 0 {
-			return cell
+			return cell, true
 		}
 	}
-	cell, _ := s.densityMap.densest(bothColours)
-	return cell
+	cell, count := s.densityMap.densest(bothColours)
+	return cell, count > 0
 }
 
 // scarcerColour returns the colour that has fewer cells which a ship of size 2 could cover.

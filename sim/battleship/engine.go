@@ -18,7 +18,7 @@ type side struct {
 	bonus   int // shots to add to the next turn
 }
 
-// An Engine is one game in progress. One seat acts at a time, and each shot is answered before the next is chosen.
+// An Engine is one game in progress. One seat acts at a time, and chooses one shot.
 type Engine struct {
 	settings *Settings
 	deal     Placer
@@ -26,10 +26,11 @@ type Engine struct {
 
 	sides     [2]side
 	chance    rng.Stream
-	mover     int // nobody once the game is over
-	unplaced  int // fleets still to be placed
-	shotsLeft int // in this turn; a solo game is one long turn
-	turns     int // begun so far, by both seats
+	mover     int    // nobody once the game is over
+	unplaced  int    // fleets still to be placed
+	shotsLeft int    // in this turn or volley; a solo game without volleys is one long turn
+	pending   []Cell // the volley so far
+	turns     int    // begun so far, by both seats
 	ending    int
 	winner    int
 	scratch   [MaxShips]Placement
@@ -41,6 +42,7 @@ func (e *Engine) Reset(seed, game uint64) {
 	key, rules := rng.KeyOf(seed, game), &e.settings.Rules
 	e.dealing, e.chance = key.Deal(), key.Chance()
 	e.mover, e.unplaced, e.shotsLeft, e.turns, e.winner = 0, 0, rules.Cells(), 0, nobody
+	e.pending = e.pending[:0]
 	if e.settings.Duel {
 		e.mover, e.unplaced, e.shotsLeft = int(game%2), 2, 0
 	}
@@ -52,6 +54,9 @@ func (e *Engine) Reset(seed, game uint64) {
 			e.deal(&e.dealing, fleet)
 			s.waters.Place(rules, fleet)
 		}
+	}
+	if rules.Salvo && !e.settings.Duel {
+		e.startVolley(e.settings.ShotsPerTurn)
 	}
 	if e.tell != nil && !e.settings.Duel {
 		e.say("deal", sim.NoSeat, "The hidden fleet: %s.", e.describeFleet(1))
@@ -70,12 +75,15 @@ func (e *Engine) Acting() sim.Seats {
 func (e *Engine) Observe(seat int, obs *Observation) {
 	obs.Settings, obs.Placing, obs.ShotsLeft = e.settings, e.unplaced > 0, e.shotsLeft
 	obs.Shots, obs.Incoming, obs.OwnFleet = e.sides[seat].fired, e.sides[1-seat].fired, nil
+	if obs.Pending = nil; len(e.pending) > 0 && seat == e.mover {
+		obs.Pending = e.pending
+	}
 	if e.settings.Duel && !obs.Placing {
 		obs.OwnFleet = e.sides[seat].waters.Fleet()
 	}
 }
 
-// Apply places a fleet or fires one shot.
+// Apply places a fleet, or fires one shot or adds it to the volley.
 func (e *Engine) Apply(actions []Action) {
 	action := &actions[e.mover]
 	for i, guess := range action.Guesses {
@@ -83,10 +91,13 @@ func (e *Engine) Apply(actions []Action) {
 			e.sides[e.mover].guesses[i] = guess
 		}
 	}
-	if e.unplaced > 0 {
+	switch {
+	case e.unplaced > 0:
 		e.place(action.Fleet)
-	} else {
-		e.fire(action.Shot)
+	case e.settings.Salvo:
+		e.aim(action.Shot)
+	default:
+		e.shoot(action.Shot)
 	}
 }
 
@@ -109,20 +120,61 @@ func (e *Engine) place(fleet []Placement) {
 	}
 }
 
-func (e *Engine) fire(cell Cell) {
+func (e *Engine) shoot(cell Cell) {
+	if shot := e.fire(cell); !e.settings.Again || !e.settings.Duel || !shot.Struck() {
+		e.shotsLeft--
+	}
+	if e.sides[1-e.mover].waters.afloat == 0 {
+		e.end(EndSunk, e.mover)
+	} else if e.shotsLeft == 0 {
+		e.passTurn()
+	}
+}
+
+// aim adds a shot to the volley, and fires all of it once it is whole.
+func (e *Engine) aim(cell Cell) {
+	e.pending = append(e.pending, cell)
+	if e.shotsLeft--; e.shotsLeft > 0 {
+		if e.tell != nil {
+			e.say("aim", e.mover, "Aims at %v.", cell)
+		}
+		return
+	}
+	hits := 0
+	for _, cell := range e.pending {
+		hits += bit(e.fire(cell).Struck())
+	}
+	switch e.pending = e.pending[:0]; {
+	case e.sides[1-e.mover].waters.afloat == 0:
+		e.end(EndSunk, e.mover)
+	case !e.settings.Duel && len(e.sides[0].fired) == e.settings.Cells():
+		e.end(EndLimit, nobody)
+	case e.settings.Again && hits > 0:
+		e.startVolley(hits)
+	case e.settings.Duel:
+		e.passTurn()
+	default:
+		e.startVolley(e.settings.ShotsPerTurn)
+	}
+}
+
+// startVolley never asks for more shots than there are cells to shoot, or than a solo game has left.
+func (e *Engine) startVolley(shots int) {
+	if e.shotsLeft = min(shots, e.sides[1-e.mover].waters.unshotCells()); !e.settings.Duel {
+		e.shotsLeft = min(shots, e.settings.Cells()-len(e.sides[0].fired))
+	}
+}
+
+// fire answers one shot, and draws the spysub codes for a ship that it sinks.
+func (e *Engine) fire(cell Cell) Shot {
 	attacker, defender := &e.sides[e.mover], &e.sides[1-e.mover]
 	afloat := defender.waters.afloat
 	shot := defender.waters.Fire(cell)
 	attacker.fired = append(attacker.fired, shot)
-	e.shotsLeft--
 	if e.tell != nil {
 		e.say(shot.Result.String(), e.mover, "%s.", e.settings.Describe(shot))
 	}
-	if defender.waters.afloat == 0 {
-		e.end(EndSunk, e.mover)
-		return
-	}
-	if defender.waters.afloat < afloat && e.settings.Duel && !e.settings.NoSpysubs {
+	if defender.waters.afloat < afloat && afloat > 1 && e.settings.Duel && !e.settings.NoSpysubs {
 		codes, bonus := DrawSpysubs(&e.chance, defender.guesses)
 		defender.bonus += bonus
 		if e.tell != nil {
@@ -130,9 +182,7 @@ func (e *Engine) fire(cell Cell) {
 				codes[0], codes[1], defender.guesses[0], defender.guesses[1], bonus)
 		}
 	}
-	if e.shotsLeft == 0 {
-		e.passTurn()
-	}
+	return shot
 }
 
 // passTurn starts the other seat's turn. Each seat has as many turns as the board has cells.
@@ -143,8 +193,11 @@ func (e *Engine) passTurn() {
 	}
 	e.mover = 1 - e.mover
 	next := &e.sides[e.mover]
-	e.shotsLeft, next.bonus = e.settings.ShotsPerTurn+next.bonus, 0
-	e.turns++
+	bonus := next.bonus
+	e.shotsLeft, next.bonus = e.settings.ShotsPerTurn+bonus, 0
+	if e.turns++; e.settings.Salvo {
+		e.startVolley(next.waters.afloat + bonus)
+	}
 }
 
 func (e *Engine) end(ending, winner int) { e.mover, e.ending, e.winner = nobody, ending, winner }
@@ -174,7 +227,7 @@ func (e *Engine) Outcome(out *sim.Outcome) {
 // Clone returns an independent copy.
 func (e *Engine) Clone() sim.Engine[Observation, Action] {
 	clone := *e
-	clone.tell = nil
+	clone.tell, clone.pending = nil, slices.Clone(e.pending)
 	for seat := range clone.sides {
 		clone.sides[seat].fired = slices.Clone(e.sides[seat].fired)
 	}

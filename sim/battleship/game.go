@@ -17,7 +17,7 @@ const RulesVersion = 1
 type Settings struct {
 	Rules
 	Duel         bool `json:"duel,omitempty"`
-	ShotsPerTurn int  `json:"shots_per_turn,omitempty"` // in a duel; 0 means 1
+	ShotsPerTurn int  `json:"shots_per_turn,omitempty"` // in a duel, where 0 means 1; or in a solo volley, where 0 means one for each ship
 	NoSpysubs    bool `json:"no_spysubs,omitempty"`
 }
 
@@ -41,8 +41,12 @@ func New(settings Settings) (*sim.Game[Observation, Action], error) {
 		return nil, err
 	case settings.ShotsPerTurn < 0 || settings.ShotsPerTurn > settings.Cells():
 		return nil, fmt.Errorf("a turn cannot have %d shots: choose from 1 to %d", settings.ShotsPerTurn, settings.Cells())
-	case settings.ShotsPerTurn > 1 && !settings.Duel:
-		return nil, errors.New("a solo game has no turns: several shots a turn need a duel")
+	case settings.ShotsPerTurn > 1 && !settings.Duel && !settings.Salvo:
+		return nil, errors.New("a solo game has no turns: several shots a turn need a duel or salvos")
+	case settings.ShotsPerTurn > 1 && settings.Duel && settings.Salvo:
+		return nil, errors.New("in a duel a salvo has one shot for each ship afloat: leave out the shots per turn")
+	case settings.ShotsPerTurn == 0 && !settings.Duel && settings.Salvo:
+		settings.ShotsPerTurn = len(settings.Fleet)
 	}
 	settings.ShotsPerTurn = max(settings.ShotsPerTurn, 1)
 	game := &sim.Game[Observation, Action]{
@@ -51,7 +55,7 @@ func New(settings Settings) (*sim.Game[Observation, Action], error) {
 		ParseAction: ParseAction,
 		View:        settings.view,
 	}
-	if !settings.Duel {
+	if !settings.Duel && !settings.Salvo {
 		game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut {
 			return soloShortcut(&settings.Rules, deal, bots[0])
 		}
@@ -90,6 +94,11 @@ func (s Settings) String() string {
 	add(!slices.Equal(s.Fleet, usual.Fleet), "fleet "+strings.Join(sizes, "-"))
 	add(s.NoTouch, "no touching")
 	add(s.Silent, "silent sinks")
+	add(s.Announce == AnnounceSize, "sinks tell the size")
+	add(s.Announce == AnnounceSunk, "nameless sinks")
+	add(s.NameHits, "named hits")
+	add(s.Again, "again after a hit")
+	add(s.Salvo, "salvo")
 	add(s.ShotsPerTurn > 1, fmt.Sprintf("%d shots a turn", s.ShotsPerTurn))
 	add(s.Duel && s.NoSpysubs, "no spysubs")
 	return strings.Join(words, ", ")

@@ -10,15 +10,16 @@ import (
 // An Observation is what a seat knows when it must act. A bot must not change anything that it points to.
 //
 // Its JSON has the keys mode ("solo" or "duel"), phase ("place" or "shoot"), width, height, fleet, touching, announce
-// ("name" or "none"), shots and shots_left; and in a duel also spysubs, own_fleet and incoming. A shot is written
-// {"cell":"f7","result":"sunk:patrolboat"}.
+// ("name", "size", "sunk" or "none"), shots and shots_left; in a duel also spysubs, own_fleet and incoming; name_hits,
+// again and salvo where they are true; and with salvo, pending. A shot is written {"cell":"f7","result":"sunk:patrolboat"}.
 type Observation struct {
 	Settings  *Settings
 	Placing   bool        // the seat must place its fleet, not shoot
 	Shots     []Shot      // the seat's own shots, in order
-	ShotsLeft int         // in this turn of a duel, or in the whole of a solo game, this one included
+	ShotsLeft int         // in this volley or turn, or else in the whole of a solo game, this one included
 	OwnFleet  []Placement // in a duel, once placed
 	Incoming  []Shot      // the other seat's shots, with the answers that it was given
+	Pending   []Cell      // the seat's shots of this volley so far, which have no answer yet
 }
 
 // AppendJSON appends the observation's JSON.
@@ -34,7 +35,16 @@ func (o *Observation) AppendJSON(text []byte) []byte {
 		text = append(strconv.AppendInt(append(text, `","size":`...), int64(ship.Size), 10), '}')
 	}
 	text = strconv.AppendBool(append(text, `],"touching":`...), !s.NoTouch)
-	text = append(text, either(s.Silent, `,"announce":"none"`, `,"announce":"name"`)...)
+	text = append(append(append(text, `,"announce":"`...), s.Announces()...), '"')
+	text = append(text, either(s.NameHits, `,"name_hits":true`, "")...)
+	text = append(text, either(s.Again, `,"again":true`, "")...)
+	if s.Salvo {
+		text = append(text, `,"salvo":true,"pending":[`...)
+		for i, cell := range o.Pending {
+			text = append(cell.appendName(append(text, either(i > 0, `,"`, `"`)...)), '"')
+		}
+		text = append(text, ']')
+	}
 	text = s.appendShots(append(text, `,"shots":`...), o.Shots)
 	text = strconv.AppendInt(append(text, `,"shots_left":`...), int64(o.ShotsLeft), 10)
 	if s.Duel {
@@ -71,8 +81,8 @@ func (r *Rules) appendShots(text []byte, shots []Shot) []byte {
 	for i, shot := range shots {
 		text = shot.Cell.appendName(append(text, either(i > 0, `,{"cell":"`, `{"cell":"`)...))
 		text = append(append(text, `","result":"`...), shot.Result.String()...)
-		if shot.Result == Sunk {
-			text = appendName(append(text, ':'), r.Fleet[shot.Ship].Name)
+		if ship := r.told(shot); ship != "" {
+			text = appendName(append(text, ':'), ship)
 		}
 		text = append(text, `"}`...)
 	}
@@ -85,6 +95,9 @@ func (o Observation) MarshalJSON() ([]byte, error) { return o.AppendJSON(nil), n
 func (o Observation) String() string {
 	if o.Placing {
 		return "a fleet to place"
+	}
+	if len(o.Pending) > 0 {
+		return "aimed at " + o.Pending[len(o.Pending)-1].String() + ", with no answer yet"
 	}
 	if len(o.Shots) == 0 {
 		return "no shots yet"

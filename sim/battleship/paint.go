@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Paint draws the waters that each seat shoots at, with the ships, the shots, and a ring round the latest.
+// Paint draws the waters that each seat shoots at, with the ships, the shots, a ring round the latest, and a dashed one
+// round each shot of a volley that is still being aimed.
 func (e *Engine) Paint() string {
 	const cell, left, top = 24, 28, 44
 	seats := 1
@@ -47,6 +48,12 @@ func (e *Engine) Paint() string {
 			}
 			if i == len(fired)-1 && e.settings.Contains(shot.Cell) {
 				draw(`<circle cx="%d" cy="%d" r="10" fill="none" stroke="#f0a500" stroke-width="2"/>`, x, y)
+			}
+		}
+		for _, aimed := range e.pending {
+			if seat == e.mover && e.settings.Contains(aimed) {
+				draw(`<circle cx="%d" cy="%d" r="7" fill="none" stroke="#222" stroke-dasharray="3 2"/>`,
+					aimed.Col()*cell+cell/2, aimed.Row()*cell+cell/2)
 			}
 		}
 		draw(`</g>`)

@@ -1,7 +1,7 @@
 // Package battleship is the game of Battleships: its rules, an engine on bit boards, and simple bots.
 //
 // Ships are straight and do not overlap. A shot is answered with miss, hit, or, when it hits a ship's last whole cell,
-// the name of the ship sunk. A shot that is repeated or off the board is wasted.
+// the name of the ship sunk. A shot that is repeated or off the board is wasted. [Rules] has the house rules.
 //
 // In a solo game one seat sinks a uniformly random fleet, in at most as many shots as the board has cells. In a duel
 // two seats place their fleets and then take turns; seat 0 starts the games with even numbers. When a ship sinks in a
@@ -33,13 +33,21 @@ type Ship struct {
 	Size int    `json:"size"`
 }
 
-// Rules are what both sides know about the hidden fleet.
+// Rules are what both sides know about the hidden fleet, and about how shots at it are answered.
 type Rules struct {
 	Width   int    `json:"width"`
 	Height  int    `json:"height"`
 	Fleet   []Ship `json:"fleet"`
 	NoTouch bool   `json:"no_touch,omitempty"` // ships may not touch, even at a corner
 	Silent  bool   `json:"silent,omitempty"`   // a sink is answered as a plain hit
+
+	Announce Announcement `json:"announce,omitempty"`
+	NameHits bool         `json:"name_hits,omitempty"` // a hit names its ship
+	Again    bool         `json:"again,omitempty"`     // a hit earns another shot in the same turn
+	// Salvo makes each turn a volley, which is answered only when it is whole, shot by shot in the order of aiming. So a
+	// Shooter is asked to Aim for each of its shots before it can Learn of any. In a duel a volley has one shot for each
+	// of the shooter's ships afloat.
+	Salvo bool `json:"salvo,omitempty"`
 }
 
 // Standard returns the usual rules: five ships on a board of 10 by 10.
@@ -83,7 +91,7 @@ func (r *Rules) Validate() error {
 		}
 		return &ShipError{Ship: i, Name: ship.Name, Err: err}
 	}
-	return nil
+	return r.checkAnnounce()
 }
 
 // A ShipError says what is wrong with one ship of a fleet.

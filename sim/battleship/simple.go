@@ -37,11 +37,14 @@ func (d *cellPool) draw(random *rng.Stream) Cell {
 }
 
 // Random returns a shooter that fires at the cells in uniformly random order.
-func Random(rules Rules) Shooter { return &randomShooter{order: newCellPool(&rules, anyCell)} }
+func Random(rules Rules) Shooter {
+	return &randomShooter{order: newCellPool(&rules, anyCell), salvo: rules.Salvo}
+}
 
 type randomShooter struct {
 	order cellPool
 	fired int
+	salvo bool
 }
 
 func (s *randomShooter) Reset(random *rng.Stream) {
@@ -51,8 +54,19 @@ func (s *randomShooter) Reset(random *rng.Stream) {
 	}
 }
 
-func (s *randomShooter) Aim() Cell  { return s.order.cells[s.fired] }
-func (s *randomShooter) Learn(Shot) { s.fired++ }
+func (s *randomShooter) Aim() Cell {
+	if s.salvo {
+		s.fired++
+		return s.order.cells[s.fired-1]
+	}
+	return s.order.cells[s.fired]
+}
+
+func (s *randomShooter) Learn(Shot) {
+	if !s.salvo {
+		s.fired++
+	}
+}
 
 // sink counts the shots of a whole game without playing it.
 //

@@ -16,18 +16,24 @@ type flatView struct {
 	shotsLeft, phase, board int
 	ownCount, ownFleet      int
 	shots, incoming         shotList
+	pendingCount, pending   int
 }
 
 // A shotList holds the offsets of a list of shots.
 type shotList struct{ count, x, y, result, ship int }
+
+const maxBonus = 3 // shots for one lost ship
 
 // maxShots is the most shots that a seat can fire, wasted ones included.
 func (s *Settings) maxShots() int {
 	if !s.Duel {
 		return s.Cells()
 	}
-	const maxBonus = 3 // for one lost ship
-	return s.Cells()*s.ShotsPerTurn + maxBonus*len(s.Fleet)
+	shots := s.Cells() * max(s.ShotsPerTurn, bit(s.Salvo)*len(s.Fleet))
+	for _, ship := range s.Fleet {
+		shots += maxBonus + bit(s.Again)*ship.Size
+	}
+	return shots
 }
 
 func (s *Settings) view(bool) *sim.View[Observation, Action] {
@@ -53,7 +59,7 @@ func (v *flatView) declare(l *sim.Layout) {
 	}
 	v.shotsLeft = l.Add(sim.Field{
 		Name: "shots_left", Type: sim.Int32, Max: float64(s.maxShots()),
-		Doc: "in this turn of a duel, or in the whole of a solo game, this one included",
+		Doc: "in this volley or turn, or else in the whole of a solo game, this one included",
 	}).Offset
 	v.phase = l.Add(sim.Field{
 		Name: "phase", Type: sim.Uint8, Values: []string{"shoot", "place"}, Doc: "a duel starts with placing a fleet",
@@ -63,14 +69,17 @@ func (v *flatView) declare(l *sim.Layout) {
 	setting(sim.Field{Name: "height", Type: sim.Uint8, Max: MaxSide, Doc: "its rows"}, s.Height)
 	setting(sim.Field{Name: "touching", Type: sim.Bool, Doc: "ships may touch"}, bit(!s.NoTouch))
 	setting(sim.Field{
-		Name: "announce", Type: sim.Uint8, Values: []string{"name", "none"}, Doc: "what is told of a ship that sinks",
-	}, bit(s.Silent))
+		Name: "announce", Type: sim.Uint8, Values: slices.Clone(announceWords), Doc: "what is told of a ship that sinks",
+	}, slices.Index(announceWords, s.Announces()))
+	setting(sim.Field{Name: "name_hits", Type: sim.Bool, Doc: "a hit names its ship"}, bit(s.NameHits))
+	setting(sim.Field{Name: "again", Type: sim.Bool, Doc: "a hit earns another shot"}, bit(s.Again))
+	setting(sim.Field{Name: "salvo", Type: sim.Bool, Doc: "shots are answered when their volley is whole"}, bit(s.Salvo))
 	setting(sim.Field{Name: "spysubs", Type: sim.Bool, Doc: "a lost ship may earn bonus shots"}, bit(s.Duel && !s.NoSpysubs))
 	setting(sim.Field{
 		Name: "fleet", Type: sim.Uint8, Shape: []int{ships}, Rows: names, Max: MaxSide, Doc: "the size of each ship",
 	}, sizes...)
 	v.board = l.Add(sim.Field{
-		Name: "board", Type: sim.Uint8, Shape: []int{s.Height, s.Width}, Values: []string{"unknown", "miss", "hit", "sunk"},
+		Name: "board", Type: sim.Uint8, Shape: []int{s.Height, s.Width}, Values: []string{"unknown", "miss", "hit", "sunk", "pending"},
 		Doc: "the answer to your shot at each cell, as board[y][x]; sunk marks only the shot that sank a ship",
 	}).Offset
 
@@ -84,6 +93,17 @@ func (v *flatView) declare(l *sim.Layout) {
 	v.ownFleet = l.Add(sim.Field{
 		Name: "own_fleet", Type: sim.Uint8, Shape: []int{ownShips, 4}, Count: "own_count", Max: MaxSide - 1,
 		Doc: "the ends of your ships in a duel, as x1, y1, x2, y2",
+	}).Offset
+	maxPending := 1
+	if s.Salvo {
+		maxPending = max(s.ShotsPerTurn, (1+maxBonus)*ships)
+	}
+	v.pendingCount = l.Add(sim.Field{
+		Name: "pending_count", Type: sim.Int16, Max: float64(maxPending), Doc: "how many shots of this volley you have aimed",
+	}).Offset
+	v.pending = l.Add(sim.Field{
+		Name: "pending", Type: sim.Int16, Shape: []int{maxPending, 2}, Count: "pending_count", Min: -1, Max: lastRowRef - 1,
+		Doc: "those shots, as x, y; -1 for no cell",
 	}).Offset
 	v.shots = declareShots(l, "shot", "your shots", s.maxShots(), names)
 	v.incoming = declareShots(l, "incoming", "the other seat's shots", maxIncoming, names)
@@ -101,7 +121,9 @@ func declareShots(l *sim.Layout, prefix, whose string, most int, ships []string)
 	list.x = add(sim.Field{Name: "_x", Type: sim.Int16, Min: -1, Max: MaxSide - 1, Doc: "its column, or -1 for no cell"})
 	list.y = add(sim.Field{Name: "_y", Type: sim.Int16, Min: -1, Max: lastRowRef - 1, Doc: "its row, or -1 for no cell"})
 	list.result = add(sim.Field{Name: "_result", Type: sim.Uint8, Values: slices.Clone(resultNames[:]), Doc: "its answer"})
-	list.ship = add(sim.Field{Name: "_ship", Type: sim.Uint8, Values: ships, Doc: "the ship that it sank, if it sank one"})
+	list.ship = add(sim.Field{
+		Name: "_ship", Type: sim.Uint8, Values: ships, Doc: "the ship that its answer names, or the first of the size that it tells, or 0",
+	})
 	return list
 }
 
@@ -120,8 +142,26 @@ func (v *flatView) encode(obs *Observation, record []byte) {
 			board[shot.Cell.Row()*width+shot.Cell.Col()] = 1 + uint8(shot.Result)
 		}
 	}
+	if len(obs.Pending) > 0 {
+		v.encodePending(obs.Pending, record)
+	}
 	v.shots.encode(obs.Shots, record)
 	v.incoming.encode(obs.Incoming, record)
+}
+
+func (v *flatView) encodePending(pending []Cell, record []byte) {
+	const pendingMark = 4 // among the values of board
+	binary.LittleEndian.PutUint16(record[v.pendingCount:], uint16(len(pending)))
+	for i, cell := range pending {
+		x, y := cell.Col(), cell.Row()
+		if !cell.named() {
+			x, y = -1, -1
+		} else if at := v.board + v.settings.Index(cell); v.settings.Contains(cell) && record[at] == 0 {
+			record[at] = pendingMark
+		}
+		binary.LittleEndian.PutUint16(record[v.pending+4*i:], uint16(x))
+		binary.LittleEndian.PutUint16(record[v.pending+4*i+2:], uint16(y))
+	}
 }
 
 func (l *shotList) encode(shots []Shot, record []byte) {
@@ -191,11 +231,16 @@ func (s *Settings) discrete() *sim.Discrete[Observation, Action] {
 				mask[0] = 1
 				return
 			}
-			// The game ends before the last cell is shot, so one is always left.
+			// The game or the volley ends before the last cell is shot, so one is always left.
 			copy(mask, everyCell)
 			for _, shot := range obs.Shots {
 				if shot.Result != Wasted {
 					mask[s.Index(shot.Cell)] = 0
+				}
+			}
+			for _, cell := range obs.Pending {
+				if s.Contains(cell) {
+					mask[s.Index(cell)] = 0
 				}
 			}
 		},

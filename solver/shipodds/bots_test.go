@@ -12,18 +12,26 @@ import (
 
 func TestChoicesDoNotDependOnTheTreeOrTheWorkers(t *testing.T) {
 	rules := rulesOf(7, 6, "4,3,3,2")
+	nameless, named := rules, rules
+	nameless.Announce, named.NameHits = battleship.AnnounceSunk, true
+	for _, rules := range []battleship.Rules{rules, nameless, named} {
+		checkTrees(t, rules)
+	}
+}
+
+func checkTrees(t *testing.T, rules battleship.Rules) {
 	game := must(battleship.New(battleship.Settings{Rules: rules}))
-	for name, chooser := range map[string]func(*evidence) func() battleship.Cell{
-		"exact":  func(c *evidence) func() battleship.Cell { return newGreedy(c).choose },
-		"master": func(c *evidence) func() battleship.Cell { return newMaster(c, learned()).choose },
+	for name, chooser := range map[string]func(*evidence) chooser{
+		"exact":  func(c *evidence) chooser { return newGreedy(c).choose },
+		"master": func(c *evidence) chooser { return newMaster(c, learned()).choose },
 	} {
 		digests := map[sim.Digest]bool{}
 		for workers, nodes := range map[int]int{1: treeRoot + 1, 2: 100, 7: 1 << 16} {
 			arena := must(sim.NewArena(game, battleship.NewEntrant(name, sharingTree(rules, nodes, chooser), nil)))
-			digests[must(sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 300}, workers)).Digest] = true
+			digests[must(sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 200}, workers)).Digest] = true
 		}
 		if len(digests) != 1 {
-			t.Errorf("%s gave the digests %v", name, digests)
+			t.Errorf("%s in %s gave the digests %v", name, game.Variant, digests)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // A counter counts the fleets that agree with the evidence.
 //
-//  1. It tries each placement of each sunk ship.
+//  1. It tries each placement of each sunk ship, and of each ship that a house rule has told of (see claim).
 //  2. It tries each way for a ship afloat to cover the lowest open hit, until no hit is open. One ship covers that hit
 //     in any fleet, so no fleet is met twice. Ships of one size are tried once, and multiplied.
 //  3. The ships left need only avoid each other, and countDisjoint has closed forms for up to five of them.
@@ -25,10 +25,17 @@ type counter struct {
 	magnitude float64 // a bound on every sum, which shows overflow
 	anyFleet  bool    // stop at the first fleet found
 
-	frames []frame
-	pair   [2]lines
-	three  threeShipCounter
-	split  splitCounter
+	// thorough allows the profileCounter, and giving up early on a search that is hopeless. Both change which positions
+	// are sampled, so bots do without them under the rules whose play is fixed.
+	thorough  bool
+	byProfile bool
+	pace      pace
+	profile   profileCounter
+
+	frames, claimFrames []frame
+	pair                [2]lines
+	three               threeShipCounter
+	split               splitCounter
 }
 
 // A frame is the scratch space of one level of the search.
@@ -45,13 +52,19 @@ const (
 )
 
 func newCounter(c *evidence) *counter {
-	return &counter{evidence: c, frames: make([]frame, len(c.fleet)+1)}
+	return &counter{evidence: c, frames: make([]frame, len(c.fleet)+1), thorough: c.rules.Announce != "" || c.rules.NameHits || c.rules.Again || c.rules.Salvo}
 }
 
 // count fills cells, in reading order. It is not ok if the budget ran out or a count would overflow.
 func (c *counter) count(cells []uint64, budget int64) (total uint64, ok bool) {
 	c.anyFleet = false
 	n := c.search(1, budget)
+	c.fill(cells)
+	return uint64(n), !c.stopped()
+}
+
+// fill turns the credit into cell counts.
+func (c *counter) fill(cells []uint64) {
 	width := c.rules.Width
 	for y := range c.rules.Height {
 		var running int64
@@ -67,7 +80,6 @@ func (c *counter) count(cells []uint64, budget int64) (total uint64, ok bool) {
 			cells[y*width+x] += uint64(running)
 		}
 	}
-	return uint64(n), !c.stopped()
 }
 
 // impossible reports whether it can be proved, within the budget, that no fleet agrees with the evidence.
@@ -86,6 +98,14 @@ func (c *counter) hasUncoverableHit() bool {
 		}
 		for _, b := range placements {
 			unexplained.take(b, 0)
+		}
+	}
+	for _, k := range c.claims {
+		if len(k.options) == 0 && (k.shot.Result == battleship.Sunk || len(c.unnamedSinks) == 0) {
+			return true
+		}
+		for _, o := range k.options {
+			unexplained.take(o.placement, 0)
 		}
 	}
 	distant, shipsLeft := unexplained, len(c.afloat)
@@ -110,8 +130,29 @@ func (c *counter) hasUncoverableHit() bool {
 	return false
 }
 
+// search tries both ways to count where there are two, the likelier one first.
 func (c *counter) search(weight, budget int64) int64 {
-	c.budget, c.magnitude = budget, 0
+	if c.byProfile = false; c.thorough && !c.contradictory && c.suitsProfile() {
+		first := budget / 2
+		if c.byProfile = !c.anyFleet; c.anyFleet {
+			first = budget / 32
+		}
+		if n := c.searchWithin(weight, first); !c.stopped() {
+			return n
+		}
+		c.byProfile = !c.byProfile
+	}
+	return c.searchWithin(weight, budget)
+}
+
+func (c *counter) searchWithin(weight, budget int64) int64 {
+	c.budget, c.magnitude, c.pace = budget, 0, pace{budget: budget, share: 1}
+	for len(c.claimFrames) < len(c.claims) {
+		c.claimFrames = append(c.claimFrames, frame{})
+	}
+	for i := range c.claims {
+		c.claims[i].sizes = 0
+	}
 	for direction, n := range c.lineCount {
 		clear(c.credit[direction][:n])
 	}
@@ -133,15 +174,18 @@ func (c *counter) creditShip(b placement, amount int64) {
 
 func (c *counter) placeSunk(free *lines, sunkShips []sunkShip, open int, weight int64) (total int64) {
 	if len(sunkShips) == 0 {
-		return c.coverHits(free, c.afloat, open, weight)
+		return c.placeClaims(free, c.claims, c.unclaimed(), open, weight)
 	}
 	f := &c.frames[len(sunkShips)+len(c.afloat)]
 	f.placements = c.sunkPlacements(f.placements[:0], free, &sunkShips[0])
+	share := c.pace.share / float64(len(f.placements))
 	for _, b := range f.placements {
 		c.budget -= branchCost
 		f.free = *free
 		f.free.take(b, c.margin)
+		after := c.pace.enter(share)
 		n := c.placeSunk(&f.free, sunkShips[1:], open-b.size, weight)
+		c.leave(after)
 		c.creditShip(b, weight*n)
 		if total += n; c.done(total) {
 			break
@@ -160,7 +204,7 @@ func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (t
 	case open == 1 && len(sizes) >= 2 && c.plain(sizes), open == 2 && len(sizes) == 5 && c.plain(sizes):
 		return c.coverBySubtraction(free, sizes, open, weight)
 	}
-	f, hit := &c.frames[len(sizes)], c.firstOpen(free)
+	f, hit, whole := &c.frames[len(sizes)], c.firstOpen(free), c.pace.share
 	for ship, same := 0, 0; ship < len(sizes); ship += same {
 		same = alike(sizes, ship)
 		rest, each := without(f.sizes[:], sizes, ship), weight*int64(same)
@@ -168,13 +212,16 @@ func (c *counter) coverHits(free *lines, sizes []int, open int, weight int64) (t
 			c.budget = -1
 		}
 		f.placements = c.through(f.placements[:0], free, hit, sizes[ship])
+		share := whole * float64(same) / float64(len(sizes)*len(f.placements))
 		for _, b := range f.placements {
 			if c.budget -= branchCost; c.done(total) {
 				return total
 			}
 			f.free = *free
 			f.free.take(b, c.margin)
-			n := c.coverHits(&f.free, rest, open-bits.OnesCount32(b.cells()&c.hits[b.direction][b.line]), each)
+			after := c.pace.enter(share)
+			n := c.coverHits(&f.free, rest, open-c.hitsUnder(b), each)
+			c.leave(after)
 			c.creditShip(b, each*n)
 			total += n * int64(same)
 		}
@@ -254,14 +301,16 @@ func (c *counter) countOneByOne(free *lines, sizes []int, weight int64) (total i
 	if area < sum(sizes) {
 		return 0
 	}
-	before, tried := c.budget, int64(0)
+	before, tried, share := c.budget, int64(0), c.pace.share/float64(left)
 	for direction, n := range c.lineCount {
 		for line, starts := range f.starts[direction][:n] {
 			for ; starts != 0; starts &= starts - 1 {
 				b := placement{direction, line, lowest(starts), size}
 				f.free = *free
 				f.free.take(b, c.margin)
+				after := c.pace.enter(share)
 				n := c.countDisjoint(&f.free, rest, weight)
+				c.leave(after)
 				c.creditShip(b, weight*n)
 				// Giving up as soon as the pace shows that the budget cannot last leaves the time to the sampler.
 				if tried, left = tried+1, left-1; !c.anyFleet && (before-c.budget)/tried*left/2 > c.budget {

@@ -1,6 +1,7 @@
 package shipodds
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/playout/playout/internal/shipline"
@@ -29,6 +30,14 @@ type evidence struct {
 	sunk          uint64
 	contradictory bool // two answers plainly disagree
 
+	// Under house rules, afloat has every ship that has not sunk by name.
+	namedHits    []battleship.Shot
+	unnamedSinks []unnamedSink
+	claims       []claim // the sinks first
+	unnamed      []int   // while there are claims, the part of afloat that no hit has named
+	aimed        lines   // the shots of a volley that have no answer yet
+	scratch      []placement
+
 	board lines
 	fleet []int
 }
@@ -53,6 +62,19 @@ func newEvidence(rules *battleship.Rules) *evidence {
 func (c *evidence) reset() {
 	c.notMissed, c.hits, c.hitCount, c.sunk, c.contradictory = c.board, lines{}, 0, 0, false
 	c.sunkShips, c.afloat = c.sunkShips[:0], append(c.afloat[:0], c.fleet...)
+	c.namedHits, c.unnamedSinks, c.claims, c.aimed = c.namedHits[:0], c.unnamedSinks[:0], c.claims[:0], lines{}
+}
+
+// unclaimed returns the sizes of the ships that no answer has named.
+func (c *evidence) unclaimed() []int {
+	if len(c.claims) > 0 {
+		return c.unnamed
+	}
+	return c.afloat
+}
+
+func (c *evidence) hitsUnder(b placement) int {
+	return bits.OnesCount32(b.cells() & c.hits[b.direction][b.line])
 }
 
 func (c *evidence) replay(shots []battleship.Shot) {
@@ -62,8 +84,10 @@ func (c *evidence) replay(shots []battleship.Shot) {
 	}
 }
 
-// unshot returns the cells of a row that have not been shot.
-func (c *evidence) unshot(row int) uint32 { return c.notMissed[inRow][row] &^ c.hits[inRow][row] }
+// unshot returns the cells of a row that have been neither shot nor aimed at.
+func (c *evidence) unshot(row int) uint32 {
+	return c.notMissed[inRow][row] &^ c.hits[inRow][row] &^ c.aimed[inRow][row]
+}
 
 func (c *evidence) learn(shot battleship.Shot) {
 	switch {
@@ -75,14 +99,20 @@ func (c *evidence) learn(shot battleship.Shot) {
 	default:
 		c.hits.add(shot.Cell)
 		c.hitCount++
-		if shot.Result == battleship.Sunk {
+		if shot.Result == battleship.Sunk && shot.Naming == 0 {
 			c.sink(shot)
+		}
+		if shot.Naming != 0 || len(c.namedHits)+len(c.unnamedSinks) > 0 {
+			c.learnNaming(shot)
 		}
 	}
 }
 
 // repeats reports whether a second shot at a cell only says again what the first one said.
 func (c *evidence) repeats(shot battleship.Shot) bool {
+	if shot.Naming != 0 {
+		return slices.Contains(c.namedHits, shot) || slices.ContainsFunc(c.unnamedSinks, func(s unnamedSink) bool { return s.shot == shot })
+	}
 	if shot.Result != battleship.Sunk {
 		return shot.Struck() == c.hits.has(shot.Cell)
 	}

@@ -8,12 +8,13 @@ import (
 
 // Exact returns a maker of shooters that fire at the likeliest cell, with ties to the lowest. While no hit is open and
 // a ship of size 2 is afloat, a cell gains 0.1 for being in some smallest set of shots that is sure to find that ship.
-// Where a count would take more than some 30 ms, they go by samples.
+// Where a count would take more than some 30 ms, they go by samples. In a volley, each shot is the best one if the
+// earlier ones miss, other than those that are likely to hit.
 //
 // The rules must be valid. The shooters share a tree of known positions of at most 96 MiB, and can learn any shot, not
 // only those that they chose.
 func Exact(rules battleship.Rules) func() battleship.Shooter {
-	return sharingTree(rules, treeNodes, func(c *evidence) func() battleship.Cell { return newGreedy(c).choose })
+	return sharingTree(rules, treeNodes, func(c *evidence) chooser { return newGreedy(c).choose })
 }
 
 // What a bot may spend on one shot.
@@ -28,6 +29,11 @@ type greedy struct {
 	sampler sampler
 	cover   cover
 	counts  []uint64
+	actual  struct { // what assumeNames has set aside
+		claims    []claim
+		afloat    []int
+		sunkShips int
+	}
 }
 
 func newGreedy(c *evidence) *greedy {
@@ -54,9 +60,17 @@ func (g *greedy) weigh() (total uint64) {
 	return scale
 }
 
-func (g *greedy) choose() battleship.Cell {
-	bonus := g.weigh() / 10
-	if g.open() == 0 && slices.Contains(g.afloat, 2) {
+func (g *greedy) choose() (battleship.Cell, float64) {
+	if len(g.claims) > 0 && g.assumeNames() {
+		defer g.restore()
+	}
+	return g.likeliest()
+}
+
+func (g *greedy) likeliest() (best battleship.Cell, chance float64) {
+	total := g.weigh()
+	bonus := total / 10
+	if g.open() == 0 && len(g.claims) == 0 && slices.Contains(g.afloat, 2) {
 		g.cover.update(g.evidence)
 	} else {
 		bonus = 0
@@ -70,9 +84,9 @@ func (g *greedy) choose() battleship.Cell {
 				score += bonus
 			}
 			if score > most || best == battleship.NoCell {
-				best, most = battleship.At(x, y), score
+				best, most, chance = battleship.At(x, y), score, float64(g.counts[y*g.rules.Width+x])/float64(max(total, 1))
 			}
 		}
 	}
-	return best
+	return best, chance
 }

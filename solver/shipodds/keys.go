@@ -20,14 +20,14 @@ type keySet struct {
 
 var positionKeys = keySet{
 	what: "a position",
-	read: []string{"shots", "width", "height", "fleet", "touching", "announce", "format"},
+	read: []string{"shots", "width", "height", "fleet", "touching", "announce", "name_hits", "again", "salvo", "shots_per_turn", "rules", "format"},
 	ignored: []string{
-		"mode", "phase", "shots_left", "spysubs", "own_fleet", "incoming", // of an observation
-		"exact", "total", "cells", "best", "contradiction", "total_error", "chance", "chance_error", "samples", "effective_samples",
+		"mode", "phase", "shots_left", "spysubs", "own_fleet", "incoming", "pending", // of an observation
+		"exact", "total", "cells", "best", "volley", "contradiction", "total_error", "chance", "chance_error", "samples", "effective_samples",
 	},
 	lists: map[string]*keySet{
 		"fleet": {what: "a ship", read: []string{"name", "size"}},
-		"shots": {what: "a shot", read: []string{"cell", "result"}, ignored: []string{"new"}},
+		"shots": {what: "a shot", read: []string{"cell", "result", "ship"}, ignored: []string{"new"}},
 	},
 }
 

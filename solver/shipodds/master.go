@@ -10,11 +10,12 @@ import (
 
 // Master returns a maker of the strongest shooters. The likeliest cell is not the best one, because a game lasts until
 // the hardest ship is found. So they score each cell on its odds and on how it serves the hunt for the smallest ships,
-// with weights learned by playing the standard game. Where ships may not touch, or sinks are silent, they play as Exact.
+// with weights learned by playing the standard game. Where ships may not touch, or sinks are silent, they play as Exact,
+// and so they do while a named hit is open or a sunk ship's size is in doubt.
 //
 // What Exact says of rules, the tree and learning holds here too.
 func Master(rules battleship.Rules) func() battleship.Shooter {
-	return sharingTree(rules, treeNodes, func(c *evidence) func() battleship.Cell { return newMaster(c, learned()).choose })
+	return sharingTree(rules, treeNodes, func(c *evidence) chooser { return newMaster(c, learned()).choose })
 }
 
 // The features of a shot.
@@ -81,9 +82,12 @@ func newMaster(c *evidence, p *policy) *master {
 	return m
 }
 
-func (m *master) choose() battleship.Cell {
+func (m *master) choose() (battleship.Cell, float64) {
+	if len(m.claims) > 0 && m.assumeNames() {
+		defer m.restore()
+	}
 	if !m.consider() {
-		return m.greedy.choose()
+		return m.likeliest()
 	}
 	weights := &m.policy[m.situation()]
 	best, most := 0, float32(0)
@@ -92,7 +96,7 @@ func (m *master) choose() battleship.Cell {
 			best, most = i, score
 		}
 	}
-	return m.candidates[best].cell
+	return m.candidates[best].cell, float64(m.candidates[best].chance)
 }
 
 // dot converts each product, which forbids fused multiply-add: every processor must choose the same cell.
@@ -112,12 +116,12 @@ func (m *master) situation() int {
 
 // consider lists the shots worth weighing. It reports false for a position that the policy does not cover.
 func (m *master) consider() bool {
-	if m.rules.Silent || m.rules.NoTouch || m.contradictory || len(m.afloat) == 0 || m.open() < 0 {
+	if m.rules.Silent || m.rules.NoTouch || m.contradictory || len(m.claims) > 0 || len(m.afloat) == 0 || m.open() < 0 {
 		return false
 	}
 	for direction, n := range m.lineCount {
 		for line := range n {
-			m.unshot[direction][line] = m.notMissed[direction][line] &^ m.hits[direction][line]
+			m.unshot[direction][line] = m.notMissed[direction][line] &^ m.hits[direction][line] &^ m.aimed[direction][line]
 		}
 	}
 	m.stats = m.stats[:0]

@@ -16,13 +16,18 @@ import (
 // A Position is a set of rules with a history of shots.
 //
 // Its JSON, format 1, is an object with the keys width, height, fleet (a list of name and size), touching (a boolean),
-// announce ("name" or "none"), shots (a list of cell and result) and id. A result is "miss", "hit", "sunk:NAME" or
-// "wasted". Labels such as note, keys that start with _, and the keys of an observation or of an answer are ignored. Any
+// announce ("name", "size", "sunk" or "none"), name_hits, again and salvo (booleans), shots_per_turn, rules (a preset,
+// which the other keys override), shots (a list of cell, result and perhaps ship) and id. A result is "miss", "hit",
+// "hit:NAME", "sunk", "sunk:NAME", "sunk:SIZE" or "wasted".
+//
+// Labels such as note, keys that start with _, and the keys of an observation or of an answer are ignored. Any
 // other key is an error.
 type Position struct {
 	ID    string
 	Rules battleship.Rules
 	Shots []battleship.Shot
+	// ShotsPerTurn is the size of the next volley under Rules.Salvo, or 0 if the position does not say.
+	ShotsPerTurn int
 }
 
 const (
@@ -37,6 +42,11 @@ type positionJSON struct {
 	Height   *whole          `json:"height"`
 	Touching *bool           `json:"touching"`
 	Announce *string         `json:"announce"`
+	NameHits *bool           `json:"name_hits"`
+	Again    *bool           `json:"again"`
+	Salvo    *bool           `json:"salvo"`
+	PerTurn  *whole          `json:"shots_per_turn"`
+	Preset   *string         `json:"rules"`
 	Fleet    []struct {
 		Name string `json:"name"`
 		Size whole  `json:"size"`
@@ -44,6 +54,7 @@ type positionJSON struct {
 	Shots []struct {
 		Cell   string `json:"cell"`
 		Result string `json:"result"`
+		Ship   string `json:"ship"`
 	} `json:"shots"`
 
 	// The names that the flags and battleship.Rules give these variants. Ignoring them would answer another question.
@@ -107,7 +118,15 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.PerTurn != nil {
+		if p.ShotsPerTurn = int(*in.PerTurn); p.ShotsPerTurn < 1 || p.ShotsPerTurn > p.Rules.Cells() {
+			return nil, fmt.Errorf("shots_per_turn is %d: it must be from 1 to %d", p.ShotsPerTurn, p.Rules.Cells())
+		}
+	}
 	for i, shot := range in.Shots {
+		if shot.Ship != "" && !strings.HasSuffix(shot.Result, shot.Ship) {
+			shot.Result += " " + shot.Ship
+		}
 		if p.Shots[i], err = p.Rules.ParseShot(shot.Cell, shot.Result); err != nil {
 			return nil, fmt.Errorf("shot %d: %w", i+1, err)
 		}
@@ -115,7 +134,17 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 	return p, nil
 }
 
-func (in *positionJSON) override(rules *battleship.Rules) error {
+func (in *positionJSON) override(rules *battleship.Rules) (err error) {
+	if in.Preset != nil {
+		if *rules, err = battleship.Preset(*in.Preset); err != nil {
+			return err
+		}
+	}
+	for rule, given := range map[*bool]*bool{&rules.NameHits: in.NameHits, &rules.Again: in.Again, &rules.Salvo: in.Salvo} {
+		if given != nil {
+			*rule = *given
+		}
+	}
 	if in.Width != nil {
 		rules.Width = int(*in.Width)
 	}
@@ -132,11 +161,9 @@ func (in *positionJSON) override(rules *battleship.Rules) error {
 		rules.NoTouch = !*in.Touching
 	}
 	if in.Announce != nil {
-		choice, err := textio.Choose("announce", *in.Announce, []string{"name", "none"})
-		if err != nil {
-			return err
+		if err := rules.SetAnnounces(*in.Announce); err != nil {
+			return fmt.Errorf("announce: %w", err)
 		}
-		rules.Silent = choice == 1
 	}
 	return rules.Validate()
 }

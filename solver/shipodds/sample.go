@@ -3,6 +3,7 @@ package shipodds
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/playout/playout/rng"
 )
@@ -70,7 +71,7 @@ func (s *sampler) prepare() {
 
 // draw returns 0 for a path that ends without a fleet.
 func (s *sampler) draw() float64 {
-	s.free, s.placed, s.sizes = s.notMissed, s.placed[:0], append(s.sizes[:0], s.afloat...)
+	s.free, s.placed, s.sizes = s.notMissed, s.placed[:0], append(s.sizes[:0], s.unclaimed()...)
 	weight, open := 1.0, s.hitCount
 	for i := range s.sunkShips {
 		if s.found = s.sunkPlacements(s.found[:0], &s.free, &s.sunkShips[i]); len(s.found) == 0 {
@@ -78,6 +79,17 @@ func (s *sampler) draw() float64 {
 		}
 		weight *= float64(len(s.found))
 		open -= s.place(rng.Pick(&s.random, s.found))
+	}
+	for i := range s.claims {
+		if s.claims[i].met(&s.free) {
+			continue
+		}
+		b, inverseChance := s.meet(&s.claims[i])
+		if inverseChance == 0 {
+			return 0
+		}
+		weight *= inverseChance
+		open -= s.place(b)
 	}
 	for open > 0 {
 		b, inverseChance := s.overHit()
@@ -98,8 +110,45 @@ func (s *sampler) draw() float64 {
 	return weight
 }
 
-func (s *sampler) hitsUnder(b placement) int {
-	return bits.OnesCount32(b.cells() & s.hits[b.direction][b.line])
+// meet chooses one of a claim's options.
+func (s *sampler) meet(k *claim) (b placement, inverseChance float64) {
+	s.proposal = s.proposal[:0]
+	total := 0.0
+	for _, o := range k.options {
+		var proposal float64
+		if s.free.holds(o.placement) && (!o.anyShip || slices.Contains(s.sizes, o.size)) {
+			proposal = float64(s.perPlacement[o.size] * s.perHit[s.hitsUnder(o.placement)])
+		}
+		s.proposal, total = append(s.proposal, proposal), total+proposal
+	}
+	if total == 0 {
+		return b, 0
+	}
+	chosen := s.pick(total)
+	if s.proposal[chosen] == 0 { // by rounding
+		return b, 0
+	}
+	o := k.options[chosen]
+	if inverseChance = total / s.proposal[chosen]; o.anyShip {
+		inverseChance *= s.takeShip(o.size)
+	}
+	return o.placement, inverseChance
+}
+
+// pick draws an index into proposal, whose sum is total.
+func (s *sampler) pick(total float64) (chosen int) {
+	for left := float64(s.random.Float64() * total); chosen < len(s.proposal)-1 && left >= s.proposal[chosen]; chosen++ {
+		left -= s.proposal[chosen]
+	}
+	return chosen
+}
+
+// takeShip takes a ship from sizes, and returns how many it could have been.
+func (s *sampler) takeShip(size int) float64 {
+	ship := slices.Index(s.sizes, size)
+	same := alike(s.sizes, ship)
+	s.sizes = without(s.sizes, s.sizes, ship)
+	return float64(same)
 }
 
 func (s *sampler) place(b placement) (hitsCovered int) {
@@ -123,18 +172,8 @@ func (s *sampler) overHit() (b placement, inverseChance float64) {
 	if len(s.found) == 0 {
 		return b, 0
 	}
-	chosen := 0
-	for left := float64(s.random.Float64() * total); chosen < len(s.found)-1 && left >= s.proposal[chosen]; chosen++ {
-		left -= s.proposal[chosen]
-	}
-	b = s.found[chosen]
-	ship := 0
-	for s.sizes[ship] != b.size {
-		ship++
-	}
-	same := alike(s.sizes, ship)
-	s.sizes = without(s.sizes, s.sizes, ship)
-	return b, total / s.proposal[chosen] * float64(same)
+	chosen := s.pick(total)
+	return s.found[chosen], total / s.proposal[chosen] * s.takeShip(s.found[chosen].size)
 }
 
 func (s *sampler) nth(n, size int) placement {

@@ -2,6 +2,7 @@
 //
 // Ships are labelled, so swapping two of one size gives another fleet. A fleet agrees with a history when a referee
 // would have given the same answers in the same order; no reading of an ambiguous sink is ever preferred.
+// Each answer counts for what it tells, so a history may mix named hits and sinks with a name, a size or neither.
 package shipodds
 
 import (
@@ -85,7 +86,9 @@ func NewSolver(rules battleship.Rules) (*Solver, error) {
 		return nil, err
 	}
 	rules.Fleet = slices.Clone(rules.Fleet)
-	return &Solver{Budget: 2_000_000_000, Samples: 200_000, counter: newCounter(newEvidence(&rules))}, nil
+	c := newCounter(newEvidence(&rules))
+	c.thorough = true
+	return &Solver{Budget: 2_000_000_000, Samples: 200_000, counter: c}, nil
 }
 
 // Solve returns the odds after some shots. Wasted shots, and repeats with the same answer, tell nothing.
@@ -101,6 +104,9 @@ func (s *Solver) Solve(shots []battleship.Shot) (*Odds, error) {
 			return nil, fmt.Errorf("shot %d at %v is off the board or has an unknown result", i+1, shot.Cell)
 		case shot.Result == battleship.Sunk && (c.rules.Silent || int(shot.Ship) >= len(c.rules.Fleet)):
 			return nil, fmt.Errorf("shot %d at %v announces a sink that these rules do not have", i+1, shot.Cell)
+		case shot.Naming != 0 && (shot.Naming > battleship.Nameless || !shot.Struck() || int(shot.Ship) >= len(c.rules.Fleet) ||
+			(shot.Naming == battleship.NamedHit) != (shot.Result == battleship.Hit)):
+			return nil, fmt.Errorf("shot %d at %v names a ship in a way that does not go with its result or the fleet", i+1, shot.Cell)
 		}
 		odds.shot.add(shot.Cell)
 	}
@@ -139,7 +145,7 @@ func (s *Solver) firstContradiction(shots []battleship.Shot) *Contradiction {
 	switch {
 	case !c.notMissed.has(shot.Cell) || c.hits.has(shot.Cell):
 		why = "that cell was shot before, with another answer"
-	case shot.Result == battleship.Sunk && c.sunk>>shot.Ship&1 != 0:
+	case (shot.Result == battleship.Sunk && shot.Naming == 0 || shot.Naming == battleship.NamedHit) && c.sunk>>shot.Ship&1 != 0:
 		why = "that ship was already sunk"
 	}
 	return &Contradiction{Shot: at, Reason: fmt.Sprintf("shot %d (%s) cannot be true: %s", at+1, c.rules.Describe(shot), why)}

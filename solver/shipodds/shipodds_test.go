@@ -160,7 +160,7 @@ func TestDealtFleetsAreUniform(t *testing.T) {
 
 func TestPositionsAsOtherProgramsWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"width": 4.0, "height": "3", "fleet": [{"name": "a", "size": 2.0}], "shots": []}`: "{4 3 [{a 2}] false false}",
+		`{"width": 4.0, "height": "3", "fleet": [{"name": "a", "size": 2.0}], "shots": []}`: "{4 3 [{a 2}] false false ",
 
 		`{"note": 1, "_size": 8, "rows": null, "total": 5, "phase": "shoot", "fleet": null, "shots": []}`: "{10 10 ",
 

@@ -195,7 +195,8 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 		t.steps = append(t.steps, step{situation: t.situation()})
 		s := &t.steps[len(t.steps)-1]
 		if !t.consider() {
-			t.learn(waters.Fire(t.greedy.choose()))
+			cell, _ := t.greedy.choose()
+			t.learn(waters.Fire(cell))
 			continue
 		}
 		cell := t.explore(random, s).cell

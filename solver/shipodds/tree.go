@@ -72,7 +72,7 @@ func (t *tree) insert(parent uint32, answer uint16, shot battleship.Cell) uint32
 // A treeShooter asks choose only about the positions that its tree does not hold.
 type treeShooter struct {
 	evidence *evidence
-	choose   func() battleship.Cell
+	choose   chooser
 	tree     *tree
 
 	parent, current uint32 // parent is 0 once the game has left the tree
@@ -80,10 +80,13 @@ type treeShooter struct {
 }
 
 // sharingTree returns a maker of shooters that have one tree in common.
-func sharingTree(rules battleship.Rules, nodes int, newChooser func(*evidence) func() battleship.Cell) func() battleship.Shooter {
+func sharingTree(rules battleship.Rules, nodes int, newChooser func(*evidence) chooser) func() battleship.Shooter {
 	shared := sync.OnceValue(func() *tree { return newTree(nodes) })
 	return func() battleship.Shooter {
 		c := newEvidence(&rules)
+		if rules.Salvo { // few histories of volleys come twice
+			return &volleyShooter{evidence: c, choose: newChooser(c)}
+		}
 		return &treeShooter{evidence: c, choose: newChooser(c), tree: shared()}
 	}
 }
@@ -96,13 +99,14 @@ func (s *treeShooter) Reset(*rng.Stream) {
 func (s *treeShooter) Aim() battleship.Cell {
 	// With fewer ships afloat, a position is cheap to work out and seldom comes again.
 	const minAfloat = 3
-	if s.parent == 0 || len(s.evidence.afloat) < minAfloat {
-		return s.choose()
+	if s.parent == 0 || len(s.evidence.afloat)-len(s.evidence.unnamedSinks) < minAfloat {
+		shot, _ := s.choose()
+		return shot
 	}
 	if s.current = s.tree.child(s.parent, s.answer); s.current != 0 {
 		return s.tree.nodes[s.current].shot
 	}
-	shot := s.choose()
+	shot, _ := s.choose()
 	s.current = s.tree.insert(s.parent, s.answer, shot)
 	return shot
 }
@@ -112,8 +116,10 @@ func (s *treeShooter) Learn(shot battleship.Shot) {
 	if s.parent, s.current = s.current, 0; s.tree.nodes[s.parent].shot != shot.Cell {
 		s.parent = 0
 	}
-	s.answer = uint16(shot.Result)
-	if shot.Result == battleship.Sunk { // ships of one size are alike to a shooter
+	s.answer = uint16(shot.Result) | uint16(shot.Naming)<<2
+	if len(s.evidence.namedHits) > 0 {
+		s.answer |= uint16(shot.Ship) << 8
+	} else if shot.Result == battleship.Sunk { // ships of one size are alike to a shooter
 		s.answer |= uint16(s.evidence.rules.Fleet[shot.Ship].Size) << 8
 	}
 }

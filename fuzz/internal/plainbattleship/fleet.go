@@ -114,8 +114,8 @@ func afloat(fleet []battleship.Placement, shots []battleship.Shot) (n int) {
 	return n
 }
 
-// Answer referees one more shot.
-func (r *Referee) Answer(fleet []battleship.Placement, earlier []battleship.Shot, cell battleship.Cell) battleship.Shot {
+// Truth is all that could be told of one more shot: a hit names its ship, and so does a sink.
+func (r *Referee) Truth(fleet []battleship.Placement, earlier []battleship.Shot, cell battleship.Cell) battleship.Shot {
 	shot, target := battleship.Shot{Cell: cell, Result: battleship.Miss}, squareOf(cell)
 	if !r.onBoard(target) || allShot([]square{target}, earlier) && r.Bug != "a repeated shot counts" {
 		shot.Result = battleship.Wasted
@@ -123,12 +123,44 @@ func (r *Referee) Answer(fleet []battleship.Placement, earlier []battleship.Shot
 	}
 	for ship, p := range fleet {
 		if squares := squaresOf(p); slices.Contains(squares, target) {
-			if shot.Result = battleship.Hit; !r.Silent && allShot(squares, append(slices.Clone(earlier), shot)) {
-				shot.Result, shot.Ship = battleship.Sunk, uint8(ship)
+			if shot.Result, shot.Ship = battleship.Hit, uint8(ship); !r.Silent && allShot(squares, append(slices.Clone(earlier), shot)) {
+				shot.Result = battleship.Sunk
 			}
 		}
 	}
 	return shot
+}
+
+// Tell leaves out of the truth about a shot what one way of naming does not tell. A way that does not go with the
+// result is the standard one.
+func (r *Referee) Tell(truth battleship.Shot, naming battleship.Naming) battleship.Shot {
+	told := battleship.Shot{Cell: truth.Cell, Result: truth.Result}
+	switch hit, sunk := truth.Result == battleship.Hit, truth.Result == battleship.Sunk; {
+	case hit && naming == battleship.NamedHit:
+		told.Ship, told.Naming = truth.Ship, naming
+	case sunk && naming == battleship.Nameless:
+		told.Naming = naming
+	case sunk && naming == battleship.SizeOnly:
+		first := slices.IndexFunc(r.Fleet, func(s battleship.Ship) bool { return s.Size == r.Fleet[truth.Ship].Size })
+		told.Ship, told.Naming = uint8(first), naming
+	case sunk:
+		told.Ship = truth.Ship
+	}
+	return told
+}
+
+// Answer referees one more shot.
+func (r *Referee) Answer(fleet []battleship.Placement, earlier []battleship.Shot, cell battleship.Cell) battleship.Shot {
+	var naming battleship.Naming
+	switch {
+	case r.NameHits:
+		naming = battleship.NamedHit
+	case r.Announce == battleship.AnnounceSize:
+		naming = battleship.SizeOnly
+	case r.Announce == battleship.AnnounceSunk:
+		naming = battleship.Nameless
+	}
+	return r.Tell(r.Truth(fleet, earlier, cell), naming)
 }
 
 // agrees reports whether one ship, lying here, would have drawn the answers given on its own squares, and no others
@@ -139,11 +171,13 @@ func (r *Referee) agrees(ship int, p battleship.Placement, shots []battleship.Sh
 		if r.Bug == "later hits count toward a sink" && given.Result == battleship.Sunk {
 			earlier = slices.Delete(slices.Clone(shots), i, i+1)
 		}
-		own := r.Answer([]battleship.Placement{p}, earlier, given.Cell)
-		if own.Result == battleship.Sunk {
-			own.Ship = uint8(ship)
+		if r.Bug == "the name of a hit tells nothing" && given.Naming == battleship.NamedHit {
+			given.Ship, given.Naming = 0, 0
 		}
-		if named := given.Result == battleship.Sunk && int(given.Ship) == ship; (own.Struck() || named) && own != given {
+		own := r.Truth([]battleship.Placement{p}, earlier, given.Cell)
+		own.Ship = uint8(ship)
+		names := given.Naming == battleship.NamedHit || given.Result == battleship.Sunk && given.Naming == 0
+		if (own.Struck() || names && int(given.Ship) == ship) && r.Tell(own, given.Naming) != given {
 			return false
 		}
 	}

@@ -26,6 +26,7 @@ type Game struct {
 	chance    rng.Stream
 	mover     int
 	shotsLeft int
+	volley    []battleship.Cell
 	over      bool
 	ending    int
 	winners   [2]bool
@@ -33,6 +34,9 @@ type Game struct {
 
 // New returns a game that has the named bug, if any.
 func New(settings battleship.Settings, bug string) *Game {
+	if settings.Salvo && !settings.Duel && settings.ShotsPerTurn == 0 {
+		settings.ShotsPerTurn = len(settings.Fleet)
+	}
 	settings.ShotsPerTurn = max(settings.ShotsPerTurn, 1)
 	return &Game{settings: settings, referee: Referee{settings.Rules, bug}}
 }
@@ -46,6 +50,9 @@ func (g *Game) Reset(seed, game uint64) {
 	deal := key.Deal()
 	if !g.settings.Duel {
 		g.players[0].placed, g.players[1].fleet, g.shotsLeft = true, g.referee.deal(&deal), g.squares()
+		if g.settings.Salvo {
+			g.startVolley(g.settings.ShotsPerTurn)
+		}
 		return
 	}
 	for seat := range g.players {
@@ -69,6 +76,9 @@ func (g *Game) Observe(seat int, obs *battleship.Observation) {
 	own := &g.players[seat]
 	*obs = battleship.Observation{
 		Settings: &g.settings, Placing: !own.placed, Shots: own.shots, ShotsLeft: g.shotsLeft, Incoming: g.players[1-seat].shots,
+	}
+	if seat == g.mover {
+		obs.Pending = g.volley
 	}
 	if own.placed {
 		obs.OwnFleet = own.fleet
@@ -100,15 +110,39 @@ func (g *Game) Apply(actions []battleship.Action) {
 	}
 }
 
+// shoot treats a shot outside a salvo as a volley of one.
 func (g *Game) shoot(own, enemy *player, cell battleship.Cell) {
-	before := afloat(enemy.fleet, own.shots)
-	own.shots = append(own.shots, g.referee.Answer(enemy.fleet, own.shots, cell))
-	after := afloat(enemy.fleet, own.shots)
-	if after == 0 {
-		g.over, g.ending, g.winners[g.mover] = true, battleship.EndSunk, true
+	g.volley = append(g.volley, cell)
+	if g.shotsLeft--; g.settings.Salvo && g.shotsLeft > 0 {
 		return
 	}
-	if after < before && g.settings.Duel && !g.settings.NoSpysubs {
+	earned := 0
+	for _, cell := range g.volley {
+		shot := g.fire(own, enemy, cell)
+		if g.settings.Again && (shot.Result == battleship.Hit || shot.Result == battleship.Sunk && g.referee.Bug != "a sink earns no shot") {
+			earned++
+		}
+	}
+	switch g.volley = nil; {
+	case afloat(enemy.fleet, own.shots) == 0:
+		g.over, g.ending, g.winners[g.mover] = true, battleship.EndSunk, true
+	case !g.settings.Duel && len(own.shots) == g.squares():
+		g.over, g.ending = true, battleship.EndLimit
+	case g.settings.Salvo && earned > 0:
+		g.startVolley(earned)
+	case g.settings.Salvo && !g.settings.Duel:
+		g.startVolley(g.settings.ShotsPerTurn)
+	case g.settings.Duel:
+		if g.shotsLeft += earned; g.shotsLeft == 0 {
+			g.nextTurn()
+		}
+	}
+}
+
+func (g *Game) fire(own, enemy *player, cell battleship.Cell) battleship.Shot {
+	before, shot := afloat(enemy.fleet, own.shots), g.referee.Answer(enemy.fleet, own.shots, cell)
+	own.shots = append(own.shots, shot)
+	if after := afloat(enemy.fleet, own.shots); 0 < after && after < before && g.settings.Duel && !g.settings.NoSpysubs {
 		codes := []int{12, 8, 7, 14, 20}
 		if rng.Pick(&g.chance, codes) == enemy.guesses[0] {
 			enemy.bonus++
@@ -117,20 +151,35 @@ func (g *Game) shoot(own, enemy *player, cell battleship.Cell) {
 			enemy.bonus += 2
 		}
 	}
-	if g.shotsLeft--; g.shotsLeft == 0 {
-		g.nextTurn()
+	return shot
+}
+
+func (g *Game) startVolley(shots int) {
+	left := g.squares()
+	for _, shot := range g.players[g.mover].shots {
+		if shot.Result != battleship.Wasted || !g.settings.Duel {
+			left--
+		}
 	}
+	g.shotsLeft = min(shots, left)
 }
 
 func (g *Game) nextTurn() {
 	g.mover = 1 - g.mover
 	next := &g.players[g.mover]
-	if !g.settings.Duel || next.turns == g.squares() {
+	if next.turns == g.squares() {
 		g.over, g.ending = true, battleship.EndLimit
 		return
 	}
 	next.turns++
-	if g.shotsLeft = g.settings.ShotsPerTurn + next.bonus; g.referee.Bug != "a bonus lasts" {
+	if g.shotsLeft = g.settings.ShotsPerTurn + next.bonus; g.settings.Salvo {
+		ships := afloat(next.fleet, g.players[1-g.mover].shots)
+		if g.referee.Bug == "sunk ships fire too" {
+			ships = len(next.fleet)
+		}
+		g.startVolley(ships + next.bonus)
+	}
+	if g.referee.Bug != "a bonus lasts" {
 		next.bonus = 0
 	}
 }
