@@ -18,6 +18,9 @@ const (
 	FaultTimeout   = "timeout"   // it did not answer in time
 	FaultFlood     = "flood"     // it wrote too much
 	FaultGarbage   = "garbage"   // its answer was not an action
+	FaultTrap      = "trap"      // a WebAssembly bot did what WebAssembly forbids, or aborted
+	FaultFuel      = "fuel"      // it ran more instructions than a turn allows
+	FaultMemory    = "memory"    // it asked for more memory than it may have
 )
 
 // A Remote is a kind of bot that is slow to reach and may fault, such as one in another process.
@@ -96,7 +99,7 @@ func (r *faultRecord) add(bot string, first uint64, seating []int, seat int, out
 		if recent.Faults++; recent.Faults == 1 || game < recent.Game {
 			recent.Bot, recent.Game, recent.Seating, recent.Fault = bot, game, slices.Clone(seating), *fault
 		}
-		if fault.Kind == FaultTimeout {
+		if fault.Kind == FaultTimeout || fault.Kind == FaultFuel {
 			r.timeouts++
 		}
 	}

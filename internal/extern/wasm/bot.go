@@ -1,0 +1,131 @@
+package wasm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+)
+
+// A binding joins a program with one of a game's views.
+type binding[O, A any] struct {
+	*Program
+	view                 *sim.View[O, A]
+	toModule, fromModule conversion
+}
+
+// NewEntrant seats a program in a game. It takes the full view if it declares a field that only that has. Once ctx
+// ends, a long turn is cut short.
+func NewEntrant[O, A any](ctx context.Context, p *Program, game *sim.Game[O, A]) (sim.Entrant[O, A], error) {
+	b, full := &binding[O, A]{Program: p, view: game.View(false)}, false
+	if _, offered := game.NewEngine().(sim.FullViewer[O]); offered {
+		whole := game.View(true)
+		full = slices.ContainsFunc(p.observation.Fields, func(f sim.Field) bool {
+			return b.view.Observation.Field(f.Name) == nil && whole.Observation.Field(f.Name) != nil
+		})
+		if full {
+			b.view = whole
+		}
+	}
+	var err error
+	if b.toModule, err = convert(p.observation.Layout, &b.view.Observation, true); err == nil {
+		b.fromModule, err = convert(p.action.Layout, &b.view.Action, false)
+	}
+	if err != nil {
+		return sim.Entrant[O, A]{}, fmt.Errorf("it was built for another game or other settings: %w. "+
+			"Give its source to --bot, or to bot build with this game's flags", err)
+	}
+	return sim.Entrant[O, A]{FullView: full, Remote: &sim.Remote[O, A]{
+		NewAgent: func(listen bool) sim.Agent[O, A] { return b.newAgent(ctx, listen) },
+	}}, nil
+}
+
+// An agent is also a sim.Bot, so that the game's own loop can call it.
+type agent[O, A any] struct {
+	*binding[O, A]
+	instance *instance
+	err      error // why there is no instance
+	listen   bool
+
+	gameObservation, gameAction []byte // in the game's layouts, where the module's differ
+}
+
+func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] {
+	a := &agent[O, A]{binding: b, listen: listen}
+	if b.toModule != nil {
+		a.gameObservation = make([]byte, b.view.Observation.Size)
+	}
+	if b.fromModule != nil {
+		a.gameAction = make([]byte, b.view.Action.Size)
+	}
+	if a.instance, a.err = b.newInstance(ctx); a.err == nil && b.Sample != nil {
+		a.instance.startSampling()
+	}
+	return a
+}
+
+func (a *agent[O, A]) Reset(seat int, random rng.Stream) {
+	if a.err == nil {
+		a.instance.begin(seat, random)
+	}
+}
+
+// Act forfeits by a panic, upon which the player goes through the game again with Answer.
+func (a *agent[O, A]) Act(obs *O) A {
+	in := a.instance
+	if in == nil {
+		panic(&sim.Fault{})
+	}
+	// The record is written whole before each turn, so it needs no mark for the next game.
+	if record := a.observation.in(&in.memory); a.toModule == nil {
+		a.view.Encode(obs, record)
+	} else {
+		a.view.Encode(obs, a.gameObservation)
+		a.toModule.apply(record, a.gameObservation)
+	}
+	if fault := in.call(in.act, a.fuel); fault != nil {
+		panic(fault)
+	}
+	record := a.action.in(&in.memory)
+	if a.fromModule != nil {
+		a.fromModule.apply(a.gameAction, record)
+		record = a.gameAction
+	}
+	action, err := a.view.Decode(record)
+	if err != nil {
+		panic(&sim.Fault{Kind: sim.FaultGarbage, Detail: "in its action, " + err.Error()})
+	}
+	return action
+}
+
+func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]) (*sim.Fault, error) {
+	if a.err != nil {
+		return nil, a.err
+	}
+	defer func(outer context.Context) { a.instance.Context = outer }(a.instance.Context)
+	a.instance.Context = ctx
+	question := &questions[0] // it follows one game at a time
+	if a.answer(question); a.listen {
+		question.Printed = a.instance.takePrinted()
+	}
+	return nil, ctx.Err()
+}
+
+func (a *agent[O, A]) answer(question *sim.Question[O, A]) {
+	defer func() {
+		value := recover()
+		if question.Fault, _ = value.(*sim.Fault); value != nil && question.Fault == nil {
+			panic(value)
+		}
+	}()
+	question.Action = a.Act(question.Observation)
+}
+
+func (a *agent[O, A]) Close() error {
+	if a.err == nil {
+		a.instance.close()
+	}
+	return nil
+}

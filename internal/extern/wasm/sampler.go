@@ -1,0 +1,71 @@
+package wasm
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/playout/playout/internal/extern/wasm/symbols"
+	"github.com/playout/playout/rng"
+)
+
+// A sampler profiles an instance by fuel. A slice runs on from one turn to the next, and the call for more fuel at its
+// end is the sample. Slices vary in length, lest they keep step with a loop.
+type sampler struct {
+	random  rng.Stream
+	length  int64 // of the slice under way
+	spent   int64 // the fuel of this turn before that slice
+	offsets []uint32
+}
+
+func (in *instance) startSampling() {
+	in.sampler = &sampler{random: rng.New(0)}
+	in.sampler.nextSlice(in)
+}
+
+func (s *sampler) nextSlice(in *instance) {
+	s.length = int64(1 + s.random.Below(2*sampleSlice))
+	in.slice = s.length
+}
+
+func (s *sampler) refuel(in *instance) {
+	spent := in.fuel - in.reserve
+	in.program.Sample(in.program.stack(s.offsets), s.length-in.slice+spent-s.spent)
+	s.spent = spent
+	s.nextSlice(in)
+}
+
+func (s *sampler) endTurn(in *instance) {
+	spent := in.fuel - in.reserve - int64(in.stack[0])
+	in.slice, s.spent = max(in.slice-(spent-s.spent), 0), 0
+}
+
+// noteStack runs before each call for more fuel. wazero shows a module's stack to listeners alone.
+func noteStack(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, stack experimental.StackIterator) {
+	s := ctx.(*instance).sampler
+	if s == nil {
+		return
+	}
+	s.offsets = s.offsets[:0]
+	for stack.Next(); stack.Next(); { // the first frame is the import's
+		s.offsets = append(s.offsets, uint32(stack.Function().SourceOffsetForPC(stack.ProgramCounter())))
+	}
+}
+
+// ownFrames leaves out of a trace the frames of a language's runtime and of the header, unless there are no others.
+func ownFrames(frames []symbols.Frame) []symbols.Frame {
+	own := slices.DeleteFunc(slices.Clone(frames), func(f symbols.Frame) bool {
+		name := strings.TrimPrefix(strings.TrimPrefix(f.Function, "main."), "<")
+		return strings.HasPrefix(f.File, "/rustc/") ||
+			slices.ContainsFunc([]string{"playout", "runtime.", "wasm_", "core::", "std::", "__rust", "rust_"}, func(prefix string) bool {
+				return strings.HasPrefix(name, prefix)
+			})
+	})
+	if len(own) == 0 {
+		return frames
+	}
+	return own
+}
