@@ -21,6 +21,16 @@ func init() {
 		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, solo, shipodds.Exact),
 		battleshipGames("solo/master", 1000, "d630a46409133865", 20, solo, shipodds.Master),
 		battleshipGames("duel/density", 20_000, "a638d480739a4b86", 0, duel, unshared(battleship.Density)),
+		Workload{
+			Name: "battleship/solo/go-bot", Unit: "games", Size: 200_000, Digest: "50e90dfb8af91c66", Target: 500e3, Parallel: true,
+			Prepare: Games(func() (sim.Arena, error) {
+				game, err := battleship.New(solo)
+				if err != nil {
+					return nil, err
+				}
+				return sim.NewArena(game, userShooter(solo.Rules))
+			}),
+		},
 		battleshipOdds("odds/empty", 300, "70f4295adb5297f1", 1/2e-3, func() ([][]battleship.Shot, error) { return [][]battleship.Shot{nil}, nil }),
 		battleshipOdds("odds/games", 1000, "debc369030f32209", 0, func() ([][]battleship.Shot, error) { return battleshipPositions(22) }),
 	)

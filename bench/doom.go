@@ -44,7 +44,25 @@ func init() {
 	}, Workload{
 		Name: "doom/defend_the_center/aim", Unit: "tics", Size: 1500, Digest: "5f49e22bd943bef3", Parallel: true,
 		Prepare: doomEpisodes(doom.DefendTheCenter, "aim"),
-	})
+	},
+		doomGoBot(doom.Basic, 15_000, "601be8497be50b04", 20e6),
+		doomGoBot(doom.HealthGathering, 5000, "fe47eed0aba20a40", 7.5e6),
+	)
+}
+
+// doomGoBot plays a user's bot, which is given the objects in view in every tic.
+func doomGoBot(scenario doom.Scenario, episodes uint64, digest string, target float64) Workload {
+	return Workload{
+		Name: "doom/" + scenario.String() + "/go-bot", Unit: "tics", Size: episodes, Digest: digest, Target: target, Parallel: true,
+		Prepare: Steps(func() (sim.Arena, error) {
+			settings := doom.Defaults(scenario, doom.Current)
+			game, err := doom.NewGame(settings)
+			if err != nil {
+				return nil, err
+			}
+			return sim.NewArena(game, userBot(func() doom.Bot { return &randomButtons{buttons: settings.Buttons} }))
+		}),
+	}
 }
 
 func doomEpisodes(scenario doom.Scenario, bot string) func() (Run, error) {

@@ -23,6 +23,7 @@ func init() {
 		warriorTurns("beginner-9/script", 300_000, "f584eef430f88b36", turnTarget, topFloor(warrior.Beginner), bestPlan),
 		warriorTurns("intermediate-9/script", 300_000, "d025c345c37a8743", turnTarget, topFloor(warrior.Intermediate), bestPlan),
 		warriorTurns("beginner-9/random", 1_000_000, "b13407f6e0b42323", turnTarget, topFloor(warrior.Beginner), random),
+		warriorTurns("beginner-9/go-bot", 1_000_000, "b13407f6e0b42323", turnTarget, topFloor(warrior.Beginner), userWarrior),
 		warriorTurns("intermediate-9/random", 2_000_000, "45c9d3dc34668d1c", turnTarget, topFloor(warrior.Intermediate), random),
 		warriorTurns("beginner-9/veteran", 150_000, "392a8b57777006f9", turnTarget, topFloor(warrior.Beginner), veteran),
 		warriorTurns("intermediate-9/veteran", 75_000, "4af4d617ec11963a", turnTarget, topFloor(warrior.Intermediate), veteran),

@@ -29,6 +29,7 @@ func doomEngine(bug string) Suite {
 			return doomSubject{}, err
 		}
 		newEngine := game.NewEngine
+		game.View = nil // it is of the senses, which this engine leaves out
 		game.NewEngine = func() sim.Engine[doom.Observation, doom.Buttons] { return openDoom{newEngine()} }
 		return doomSubject{
 			Game: game, Settings: settings, Reference: &plaindoom.Game{Settings: settings, Bug: bug},

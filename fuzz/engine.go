@@ -69,7 +69,7 @@ type trial[O, A any] struct {
 	log       *journal
 	engine    sim.Engine[O, A]
 	followers []follower[O, A]
-	views     []viewCheck[O, A]
+	views     map[bool]*viewCheck[O, A] // by whether it is the full view
 	// viewRandom is apart from the other streams, so that a stored failure plays the same game with a view or without.
 	viewRandom rng.Stream
 	obs        []O
@@ -112,7 +112,7 @@ func (t *trial[O, A]) play(c Case, random *rng.Stream) error {
 func (t *trial[O, A]) deal(seed, game uint64, random *rng.Stream) {
 	t.engine = t.Game.NewEngine()
 	t.engine.Reset(seed, game)
-	t.views, t.viewRandom = newViewChecks(t.Game, t.engine), rng.New(seed)
+	t.views, t.viewRandom = map[bool]*viewCheck[O, A]{}, rng.New(seed)
 	if t.Reference != nil {
 		t.Reference.Reset(seed, game)
 		t.followers = append(t.followers, follower[O, A]{"the reference", t.Reference})

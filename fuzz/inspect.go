@@ -55,11 +55,8 @@ func (t *trial[O, A]) inspectSeat(seat int, random *rng.Stream) error {
 			return fmt.Errorf("observes %s, but in %s %s", asJSON(obs), f.name, asJSON(&other))
 		}
 	}
-	// Checking a view costs as much as many steps.
-	if len(t.views) > 0 && t.viewRandom.Below(16) == 0 {
-		if err := t.views[t.viewRandom.Below(len(t.views))].check(seat, &t.viewRandom); err != nil {
-			return err
-		}
+	if err := t.inspectViews(seat); err != nil {
+		return err
 	}
 	if random.Below(4) != 0 {
 		return nil

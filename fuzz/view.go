@@ -14,28 +14,35 @@ import (
 // A viewCheck holds a flat view to its contract, and to the observation's JSON.
 type viewCheck[O, A any] struct {
 	*sim.View[O, A]
-	observe func(seat int, obs *O)
-	seen    map[string]string // the JSON that each record has stood for
+	seen map[string]string // the JSON that each record has stood for
 }
 
-// newViewChecks returns a check for each view that the game has.
-func newViewChecks[O, A any](game *sim.Game[O, A], engine sim.Engine[O, A]) (checks []viewCheck[O, A]) {
-	if game.View == nil {
+func newViewCheck[O, A any](view *sim.View[O, A]) *viewCheck[O, A] {
+	return &viewCheck[O, A]{view, map[string]string{}}
+}
+
+// inspectViews checks the plain view or the full one, now and then, since that costs as much as many steps.
+func (t *trial[O, A]) inspectViews(seat int) error {
+	if t.Game.View == nil || t.viewRandom.Below(16) != 0 {
 		return nil
 	}
-	checks = append(checks, viewCheck[O, A]{game.View(false), engine.Observe, map[string]string{}})
-	if viewer, ok := engine.(sim.FullViewer[O]); ok {
-		checks = append(checks, viewCheck[O, A]{game.View(true), viewer.ObserveAll, map[string]string{}})
+	viewer, full := t.engine.(sim.FullViewer[O])
+	var obs O
+	if full = full && t.viewRandom.Below(2) == 0; full {
+		viewer.ObserveAll(seat, &obs)
+	} else {
+		t.engine.Observe(seat, &obs)
 	}
-	return checks
+	if t.views[full] == nil {
+		t.views[full] = newViewCheck(t.Game.View(full))
+	}
+	return t.views[full].check(&obs, &t.viewRandom)
 }
 
-func (c *viewCheck[O, A]) check(seat int, random *rng.Stream) error {
-	var obs O
-	c.observe(seat, &obs)
+func (c *viewCheck[O, A]) check(obs *O, random *rng.Stream) error {
 	for _, check := range []func(*O, *rng.Stream) error{c.checkEncode, c.checkDecode, c.checkDiscrete} {
-		if err := check(&obs, random); err != nil {
-			return fmt.Errorf("observes %s, but in the flat view %w", asJSON(&obs), err)
+		if err := check(obs, random); err != nil {
+			return fmt.Errorf("observes %s, but in the flat view %w", asJSON(obs), err)
 		}
 	}
 	return nil

@@ -102,7 +102,7 @@ func checkWumpusShortcut(random *rng.Stream, size int) error {
 		return err
 	}
 	stepped := *game
-	stepped.Shortcut = nil
+	stepped.Shortcut, stepped.Loop = nil, nil
 	var bots []wumpus.Entrant
 	var names []string
 	for seat := range settings.Players {

@@ -31,5 +31,12 @@ func (t *Table[O, A]) Act(seat int, obs *O) (action A) {
 	return action
 }
 
+// Bot returns a seat's bot, for a loop of one seat that cannot afford Act. Until the next Reset or Act, any panic is
+// blamed on that bot.
+func (t *Table[O, A]) Bot(seat int) Bot[O, A] {
+	t.seat = seat
+	return t.bots[seat]
+}
+
 // FullView returns the seats whose bots take the engine's full view.
 func (t *Table[O, A]) FullView() Seats { return t.fullView }

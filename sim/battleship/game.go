@@ -54,6 +54,7 @@ func New(settings Settings) (*sim.Game[Observation, Action], error) {
 		NewEngine:   func() sim.Engine[Observation, Action] { return &Engine{settings: &settings, deal: deal} },
 		ParseAction: ParseAction,
 		View:        settings.view,
+		Loop:        loop,
 	}
 	if !settings.Duel && !settings.Salvo {
 		game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/rng"
-	"github.com/playout/playout/sim"
 )
 
 // BotNames returns the built-in bots of a scenario. All but noop and random see the true state, through walls.
@@ -65,45 +64,6 @@ func (b *randomBot) Act(obs *Observation) Buttons {
 		b.held, b.until = rng.Pick(&b.random, b.choices), obs.Tic+randomHold
 	}
 	return b.held
-}
-
-// shortcut plays scripts and the built-in bots without making the observations that they would not read.
-func (r *rules) shortcut(bots []Bot) sim.Shortcut {
-	var play func(e *Env)
-	switch bot := bots[0].(type) {
-	case *randomBot:
-		skip := r.settings.FrameSkip
-		tics := (randomHold + skip - 1) / skip * skip
-		play = func(e *Env) {
-			for e.ending == Running {
-				e.hold(rng.Pick(&bot.random, bot.choices), tics)
-			}
-		}
-	case *policyBot:
-		play = func(e *Env) {
-			for e.ending == Running {
-				e.Step(bot.decide(bot, e.State(), e.Tics()))
-			}
-		}
-	case sim.Blind[Observation, Buttons]:
-		play = func(e *Env) {
-			for e.ending == Running {
-				e.Step(bot.Act(nil))
-			}
-		}
-	default:
-		return nil
-	}
-	e := r.newEnv()
-	return func(seed, first uint64, out []sim.Outcome) {
-		for i := range out {
-			game := first + uint64(i)
-			e.Reset(seed, game)
-			bots[0].Reset(0, rng.KeyOf(seed, game).Seat(0))
-			play(e)
-			e.Outcome(&out[i])
-		}
-	}
 }
 
 // A policy decides from the true state, and presses at most one button.

@@ -216,6 +216,7 @@ func NewGame(settings Settings) (*Game, error) {
 		NewEngine:   func() sim.Engine[Observation, Buttons] { return r.newEnv() },
 		ParseAction: r.parseAction,
 		View:        r.view,
+		Loop:        loop,
 		Shortcut:    r.shortcut,
 	}, nil
 }

@@ -21,7 +21,7 @@ func digestOf(t *testing.T, settings Settings, bot string, shortcut bool) string
 		t.Fatal(err)
 	}
 	if !shortcut {
-		game.Shortcut = nil
+		game.Shortcut, game.Loop = nil, nil
 	}
 	entrant, err := NewEntrant(bot, settings)
 	if bot == "script" {

@@ -79,7 +79,7 @@ func (e *Env) Render(f *Frame, width, height int) {
 	}
 	c.focusX = float64(width) * edge.x / (2 * edge.y)
 	c.focusY = float64(height) * pixelStretch * edge.x / (2 * edge.y)
-	eye, ahead := e.player.at.point(), e.gaze()
+	eye, ahead := e.player.at.point(), e.viewDirection()
 	c.findWalls(e.level.faces, eye, ahead)
 	c.planColumns(e.level, height)
 	floor := floorColour

@@ -242,12 +242,14 @@ func (l *level) stopsMissile(p vec, radius fixed) bool {
 }
 
 // inSight reports whether no solid wall lies between two places on the map.
-func (l *level) inSight(a, b vec) bool {
+func (l *level) inSight(a, b vec) bool { return len(l.occluders) == 0 || l.missesOccluders(a, b) }
+
+func (l *level) missesOccluders(a, b vec) bool {
 	line := b.minus(a)
-	west, east := min(a.x, b.x), max(a.x, b.x)
+	west, east, south, north := min(a.x, b.x), max(a.x, b.x), min(a.y, b.y), max(a.y, b.y)
 	for i := range l.occluders {
 		w := &l.occluders[i]
-		if w.high.x < west || w.low.x > east || (w.side(a) > 0) == (w.side(b) > 0) {
+		if w.high.x < west || w.low.x > east || w.high.y < south || w.low.y > north || (w.side(a) > 0) == (w.side(b) > 0) {
 			continue
 		}
 		start := line.cross(w.from.minus(a))

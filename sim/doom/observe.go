@@ -1,6 +1,9 @@
 package doom
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An Observation is what the player knows: the game variables, and one of Objects, Rays and Frame as
 // Settings.Sense says.
@@ -51,7 +54,7 @@ func (e *Env) Observe(_ int, obs *Observation) {
 	obs.Objects, obs.Rays, obs.State = obs.Objects[:0], obs.Rays[:0], nil
 	switch s.Sense {
 	case SenseObjects:
-		obs.Objects, obs.Frame = e.appendObjects(obs.Objects), nil
+		obs.Objects, obs.Frame = e.listObjects(obs.Objects), nil
 	case SenseRays:
 		obs.Rays, obs.Frame = e.castRays(obs.Rays), nil
 	case SenseFrame:
@@ -122,27 +125,78 @@ func (e *Env) visibles(yield func(Kind, vec) bool) {
 	}
 }
 
-// gaze returns the direction in which the player looks and shoots, with a length of exactly 1.
-func (e *Env) gaze() point {
-	ahead := e.player.facing.heading()
-	scale := 1 / ahead.length()
+// headingScales holds, for each of the 8,192 headings, what brings its length to 1.
+var headingScales = func() (scales [len(sines)]float64) {
+	for i := range scales {
+		scales[i] = 1 / angle(i<<3).heading().length()
+	}
+	return scales
+}()
+
+// viewDirection returns the direction in which the player looks and shoots, with a length of exactly 1.
+func (e *Env) viewDirection() point {
+	ahead, scale := e.player.facing.heading(), headingScales[e.player.facing>>3]
 	return point{float64(float64(ahead.x) * scale), float64(float64(ahead.y) * scale)}
 }
 
-func (e *Env) appendObjects(objects []Object) []Object {
-	eye, ahead, edge := e.player.at, e.gaze(), e.rules.viewEdge
-	for kind, at := range e.visibles {
-		p := at.minus(eye).point().seenAlong(ahead)
-		if edge.cross(point{p.x, math.Abs(p.y)}) > 0 || !e.level.inSight(eye, at) {
-			continue
-		}
-		object := Object{kind, math.Sqrt(p.dot(p)), degreesOf(p.x, p.y)}
-		objects = append(objects, object)
-		i := len(objects) - 1
-		for ; i > 0 && objects[i-1].Distance > object.Distance; i-- {
-			objects[i] = objects[i-1]
-		}
-		objects[i] = object
+// listObjects overwrites a list with the things in view. It is most of what a bot costs over the bare engine.
+//
+//  1. It goes through the things as visibles does, but without a call for each, and keeps those in view.
+//  2. It turns their places into distances and bearings. In a loop of their own, those long sums overlap.
+//  3. It sorts them by distance, and keeps equals in their order.
+func (e *Env) listObjects(objects []Object) []Object {
+	eye, ahead, edge := e.player.at, e.viewDirection(), e.rules.viewEdge
+	// Dividing by a power of two rounds nothing, so it can be done here once and not for each place.
+	aheadX, aheadY := ahead.x/float64(one), ahead.y/float64(one)
+	objects = slices.Grow(objects[:0], len(e.monsters)+len(e.missiles)+len(e.items))
+	objects, count := objects[:cap(objects)], 0
+	// These are small enough for the compiler to inline.
+	locate := func(at vec) (forward, left float64, inCone bool) {
+		x, y := float64(at.x-eye.x), float64(at.y-eye.y)
+		forward, left = float64(aheadX*x)+float64(aheadY*y), float64(aheadX*y)-float64(aheadY*x)
+		return forward, left, float64(edge.x*math.Abs(left)) <= float64(edge.y*forward)
 	}
+	keep := func(kind Kind, forward, left float64) {
+		o := &objects[count]
+		o.Kind, o.Distance, o.Bearing = kind, forward, left
+		count++
+	}
+	for i := range e.monsters {
+		m := &e.monsters[i]
+		if forward, left, inCone := locate(m.at); inCone && m.alive() && e.level.inSight(eye, m.at) {
+			keep(m.kind, forward, left)
+		}
+	}
+	for i := range e.missiles {
+		m := &e.missiles[i]
+		if forward, left, inCone := locate(m.at); inCone && e.level.inSight(eye, m.at) {
+			keep(m.kind, forward, left)
+		}
+	}
+	for _, it := range e.items {
+		if forward, left, inCone := locate(it.at); inCone && e.level.inSight(eye, it.at) {
+			keep(it.kind, forward, left)
+		}
+	}
+	objects = objects[:count]
+	for i := range objects {
+		o := &objects[i]
+		p := point{o.Distance, o.Bearing}
+		o.Distance, o.Bearing = math.Sqrt(p.dot(p)), degreesOf(p.x, p.y)
+	}
+	sortByDistance(objects)
 	return objects
+}
+
+// sortByDistance moves fields one by one. Copying a whole object would stall, so soon after its fields were written.
+func sortByDistance(objects []Object) {
+	for i := 1; i < len(objects); i++ {
+		o := &objects[i]
+		kind, distance, bearing := o.Kind, o.Distance, o.Bearing
+		for j := i - 1; j >= 0 && objects[j].Distance > distance; j-- {
+			earlier := &objects[j]
+			o.Kind, o.Distance, o.Bearing, o = earlier.Kind, earlier.Distance, earlier.Bearing, earlier
+		}
+		o.Kind, o.Distance, o.Bearing = kind, distance, bearing
+	}
 }

@@ -74,7 +74,7 @@ func (e *Env) castRays(rays []Ray) []Ray {
 	for i := range rays {
 		rays[i] = Ray{Nothing, MaxDistance}
 	}
-	eye, ahead := e.player.at.point(), e.gaze()
+	eye, ahead := e.player.at.point(), e.viewDirection()
 	for i := range e.level.faces {
 		from, to := e.level.faces[i].from.minus(eye), e.level.faces[i].to.minus(eye)
 		if from.cross(to) >= 0 {

@@ -9,7 +9,7 @@ func (e *Env) Scramble(_ int, random *rng.Stream) {
 	e.Reseed(random.Uint64(), 0)
 	behind := func(at vec) bool {
 		return e.rules.settings.FieldOfView < 180 &&
-			at.minus(e.player.at).point().dot(e.gaze()) < -(2*widestRadius).units()
+			at.minus(e.player.at).point().dot(e.viewDirection()) < -(2*widestRadius).units()
 	}
 	displace := func(at *vec) {
 		low, high := e.level.low, e.level.high

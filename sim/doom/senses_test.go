@@ -63,7 +63,7 @@ func TestRaysMatchAPlainTrace(t *testing.T) {
 				want(t, "rays", len(obs.Rays), rays)
 				for i, got := range obs.Rays {
 					offset := view * (0.5 - (float64(i)+0.5)/float64(rays))
-					dy, dx := math.Sincos(math.Atan2(e.gaze().y, e.gaze().x) + offset*math.Pi/180)
+					dy, dx := math.Sincos(math.Atan2(e.viewDirection().y, e.viewDirection().x) + offset*math.Pi/180)
 					plain := trace(e, dx, dy, e.State().Things)
 					if got.Kind != plain.Kind || math.Abs(got.Distance-plain.Distance) > 1e-6 {
 						t.Errorf("ray %d of %d: got %v, want %v", i, rays, got, plain)
@@ -83,7 +83,7 @@ func TestObjectsAreThoseInViewAndInSight(t *testing.T) {
 				inView := 0
 				for _, thing := range obs.State.Things {
 					dx, dy := thing.X-obs.State.Player.X, thing.Y-obs.State.Player.Y
-					bearing := wrapDegrees((math.Atan2(dy, dx) - math.Atan2(e.gaze().y, e.gaze().x)) * 180 / math.Pi)
+					bearing := wrapDegrees((math.Atan2(dy, dx) - math.Atan2(e.viewDirection().y, e.viewDirection().x)) * 180 / math.Pi)
 					if math.Abs(bearing) > view/2 || trace(e, dx, dy, nil).Distance < 1 {
 						continue
 					}
@@ -114,7 +114,7 @@ func plainPixel(e *Env, wall, left, up float64) (depth float64, label Kind) {
 	}
 	depth = min(wall, plane)
 	for _, thing := range e.view.Things {
-		p := thing.place().minus(e.player.at.point()).seenAlong(e.gaze())
+		p := thing.place().minus(e.player.at.point()).seenAlong(e.viewDirection())
 		for _, patch := range looks[thing.Kind] {
 			height := eyeHeight + up*p.x
 			if p.x >= nearPlane && p.x < depth && math.Abs(left*p.x-p.y) < patch.halfWidth &&
@@ -135,7 +135,7 @@ func TestFramesMatchAPlainTraceOfEveryPixel(t *testing.T) {
 				e.Render(&f, size[0], size[1])
 				e.State()
 				for x := range f.Width {
-					left, ahead := 1-float64(2*x+1)/float64(f.Width), e.gaze()
+					left, ahead := 1-float64(2*x+1)/float64(f.Width), e.viewDirection()
 					wall := trace(e, ahead.x-left*ahead.y, ahead.y+left*ahead.x, nil).Distance
 					for y := range f.Height {
 						depth, label := plainPixel(e, wall, left, (1-float64(2*y+1)/float64(f.Height))/pixelStretch)

@@ -17,8 +17,7 @@ type (
 )
 
 // NewGame returns the game in which game number g is played on floor g mod len(floors). The floors must share one set
-// of rules. Under the released rules the engine is a sim.FullViewer. A bot that never takes the full view can say so
-// with an empty method SensesOnly(), and is then played by a faster loop.
+// of rules. Under the released rules the engine is a sim.FullViewer.
 func NewGame(floors ...*Floor) (*Game, error) {
 	if len(floors) == 0 {
 		return nil, errors.New("a game needs at least one floor")
@@ -52,20 +51,25 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		}
 		return &openEngine{engine{floors: floors}}
 	}
-	game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut { return shortcut(floors, bots[0]) }
+	game.Loop = loop
 	return game, nil
 }
 
-// shortcut plays whole games with one call through an interface for each turn, where stepping takes four. It cannot tell
-// who is owed the full view, so it serves only bots that waive it.
-func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
-	switch bot.(type) {
-	case interface{ SensesOnly() }, sim.Blind[Observation, Action]:
+// loop plays any bot with one call through an interface for each turn, where stepping takes four.
+//
+//  1. It takes the floors in turn, as engine.Reset does without a division for each game.
+//  2. It points the observation at its own state, and steps that with the engine's own Floor.step.
+func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observation, Action]) sim.Shortcut {
+	var floors []*Floor
+	switch e := anyEngine.(type) {
+	case *engine:
+		floors = e.floors
+	case *openEngine:
+		floors = e.floors
 	default:
 		return nil
 	}
-	state := new(State)
-	obs := &Observation{state: state}
+	state, obs, fullView := new(State), new(Observation), table.FullView() != 0
 	return func(seed, first uint64, out []sim.Outcome) {
 		next := int(first % uint64(len(floors)))
 		for i := range out {
@@ -73,9 +77,13 @@ func shortcut(floors []*Floor, bot sim.Bot[Observation, Action]) sim.Shortcut {
 			if next++; next == len(floors) {
 				next = 0
 			}
-			obs.floor, *state = floor, floor.start
-			bot.Reset(0, rng.KeyOf(seed, first+uint64(i)).Seat(0))
-			for state.Ending() == Playing {
+			table.Reset(seed, first+uint64(i))
+			bot := table.Bot(0)
+			for *state = floor.start; state.Ending() == Playing; {
+				// A bot may have written over its observation.
+				if obs.floor != floor || obs.state != state || obs.fullView != fullView {
+					*obs = Observation{floor, state, fullView}
+				}
 				floor.step(state, bot.Act(obs), nil)
 			}
 			floor.outcome(state, &out[i])
@@ -176,8 +184,6 @@ type randomBot struct {
 	owned   Abilities
 	choices []Action
 }
-
-func (b *randomBot) SensesOnly() {}
 
 func (b *randomBot) Reset(_ int, random rng.Stream) { b.random = random }
 

@@ -12,21 +12,21 @@ func Random() Entrant { return reference("random", random) }
 // Cautious returns the bot that plays as Random does, except that it walks back from a room where it senses a pit.
 func Cautious() Entrant { return reference("cautious", cautious) }
 
-// A temper tells the three reference bots apart.
-type temper uint8
+// A botKind tells the three reference bots apart.
+type botKind uint8
 
 const (
-	idle temper = iota
+	idle botKind = iota
 	random
 	cautious
 )
 
-func reference(name string, t temper) Entrant {
-	return Entrant{Name: name, New: func() Bot { return &referenceBot{temper: t} }}
+func reference(name string, kind botKind) Entrant {
+	return Entrant{Name: name, New: func() Bot { return &referenceBot{kind: kind} }}
 }
 
 type referenceBot struct {
-	temper temper
+	kind   botKind
 	stream rng.Stream
 	// The latest move. It was a walk if the bot is in the room that it made for; else bats carried it.
 	from, to int
@@ -36,11 +36,11 @@ func (b *referenceBot) Reset(_ int, stream rng.Stream) { b.stream, b.to = stream
 
 func (b *referenceBot) Act(obs *Observation) Action {
 	switch {
-	case b.temper == idle:
+	case b.kind == idle:
 		return Wait()
 	case obs.Arrows > 0 && obs.SensesQuarry():
 		return Shoot(rng.Pick(&b.stream, obs.LegalMoves))
-	case b.temper == cautious && obs.Pits && obs.Room == b.to:
+	case b.kind == cautious && obs.Pits && obs.Room == b.to:
 		b.from, b.to = obs.Room, b.from
 	default:
 		b.from, b.to = obs.Room, rng.Pick(&b.stream, obs.LegalMoves)

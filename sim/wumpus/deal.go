@@ -1,12 +1,14 @@
 package wumpus
 
 import (
+	"sync"
+
 	"github.com/playout/playout/board"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 )
 
-// rules is the settings with what follows from them. All engines of a game share it, and none changes it.
+// rules is the settings with what follows from them. All engines of a game share it, and none changes those.
 type rules struct {
 	Settings
 	unit          int64
@@ -28,6 +30,8 @@ type rules struct {
 	sides     []int
 	dice      rng.Dice
 	firstCard int
+
+	dealers sync.Pool // lent to engines that have none of their own
 }
 
 func newRules(settings Settings) *rules {
@@ -57,13 +61,14 @@ func newRules(settings Settings) *rules {
 		r.sides = append(r.sides, r.Players-drawn)
 	}
 	r.dice = rng.NewDice(r.sides)
+	r.dealers.New = func() any { return newDealer(r) }
 	return r
 }
 
 // Reset deals a game.
 func (e *engine) Reset(seed, game uint64) {
 	key := rng.KeyOf(seed, game)
-	e.table = table{chance: key.Chance(), alive: e.everyone}
+	e.fixedState = fixedState{chance: key.Chance(), alive: e.everyone}
 	if e.Rooms <= wordRooms {
 		e.dealWords(seed, game)
 	} else {
@@ -80,21 +85,30 @@ func (e *engine) Reset(seed, game uint64) {
 	}
 }
 
+// dealWords borrows a dealer, and keeps it only while the engine plays games in order. Engines that take turns, as those
+// of a batch do, thus share one, which stays in the cache and has often dealt their game already.
 func (e *engine) dealWords(seed, game uint64) {
 	if e.dealer == nil {
-		e.dealer = newDealer(e.rules)
+		e.dealer = e.dealers.Get().(*dealer)
 	}
-	lane := e.dealer.deal(seed, game)
+	d, inOrder := e.dealer, game == e.nextGame
+	// One jump is allowed, since a worker's ranges do not join.
+	if !inOrder && !e.wasInOrder {
+		e.dealer = nil
+		defer e.dealers.Put(d)
+	}
+	e.nextGame, e.wasInOrder = game+1, inOrder
+	lane := d.deal(seed, game)
 	if e.fixedCave == nil {
 		for room := range e.cave {
-			e.cave[room].AssignWord(e.dealer.exits[room][lane])
+			e.cave[room].AssignWord(d.exits[room][lane])
 		}
 	}
-	e.bats.AssignWord(e.dealer.bats[lane])
-	e.pits.AssignWord(e.dealer.pits[lane])
-	e.wumpus, e.impostors = e.dealer.wumpusRoom(lane), e.dealer.drawImpostors(lane)
+	e.bats.AssignWord(d.bats[lane])
+	e.pits.AssignWord(d.pits[lane])
+	e.wumpus, e.impostors = d.wumpusRoom(lane), d.drawImpostors(lane)
 	for seat := range e.players {
-		e.players[seat] = player{room: e.dealer.playerRoom(lane, seat)}
+		e.players[seat] = player{room: d.playerRoom(lane, seat)}
 	}
 }
 

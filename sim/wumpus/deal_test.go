@@ -42,15 +42,15 @@ func dealOf(e *engine) string {
 	return fmt.Sprint(hash, e.bats, e.pits, e.wumpus, e.impostors)
 }
 
-func TestDashPlaysAsThePortableLoopDoes(t *testing.T) {
+func TestAssemblyPlaysAsThePortableLoopDoes(t *testing.T) {
 	calm := Standard(SP, 1)
 	calm.Pits, calm.Rooms = 0, wordRooms
 	for _, settings := range []Settings{Standard(SP, 1), calm} {
-		s := &sprint{dealer: newDealer(newRules(settings)), active: 1}
+		s := &fastGame{dealer: newDealer(newRules(settings)), active: 1}
 		out := sim.NewOutcomes(20_000, 1)
-		s.playAlone(4, 0, out)
+		s.playSoloGames(4, 0, out)
 		for game, got := range out {
-			rounds, end := s.hunt(s.deal(4, uint64(game)))
+			rounds, end := s.playSolo(s.deal(4, uint64(game)))
 			if got.Length != rounds || got.Ending != int(end) {
 				t.Fatalf("game %d: %+v, but the portable loop gives ending %d in round %d", game, got, end, rounds)
 			}

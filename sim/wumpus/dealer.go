@@ -9,18 +9,22 @@ import (
 const (
 	wordRooms = 64 // the most rooms that a plain word holds
 	lanes     = 4  // games dealt side by side: the 64-bit lanes of an AVX2 register
-	mostDice  = 3*wordRooms + 8
+	maxDice   = 3*wordRooms + 8
 )
 
 // A dealer deals the games of a cave that fits a word, four at a time. Its arrays are indexed [item][lane], as vector
-// code wants them. It deals as engine.dealWide does.
+// code wants them.
+//
+//  1. It rolls each game's dice from that game's own stream. No face depends on another, so lanes do not matter.
+//  2. It digs the ring and the third tunnels, with arithmetic where engine.dig branches or counts through a set.
+//  3. It draws the rooms from a deck, as engine.dealWide does. A test holds the three ways to the same deals.
 //
 //nolint:unused // the assembly uses every field
 type dealer struct {
 	// Vector code reaches these by offset.
 	exits       [wordRooms][lanes]board.Word
 	backs       [wordRooms][lanes]board.Word // a room's own bit, if it dug a third tunnel
-	faces       [mostDice + 8][lanes]uint8   // padded for whole-register loads
+	faces       [maxDice + 8][lanes]uint8    // padded for whole-register loads
 	next, prev  [wordRooms][lanes]uint8
 	thirds      [wordRooms][lanes]uint8 // where a room's third tunnel would lead
 	deck, cards [wordRooms][lanes]uint8 // cards holds the rooms of the bats, the pits, the Wumpus and the players
@@ -31,7 +35,7 @@ type dealer struct {
 	seed, first uint64 // which games the lanes hold
 	loaded      bool
 	vector      vectorDice
-	spare       [mostDice]uint16
+	spare       [maxDice]uint16
 }
 
 func newDealer(r *rules) *dealer {

@@ -9,5 +9,5 @@ func newVectorDice([]int) vectorDice { return nil }
 
 func (d *dealer) dealByVector() { panic("wumpus: no vector code for this processor") }
 
-// dash leaves every game to hunt.
-func (s *sprint) dash(int) (rounds int, end fate) { return 0, survived }
+// playSoloAsm leaves every game to playSolo.
+func (s *fastGame) playSoloAsm(int) (rounds int, end fate) { return 0, survived }

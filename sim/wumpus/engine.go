@@ -15,8 +15,8 @@ type player struct {
 	fate   fate
 }
 
-// A table is the part of a game's state that has a fixed size.
-type table struct {
+// A fixedState is the part of a game's state that has a fixed size.
+type fixedState struct {
 	chance     rng.Stream
 	round      int // how many have been played
 	wumpus     int
@@ -32,7 +32,7 @@ type table struct {
 
 type engine struct {
 	*rules
-	table
+	fixedState
 	cave       board.Graph
 	bats, pits board.Set
 	players    []player
@@ -40,15 +40,17 @@ type engine struct {
 	tell       func(sim.Event)
 
 	// Working space, which is no part of the state. The first three are made when a deal needs them.
-	dealer  *dealer
-	faces   []uint16
-	scratch []int
-	spare   board.Set
+	dealer     *dealer
+	faces      []uint16
+	scratch    []int
+	spare      board.Set
+	nextGame   uint64
+	wasInOrder bool
 }
 
 func newEngine(r *rules) *engine {
 	e := &engine{
-		rules: r, table: table{over: true}, cave: r.fixedCave, bats: board.NewSet(r.Rooms), pits: board.NewSet(r.Rooms),
+		rules: r, fixedState: fixedState{over: true}, cave: r.fixedCave, bats: board.NewSet(r.Rooms), pits: board.NewSet(r.Rooms),
 		players: make([]player, r.Players), loose: make([]int32, r.Rooms),
 		spare: board.NewSet(r.Rooms),
 	}
@@ -79,15 +81,15 @@ func (e *engine) Acting() sim.Seats {
 func (e *engine) Observe(seat int, obs *Observation) {
 	me := e.players[seat]
 	exits := e.cave[me.room]
-	obs.Mode, obs.Room, obs.Arrows = e.Mode, me.room, me.arrows
-	if e.impostors != 0 {
-		obs.Mode = Crewmate
-		if e.impostors.Has(seat) {
-			obs.Mode = Impostor
-		}
+	obs.Mode, obs.Room, obs.Arrows = e.modeOf(seat, e.impostors), me.room, me.arrows
+	if word := exits.Word(); e.Rooms <= wordRooms && word.Count() <= usualExits && cap(obs.LegalMoves) >= usualExits {
+		listFirstExits(word, (*[usualExits]int)(obs.LegalMoves[:usualExits]))
+		obs.LegalMoves = obs.LegalMoves[:word.Count()]
+		obs.Bats, obs.Pits, obs.Wumpus = word&e.bats.Word() != 0, word&e.pits.Word() != 0, word.Has(e.wumpus)
+	} else {
+		obs.LegalMoves = exits.AppendTo(slices.Grow(obs.LegalMoves[:0], usualExits))
+		obs.Bats, obs.Pits, obs.Wumpus = exits.Meets(e.bats), exits.Meets(e.pits), exits.Has(e.wumpus)
 	}
-	obs.LegalMoves = exits.AppendTo(obs.LegalMoves[:0])
-	obs.Bats, obs.Pits, obs.Wumpus = exits.Meets(e.bats), exits.Meets(e.pits), exits.Has(e.wumpus)
 	obs.Others = false
 	for others := e.alive &^ (1 << seat); others != 0 && !obs.Others; others = others.Rest() {
 		// Players in one room share all their exits.
@@ -101,6 +103,17 @@ func (e *engine) Observe(seat int, obs *Observation) {
 	for corpses := e.in(me.room, e.corpses); corpses != 0; corpses = corpses.Rest() {
 		obs.Corpse = append(obs.Corpse, e.players[corpses.First()].arrows)
 	}
+}
+
+// modeOf returns what a seat is told of the mode.
+func (r *rules) modeOf(seat int, impostors sim.Seats) Mode {
+	switch {
+	case impostors == 0:
+		return r.Mode
+	case impostors.Has(seat):
+		return Impostor
+	}
+	return Crewmate
 }
 
 // in returns those of the given seats that are in a room.
@@ -126,7 +139,7 @@ func (e *engine) Outcome(out *sim.Outcome) {
 	for seat := range out.Seats {
 		out.Seats[seat] = sim.SeatOutcome{Fate: e.players[seat].fate}
 	}
-	e.score(&e.table, out)
+	e.score(&e.fixedState, out)
 }
 
 // decided reports whether the game ends with these players alive.
@@ -142,7 +155,7 @@ func (r *rules) decided(alive, impostors sim.Seats) bool {
 }
 
 // score completes an outcome in which the fates are already set.
-func (r *rules) score(t *table, out *sim.Outcome) {
+func (r *rules) score(t *fixedState, out *sim.Outcome) {
 	var winners sim.Seats
 	deciders := t.justDied // the seats whose fates may name the ending
 	switch {

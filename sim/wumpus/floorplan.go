@@ -83,11 +83,11 @@ func (l *floorPlan) stretch() {
 
 // spread moves rooms apart, and off the tunnels of other rooms, where they would seem to be joined to them.
 func (l *floorPlan) spread() {
-	const rounds, margin, mostToClear = 60, roomGap * 0.6, 50_000
+	const rounds, margin, maxToClear = 60, roomGap * 0.6, 50_000
 	for round := range rounds {
 		for room := range l.rooms {
 			at := &l.rooms[room]
-			if round < rounds-5 && len(l.rooms)*len(l.tunnels) <= mostToClear {
+			if round < rounds-5 && len(l.rooms)*len(l.tunnels) <= maxToClear {
 				l.clearOfTunnels(room)
 			}
 			for other := range room {

@@ -12,51 +12,52 @@ func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 	if r.Rooms > wordRooms {
 		return nil
 	}
-	var tempers [3]sim.Seats
+	var seatsOf [3]sim.Seats
 	for seat, bot := range bots {
 		reference, ok := bot.(*referenceBot)
 		if !ok {
 			return nil
 		}
-		tempers[reference.temper] |= 1 << seat
+		seatsOf[reference.kind] |= 1 << seat
 	}
-	s := &sprint{dealer: newDealer(r), active: r.everyone &^ tempers[idle], cautious: tempers[cautious]}
+	s := &fastGame{dealer: newDealer(r), active: r.everyone &^ seatsOf[idle], cautious: seatsOf[cautious]}
 	if r.Mode == SP && s.active != 0 {
-		return s.playAlone
+		return s.playSoloGames
 	}
-	return s.playTogether
+	return s.playMultiGames
 }
 
-// A sprint is the shortcut's state.
-type sprint struct {
+// A fastGame plays in a cave that fits a word, straight from the dealer's arrays.
+type fastGame struct {
 	*dealer
+	*asker           // nil for reference bots, whose choices are made on the spot
 	active, cautious sim.Seats
-	loose, loot      piles // arrows on the floor, and on corpses
-	runners          [MaxPlayers]runner
+	loose, onCorpses arrowPiles // arrows on the floor, and on corpses
+	players          [MaxPlayers]fastPlayer
 }
 
-// A runner is a player together with its reference bot.
-type runner struct {
+// A fastPlayer is a player together with its reference bot, if it has one.
+type fastPlayer struct {
 	stream rng.Stream
 	room   int
 	arrows int
 	back   board.Word // the room that it last walked from; empty after a flight
-	target int        // of this round's shot
+	target int        // of this round's action
 }
 
-// piles holds arrows by room. A count means something only while its room is in the set, so clearing is one store.
-type piles struct {
+// arrowPiles holds arrows by room. A count means something only while its room is in the set, so clearing is one store.
+type arrowPiles struct {
 	rooms  board.Word
 	counts [wordRooms]int
 }
 
-func (p *piles) add(room, arrows int) {
+func (p *arrowPiles) add(room, arrows int) {
 	count := &p.counts[uint(room)%wordRooms]
 	*count = *count&-int(p.rooms>>(uint(room)%wordRooms)&1) + arrows
 	p.rooms |= board.Bit(room)
 }
 
-func (p *piles) take(room int) int {
+func (p *arrowPiles) take(room int) int {
 	p.rooms &^= board.Bit(room)
 	return p.counts[uint(room)%wordRooms]
 }
@@ -72,42 +73,54 @@ func nthExit(exits board.Word, n int) int {
 	return (choices[n&3] | 1<<63).First()
 }
 
-// playAlone plays SP.
-func (s *sprint) playAlone(seed, first uint64, out []sim.Outcome) {
+// playSoloGames tries each game of SP in assembly, and starts it again in Go if that gives up.
+func (s *fastGame) playSoloGames(seed, first uint64, out []sim.Outcome) {
 	for i := range out {
 		lane := s.deal(seed, first+uint64(i))
-		rounds, end := s.dash(lane)
+		rounds, end := s.playSoloAsm(lane)
 		if end == survived {
-			rounds, end = s.hunt(lane)
+			rounds, end = s.playSolo(lane)
 		}
-		var won int64
-		if end == slewWumpus {
-			won = 1
-		}
-		out[i].Length, out[i].Ending = rounds, int(end)
-		seat := &out[i].Seats[0]
-		seat.Score, seat.Won, seat.Fate, seat.Role, seat.Fault = won, won != 0, end, 0, nil
+		setSoloOutcome(&out[i], rounds, end)
 	}
 }
 
-// hunt plays one game of SP, with the whole state in local variables.
-func (s *sprint) hunt(lane int) (rounds int, end fate) {
+func setSoloOutcome(out *sim.Outcome, rounds int, end fate) {
+	var won int64
+	if end == slewWumpus {
+		won = 1
+	}
+	out.Length, out.Ending = rounds, int(end)
+	seat := &out.Seats[0]
+	seat.Score, seat.Won, seat.Fate, seat.Role, seat.Fault = won, won != 0, end, 0, nil
+}
+
+func drawRoom(among board.Word, chance *rng.Stream) int {
+	return among.Nth(chance.Below(among.Count()))
+}
+
+// playSolo plays one game of SP for a reference bot, with the whole state in local variables.
+//
+//  1. It makes the bot's choice from the words that an observation would be built from, with the same draw.
+//  2. That choice is always legal, and a lone player meets no corpse, so one switch does the walk and the shot.
+//  3. It draws chance in the engine's order: bats, the Wumpus's move, then a new arrow.
+func (s *fastGame) playSolo(lane int) (rounds int, end fate) {
 	lane &= lanes - 1
 	cave := &s.exits
 	bot, chance := s.keys[lane].Seat(0), s.keys[lane].Chance()
 	room, wumpus, arrows := s.playerRoom(lane, 0), s.wumpusRoom(lane), s.Arrows
 	pits := s.pits[lane]
 	hazards := s.bats[lane] | pits
-	var feared, back board.Word
+	var avoided, back board.Word
 	if s.cautious != 0 {
-		feared = pits
+		avoided = pits
 	}
 	s.loose.rooms = 0
 	for round, nextArrow := 1, arrowEvery; ; round++ {
-		exits, stirs := cave[uint(room)%wordRooms][lane], round > s.deathmatch
+		exits, wumpusMoves := cave[uint(room)%wordRooms][lane], round > s.deathmatch
 		shoots := exits.Has(wumpus) && arrows > 0
 		var target int
-		if exits&feared != 0 && back != 0 && !shoots {
+		if exits&avoided != 0 && back != 0 && !shoots {
 			target = back.First()
 		} else {
 			target = nthExit(exits, bot.Below(exits.Count()))
@@ -118,7 +131,7 @@ func (s *sprint) hunt(lane int) (rounds int, end fate) {
 		case target == wumpus:
 			return round, eaten
 		case shoots:
-			arrows, stirs = arrows-1, true
+			arrows, wumpusMoves = arrows-1, true
 		case !hazards.Has(target):
 			back, room = board.Bit(room), target
 		case pits.Has(target):
@@ -130,9 +143,9 @@ func (s *sprint) hunt(lane int) (rounds int, end fate) {
 		if s.loose.rooms.Has(room) {
 			arrows += s.loose.take(room)
 		}
-		if stirs {
-			lair := cave[uint(wumpus)%wordRooms][lane]
-			if wumpus = nthExit(lair, chance.Below(lair.Count())); wumpus == room {
+		if wumpusMoves {
+			wumpusExits := cave[uint(wumpus)%wordRooms][lane]
+			if wumpus = nthExit(wumpusExits, chance.Below(wumpusExits.Count())); wumpus == room {
 				return round, eaten
 			}
 		}

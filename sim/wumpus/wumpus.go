@@ -53,6 +53,7 @@ func New(settings Settings) (*Game, error) {
 		NewEngine:   func() sim.Engine[Observation, Action] { return newEngine(rules) },
 		ParseAction: ParseAction,
 		View:        rules.view,
+		Loop:        loop,
 		Shortcut:    rules.shortcut,
 	}
 	if settings.Mode == AU {

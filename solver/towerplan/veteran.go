@@ -45,8 +45,6 @@ type veteran struct {
 	damage  int
 }
 
-func (v *veteran) SensesOnly() {}
-
 func (v *veteran) Reset(int, rng.Stream) { v.started = false }
 
 func (v *veteran) Act(obs *warrior.Observation) warrior.Action {

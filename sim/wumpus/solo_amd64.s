@@ -3,8 +3,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// DI      the dashState          R8-R11  the bot's stream
-// SI      dashState.exits        R12     the Wumpus's room, as a bit
+// DI      the soloState          R8-R11  the bot's stream
+// SI      soloState.exits        R12     the Wumpus's room, as a bit
 // AX      the room, as a bit     R13     rooms where something happens: hazards, the Wumpus and loose arrows
 // BX      a set to choose from   R14     the round
 // CX, DX  scratch                R15     the next round that needs more than a move
@@ -34,25 +34,25 @@
 	ROLQ $45, R11
 
 #define CHANCE \
-	MOVQ (dashState_chance+0)(DI), CX;  \
-	MOVQ (dashState_chance+24)(DI), DX; \
-	XORQ CX, (dashState_chance+16)(DI); \
+	MOVQ (soloState_chance+0)(DI), CX;  \
+	MOVQ (soloState_chance+24)(DI), DX; \
+	XORQ CX, (soloState_chance+16)(DI); \
 	ADDQ CX, DX;                        \
 	ROLQ $23, DX;                       \
 	ADDQ CX, DX;                        \
-	MOVQ (dashState_chance+8)(DI), CX;  \
-	XORQ (dashState_chance+24)(DI), CX; \
-	XORQ CX, (dashState_chance+0)(DI);  \
+	MOVQ (soloState_chance+8)(DI), CX;  \
+	XORQ (soloState_chance+24)(DI), CX; \
+	XORQ CX, (soloState_chance+0)(DI);  \
 	ROLQ $45, CX;                       \
-	MOVQ CX, (dashState_chance+24)(DI); \
-	MOVQ (dashState_chance+8)(DI), CX;  \
+	MOVQ CX, (soloState_chance+24)(DI); \
+	MOVQ (soloState_chance+8)(DI), CX;  \
 	SHLQ $17, CX;                       \
-	XORQ (dashState_chance+16)(DI), CX; \
-	MOVQ CX, (dashState_spare)(DI);     \
-	MOVQ (dashState_chance+16)(DI), CX; \
-	XORQ CX, (dashState_chance+8)(DI);  \
-	MOVQ (dashState_spare)(DI), CX;     \
-	MOVQ CX, (dashState_chance+16)(DI)
+	XORQ (soloState_chance+16)(DI), CX; \
+	MOVQ CX, (soloState_spare)(DI);     \
+	MOVQ (soloState_chance+16)(DI), CX; \
+	XORQ CX, (soloState_chance+8)(DI);  \
+	MOVQ (soloState_spare)(DI), CX;     \
+	MOVQ CX, (soloState_chance+16)(DI)
 
 // EXITS loads BX with the exits of the room whose bit is given.
 #define EXITS(room) \
@@ -61,31 +61,31 @@
 	MOVQ   (SI)(BX*1), BX
 
 #define EVENTFUL \
-	MOVQ dashState_free(DI), R13;  \
+	MOVQ soloState_free(DI), R13;  \
 	NOTQ R13;                      \
-	ORQ  dashState_loose(DI), R13; \
+	ORQ  soloState_loose(DI), R13; \
 	ORQ  R12, R13
 
-// func dashRounds(d *dashState) (rounds int, end fate)
-TEXT ·dashRounds(SB), NOSPLIT, $0-17
+// func soloRounds(d *soloState) (rounds int, end fate)
+TEXT ·soloRounds(SB), NOSPLIT, $0-17
 	MOVQ  d+0(FP), DI
-	MOVQ  dashState_exits(DI), SI
-	MOVQ  (dashState_bot+0)(DI), R8
-	MOVQ  (dashState_bot+8)(DI), R9
-	MOVQ  (dashState_bot+16)(DI), R10
-	MOVQ  (dashState_bot+24)(DI), R11
+	MOVQ  soloState_exits(DI), SI
+	MOVQ  (soloState_bot+0)(DI), R8
+	MOVQ  (soloState_bot+8)(DI), R9
+	MOVQ  (soloState_bot+16)(DI), R10
+	MOVQ  (soloState_bot+24)(DI), R11
 	MOVL  $1, DX
-	MOVQ  dashState_room(DI), CX
+	MOVQ  soloState_room(DI), CX
 	SHLXQ CX, DX, AX
-	MOVQ  dashState_wumpus(DI), CX
+	MOVQ  soloState_wumpus(DI), CX
 	SHLXQ CX, DX, R12
 	EVENTFUL
 	XORL  R14, R14
 
 schedule:
 	LEAQ    const_arrowEvery(R14), R15
-	CMPQ    R15, dashState_lastRound(DI)
-	CMOVQGT dashState_lastRound(DI), R15
+	CMPQ    R15, soloState_lastRound(DI)
+	CMOVQGT soloState_lastRound(DI), R15
 
 round:
 	INCQ  R14
@@ -103,26 +103,26 @@ walk:
 done:
 	CMPQ  R14, R15
 	JNE   round
-	CMPQ  R14, dashState_lastRound(DI)
+	CMPQ  R14, soloState_lastRound(DI)
 	JEQ   giveup
 
 	// An arrow appears.
-	ANDNQ dashState_free(DI), R12, BX
+	ANDNQ soloState_free(DI), R12, BX
 	ANDNQ BX, AX, BX
 	CHANCE
 	CHOOSE
-	TESTQ CX, dashState_loose(DI)
+	TESTQ CX, soloState_loose(DI)
 	JNZ   giveup
-	ORQ   CX, dashState_loose(DI)
+	ORQ   CX, soloState_loose(DI)
 	ORQ   CX, R13
 	JMP   schedule
 
 smell:
-	CMPQ dashState_arrows(DI), $0
+	CMPQ soloState_arrows(DI), $0
 	JEQ  walk
 	CMPQ CX, R12
 	JEQ  slain
-	DECQ dashState_arrows(DI)
+	DECQ soloState_arrows(DI)
 	EXITS(R12)
 	CHANCE
 	CHOOSE
@@ -135,20 +135,20 @@ smell:
 enter:
 	CMPQ  AX, R12
 	JEQ   eaten
-	TESTQ AX, dashState_pits(DI)
+	TESTQ AX, soloState_pits(DI)
 	JNZ   pit
-	TESTQ AX, dashState_bats(DI)
+	TESTQ AX, soloState_bats(DI)
 	JZ    pickup
-	ANDNQ dashState_free(DI), R12, BX
+	ANDNQ soloState_free(DI), R12, BX
 	CHANCE
 	CHOOSE
 	MOVQ  CX, AX
-	TESTQ AX, dashState_loose(DI)
+	TESTQ AX, soloState_loose(DI)
 	JZ    done
 
 pickup:
-	INCQ dashState_arrows(DI)
-	XORQ AX, dashState_loose(DI)
+	INCQ soloState_arrows(DI)
+	XORQ AX, soloState_loose(DI)
 	XORQ AX, R13
 	JMP  done
 
