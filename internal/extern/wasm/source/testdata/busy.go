@@ -1,3 +1,4 @@
+// A bot that allocates, collects garbage, sleeps and then panics.
 package main
 
 import (
