@@ -2,14 +2,16 @@ package bench
 
 import (
 	"context"
+
+	wumpusgame "github.com/playout/playout/games/wumpus"
+
 	_ "embed"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/playout/playout/internal/extern"
+	"github.com/playout/playout/catalog"
 	"github.com/playout/playout/sim"
-	"github.com/playout/playout/sim/wumpus"
 )
 
 //go:embed wumpus_random.py
@@ -18,21 +20,12 @@ var pythonRandom []byte
 func init() {
 	register(Workload{
 		Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Digest: "d7523ca81a447b49", Target: 10_000, Parallel: true,
-		Prepare: func() (Run, error) { return playPythonRandom, nil },
+		Prepare: func() (Run, error) { return playFile(wumpusgame.Game, nil, "bot.py", pythonRandom, Games), nil },
 	})
 }
 
-func playPythonRandom(ctx context.Context, size uint64, workers int) (Work, error) {
-	settings := wumpus.Standard(wumpus.SP, 1)
-	game, err := wumpus.New(settings)
-	if err != nil {
-		return Work{}, err
-	}
-	return playFile(game, settings, "bot.py", pythonRandom, Games)(ctx, size, workers)
-}
-
 // playFile does all that a user's run of a bot's file does, so starting its interpreter is timed too.
-func playFile[O, A any](game *sim.Game[O, A], settings any, name string, source []byte,
+func playFile(game catalog.Game, flags []string, name string, source []byte,
 	counted func(func() (sim.Arena, error)) func() (Run, error),
 ) Run {
 	return func(ctx context.Context, size uint64, workers int) (Work, error) {
@@ -46,11 +39,12 @@ func playFile[O, A any](game *sim.Game[O, A], settings any, name string, source 
 			return Work{}, err
 		}
 		run, err := counted(func() (sim.Arena, error) {
-			bot, err := extern.Open(ctx, game, file, extern.Options{Settings: settings, MoveTimeout: time.Minute})
+			spec, err := game.Entry().Spec(ctx, flags, file)
 			if err != nil {
 				return nil, err
 			}
-			return sim.NewArena(game, bot)
+			spec.MoveTimeout = time.Minute
+			return game.Entry().Open(ctx, spec)
 		})()
 		if err != nil {
 			return Work{}, err

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/gen/mazegen"
-	"github.com/playout/playout/internal/mazereport"
+	"github.com/playout/playout/internal/mazeverdict"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/maze"
@@ -117,7 +117,7 @@ func verifyRecords(records [][]byte) Run {
 	return func(ctx context.Context, size uint64, _ int) (Work, error) {
 		var (
 			verifier maze.Verifier
-			summary  mazereport.Summary
+			summary  mazeverdict.Summary
 			digest   textDigest
 			line     []byte
 		)
@@ -130,7 +130,7 @@ func verifyRecords(records [][]byte) Run {
 			}
 			verdict := verifier.Verify(record.Maze, record.Response)
 			summary.Add(record, verdict)
-			line = mazereport.AppendVerdictJSON(line[:0], record, verdict)
+			line = mazeverdict.AppendVerdictJSON(line[:0], record, verdict)
 			_, _ = digest.Write(line)
 		}
 		return Work{}, ctx.Err()

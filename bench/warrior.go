@@ -2,6 +2,9 @@ package bench
 
 import (
 	"context"
+
+	warriorgame "github.com/playout/playout/games/warrior"
+
 	_ "embed"
 	"fmt"
 	"strings"
@@ -31,8 +34,7 @@ func init() {
 		Workload{
 			Name: "warrior/beginner-9/ruby", Unit: "turns", Size: 1500, Digest: "f62f9aeff523aec4", Target: 20_000, Parallel: true,
 			Prepare: func() (Run, error) {
-				game, _, err := warriorGame(topFloor(warrior.Beginner))
-				return playFile(game, struct{}{}, "player.rb", rubyPlayer, Steps), err
+				return playFile(warriorgame.Game, []string{"--level", "9"}, "player.rb", rubyPlayer, Steps), nil
 			},
 		},
 		Workload{

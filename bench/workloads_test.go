@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 )
 
 // toolsOf has the program that a workload needs, by a word in the last part of its name.

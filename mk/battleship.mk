@@ -2,7 +2,7 @@ RESULTS += results-battleship
 .PHONY: results-battleship train-battleship
 
 results-battleship:
-	$(GO) run ./internal/results/battleship results
+	$(GO) run ./results/cmd/battleship results
 
 # Improves the weights of the master bot, in solver/shipodds/master.json, for about ten minutes.
 train-battleship:

@@ -5,5 +5,5 @@ RESULTS += results-cluster
 CLUSTER_TIME ?= 80s
 results-cluster:
 	programs=$$(mktemp -d) && trap 'rm -rf $$programs' EXIT && \
-	$(GO) build -o $$programs ./cmd/... ./internal/results/cluster && \
+	$(GO) build -o $$programs ./cmd/... ./results/cmd/cluster && \
 	$$programs/cluster -programs $$programs -time $(CLUSTER_TIME)

@@ -18,7 +18,7 @@ for platform in "$@"; do
   mkdir "$stage/$name"
   git ls-files -z README.md LICENSE docs examples results | tar --null -T - -cf - | tar -xf - -C "$stage/$name"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} "${GO:-go}" build -trimpath -o "$stage/$name/" \
-    -ldflags "-s -w -X github.com/playout/playout/internal/cli.release=$version" ./cmd/...
+    -ldflags "-s -w -X github.com/playout/playout/internal/program.release=$version" ./cmd/...
   if [[ $platform == windows/* ]]; then
     (cd "$stage" && python3 -m zipfile -c "dist/$name.zip" "$name")
   else

@@ -2,7 +2,7 @@ RESULTS += results-match
 
 .PHONY: results-match
 results-match:
-	report=$$($(GO) run ./internal/results/match) && echo "$$report" > results/compare.md
+	report=$$($(GO) run ./results/cmd/match) && echo "$$report" > results/compare.md
 
 # The pictures of the report pages, which need Chromium. It has no sandbox for root.
 SCREENSHOT = chromium --headless $$([ "$$(id -u)" != 0 ] || echo --no-sandbox) \
@@ -20,4 +20,4 @@ RESULTS += results-coverage
 
 .PHONY: results-coverage
 results-coverage:
-	report=$$($(GO) run ./internal/results/coverage) && echo "$$report" > results/coverage.md
+	report=$$($(GO) run ./results/cmd/coverage) && echo "$$report" > results/coverage.md

@@ -6,4 +6,4 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 "${GO:-go}" build -pgo=off -trimpath -o "$stage/playout" ./cmd/playout
 "$stage/playout" bench --quick --samples 3 --profile cpu --profile-dir "$stage" >/dev/null
-"${GO:-go}" run ./internal/results/pgo "$stage/cpu.pprof" "$1"
+"${GO:-go}" run ./results/cmd/pgo "$stage/cpu.pprof" "$1"

@@ -2,7 +2,7 @@ RESULTS += results-speed results-wumpus
 .PHONY: results-speed results-wumpus
 
 results-speed: build
-	$(GO) run ./internal/results/speed ./playout results/speed.md
+	$(GO) run ./results/cmd/speed ./playout results/speed.md
 
 results-wumpus:
-	$(GO) run ./internal/results/wumpus ../shared/wumpus/rates.csv results/wumpus.md
+	$(GO) run ./results/cmd/wumpus ../shared/wumpus/rates.csv results/wumpus.md

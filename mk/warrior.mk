@@ -2,4 +2,4 @@ RESULTS += results-warrior
 .PHONY: results-warrior
 
 results-warrior:
-	$(GO) run ./internal/results/warrior results/warrior.md
+	$(GO) run ./results/cmd/warrior results/warrior.md

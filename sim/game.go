@@ -46,6 +46,7 @@ type Info struct {
 	Variant string // the settings in a few words, such as "PVP"
 	Rules   int    // the rules version: the games that a seed gives change only with it
 	Seats   int
+	Hash    string `json:",omitempty"` // a fingerprint of the game's code; empty if its name and rules version identify it
 
 	// Unit is how many of SeatOutcome.Score make one point; 0 means 1. Whole units keep tallies exact.
 	Unit int64

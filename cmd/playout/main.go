@@ -4,7 +4,16 @@ package main
 import (
 	"os"
 
-	"github.com/playout/playout/internal/cli"
+	"github.com/playout/playout"
+	"github.com/playout/playout/catalog"
+	battleshipgame "github.com/playout/playout/games/battleship"
+	doomgame "github.com/playout/playout/games/doom"
+	mazegame "github.com/playout/playout/games/maze"
+	warriorgame "github.com/playout/playout/games/warrior"
+	wumpusgame "github.com/playout/playout/games/wumpus"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	games := catalog.Catalog{battleshipgame.Game, doomgame.Game, mazegame.Game, warriorgame.Game, wumpusgame.Game}
+	os.Exit(playout.App{Name: "playout", Games: games}.Main())
+}

@@ -13,8 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/rng"
 )
 
@@ -29,8 +30,8 @@ func must[T any](value T, err error) T {
 func works(games uint64) (list []*job.Work) {
 	for _, kind := range []job.Kind{job.Run, job.Compare, job.Tournament} {
 		settings := `{"mode":"PVE","rooms":50,"bats":5,"pits":5,"arrows":5,"round_cap":100}`
-		spec := catalog.Spec{Game: "wumpus", Settings: []byte(settings), Seats: 2, Bots: []string{"random", "cautious"}, Seed: 4}
-		list = append(list, must(job.Job{Kind: kind, Spec: spec, Games: games}.Open()))
+		spec := registry.Spec{Game: "wumpus", Settings: []byte(settings), Seats: 2, Bots: []string{"random", "cautious"}, Seed: 4}
+		list = append(list, must(job.Job{Kind: kind, Spec: spec, Games: games}.Open(context.Background(), builtin.Games())))
 	}
 	return list
 }

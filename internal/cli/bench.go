@@ -11,12 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/bench"
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/textio"
 )
-
-func init() { register(benchCommand) }
 
 const maxBaselineBytes = 64 << 20
 
@@ -27,25 +25,25 @@ type benchFlags struct {
 	tolerance                       float64
 }
 
-func benchCommand() *cobra.Command {
+func benchCommand(workloads []bench.Workload) *cobra.Command {
 	f := benchFlags{options: bench.Options{Samples: 5}}
 	cmd := &cobra.Command{
 		Use:   "bench [NAME]...",
 		Short: "Time the engines, bots, solvers and generators",
 		Long: "Time the engines, bots, solvers and generators, and check a digest of their work.\n\n" +
-			"NAME is a workload, or the start of one's path such as wumpus or wumpus/sp. The default is all of them.",
-		Example: "  playout bench --list\n  playout bench wumpus --out before.json\n" +
-			"  playout bench wumpus --against before.json\n  playout bench wumpus/sp/hunter --quick --profile cpu",
-		RunE: func(cmd *cobra.Command, names []string) error { return runBench(cmd, f, names) },
+			"NAME is a workload, or the start of one's path, such as a game. The default is all of them.",
+		Example: "  playout bench --list\n  playout bench GAME --out before.json\n" +
+			"  playout bench GAME --against before.json\n  playout bench WORKLOAD --quick --profile cpu",
+		RunE: func(cmd *cobra.Command, names []string) error { return runBench(cmd, f, workloads, names) },
 	}
-	for _, w := range bench.Workloads() {
+	for _, w := range workloads {
 		cmd.ValidArgs = append(cmd.ValidArgs, w.Name)
 	}
 	cmd.Args = cobra.ArbitraryArgs
 	flags := cmd.Flags()
 	flags.BoolVar(&f.list, "list", false, "list the workloads")
-	catalog.IntVar(flags, &f.options.Samples, "samples", "samples of each workload")
-	catalog.IntVar(flags, &f.options.Workers, "workers", "workers for the scaling figure (default one for each core)")
+	cmdkit.IntVar(flags, &f.options.Samples, "samples", "samples of each workload")
+	cmdkit.IntVar(flags, &f.options.Workers, "workers", "workers for the scaling figure (default one for each core)")
 	flags.BoolVar(&f.quick, "quick", false, "leave out scaling over workers and growth at ten times the size")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&f.asBenchfmt, "benchfmt", false, "print Go's benchmark format, for benchstat")
@@ -56,8 +54,8 @@ func benchCommand() *cobra.Command {
 	return cmd
 }
 
-func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
-	workloads, err := choosePaths("workload", names, bench.Workloads(), func(w bench.Workload) string { return w.Name })
+func runBench(cmd *cobra.Command, f benchFlags, workloads []bench.Workload, names []string) error {
+	workloads, err := choosePaths("workload", names, workloads, func(w bench.Workload) string { return w.Name })
 	if err != nil {
 		return err
 	}
@@ -78,7 +76,7 @@ func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
 	result := bench.NewReport()
 	var failures []error
 	var done atomic.Uint64
-	stopBar := ShowProgress(cmd.ErrOrStderr(), "workloads", uint64(len(workloads)), done.Load)
+	stopBar := cmdkit.ShowProgress(cmd.ErrOrStderr(), "workloads", uint64(len(workloads)), done.Load)
 	for _, w := range workloads {
 		m, err := bench.Measure(cmd.Context(), w, f.options)
 		if errors.Is(err, exec.ErrNotFound) && len(workloads) > 1 {
@@ -98,24 +96,24 @@ func runBench(cmd *cobra.Command, f benchFlags, names []string) error {
 		failures = append(failures, compareBench(result, baseline, f))
 	}
 	if f.out != "" && len(result.Workloads) > 0 {
-		failures = append(failures, textio.WriteFile(f.out, func(w io.Writer) error { return PrintJSON(w, result) }))
+		failures = append(failures, textio.WriteFile(f.out, func(w io.Writer) error { return cmdkit.PrintJSON(w, result) }))
 	}
 	return errors.Join(append(failures, f.print(cmd.OutOrStdout(), result))...)
 }
 
 func (f benchFlags) check(cmd *cobra.Command) (bench.Baseline, error) {
 	if f.options.Samples < 1 {
-		return nil, Usagef("--samples must be at least 1")
+		return nil, cmdkit.Usagef("--samples must be at least 1")
 	}
 	if !(f.tolerance >= 0 && f.tolerance < 1) {
-		return nil, Usagef("--tolerance is %v: it must be a share from 0 to below 1, such as 0.05", f.tolerance)
+		return nil, cmdkit.Usagef("--tolerance is %v: it must be a share from 0 to below 1, such as 0.05", f.tolerance)
 	}
-	if err := CheckWorkers(cmd, f.options.Workers); err != nil {
+	if err := cmdkit.CheckWorkers(cmd, f.options.Workers); err != nil {
 		return nil, err
 	}
 	if f.out != "" {
 		if err := textio.CheckWritable(f.out); err != nil {
-			return nil, Usagef("--out: %w", err)
+			return nil, cmdkit.Usagef("--out: %w", err)
 		}
 	}
 	if f.against == "" {
@@ -123,11 +121,11 @@ func (f benchFlags) check(cmd *cobra.Command) (bench.Baseline, error) {
 	}
 	data, err := textio.ReadFile(f.against, maxBaselineBytes)
 	if err != nil {
-		return nil, Usagef("--against: %w", err)
+		return nil, cmdkit.Usagef("--against: %w", err)
 	}
 	baseline, err := bench.ParseBaseline(data)
 	if err != nil {
-		return nil, Usagef("--against %s: %w", f.against, err)
+		return nil, cmdkit.Usagef("--against %s: %w", f.against, err)
 	}
 	return baseline, nil
 }
@@ -137,7 +135,7 @@ func (f benchFlags) print(w io.Writer, result *bench.Report) error {
 	case len(result.Workloads) == 0:
 		return nil
 	case f.asJSON:
-		return PrintJSON(w, result)
+		return cmdkit.PrintJSON(w, result)
 	case f.asBenchfmt:
 		return result.WriteBenchfmt(w)
 	default:

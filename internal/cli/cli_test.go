@@ -1,61 +1,11 @@
-package cli
+package cli_test
 
 import (
-	"errors"
-	"os"
-	"os/exec"
-	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/scripttest"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"playout": func() { os.Exit(Main()) }})
-}
+func TestMain(m *testing.M) { scripttest.Main(m) }
 
-// Scripts have $ROOT (the checkout), $SHARED, and two commands besides testscript's own:
-//
-//	status N PROGRAM ARG...   runs a program and wants exit status N
-//	need WHAT...              skips without a program on PATH, or without shared/FILE
-func TestScripts(t *testing.T) {
-	root := testenv.Root(t)
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Setenv("SHARED", root+"/../shared")
-			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			env.Values["t"] = env.T()
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "need": need},
-	})
-}
-
-func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
-	got := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(got) != args[0] {
-		ts.Fatalf("exit status %d, want %s", got, args[0])
-	}
-}
-
-func need(ts *testscript.TestScript, _ bool, args []string) {
-	t := ts.Value("t").(testing.TB)
-	for _, what := range args {
-		if file, ok := strings.CutPrefix(what, "shared/"); ok {
-			testenv.Shared(t, file)
-		} else {
-			testenv.Program(t, what)
-		}
-	}
-}
+func TestScripts(t *testing.T) { scripttest.Run(t) }

@@ -9,11 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/sim/match"
 )
 
-func compareCommand(execute Executor) *cobra.Command {
-	return PerGame("compare", "Tell whether bot A is better than bot B, and stop as soon as that is clear",
+func compareCommand(games registry.Games, execute Executor) *cobra.Command {
+	return perGame(games, "compare", "Tell whether bot A is better than bot B, and stop as soon as that is clear",
 		func(cmd *cobra.Command, flags *GameFlags) {
 			var against []string
 			var test match.Test
@@ -44,14 +45,14 @@ func openComparison(flags *GameFlags, against []string, test match.Test) ([]*job
 			len(flags.Bots))
 	case len(flags.Bots) < 2:
 		return nil, errors.New("compare needs two bots: name them with --bot A --bot B")
-	case against != nil && setup.MostSeats == 1:
+	case against != nil && setup.MaxSeats == 1:
 		return nil, errors.New("--against fills further seats, but with these settings the game has one")
 	case test.Alpha == 0 || test.Beta == 0 || test.Margin == 0 && flags.cmd.Flags().Changed("margin"):
 		return nil, errors.New("--alpha, --beta and --margin must be above 0")
 	}
 	bots := slices.Concat(flags.Bots, against)
-	seats := cmp.Or(flags.Seats, min(max(len(bots), setup.LeastSeats), setup.MostSeats))
+	seats := cmp.Or(flags.Seats, min(max(len(bots), setup.MinSeats), setup.MaxSeats))
 	j := flags.newJob(job.Compare, flags.spec(setup, seats, bots))
 	j.Test = test
-	return openJob(j)
+	return flags.open(j)
 }

@@ -12,12 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/fuzz"
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
-
-func init() { register(func() *cobra.Command { return fuzzCommand(fuzz.Suites()) }) }
 
 const maxFuzzCaseBytes = 16 << 20
 
@@ -37,14 +36,14 @@ type fuzzVerdict struct {
 }
 
 func fuzzCommand(suites []fuzz.Suite) *cobra.Command {
-	f := fuzzFlags{options: fuzz.Options{Seed: defaultSeed}}
+	f := fuzzFlags{options: fuzz.Options{Seed: cmdkit.DefaultSeed}}
 	cmd := &cobra.Command{
 		Use:   "fuzz [GAME]...",
 		Short: "Test the engines and solvers with random cases",
 		Long: "Test the engines and solvers with random settings and actions, against plain references and invariants.\n\n" +
-			"GAME is a game, or one of its suites such as wumpus/engine. The default is all of them.\n" +
+			"GAME is a game, or one of its suites such as GAME/engine. The default is all of them.\n" +
 			"A failure is shrunk to a short case and saved, and the exit status is 1.",
-		Example: "  playout fuzz\n  playout fuzz wumpus --games 100k --seed 7",
+		Example: "  playout fuzz\n  playout fuzz GAME --games 100k --seed 7",
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if f.replay != "" {
@@ -57,9 +56,9 @@ func fuzzCommand(suites []fuzz.Suite) *cobra.Command {
 		cmd.ValidArgs = append(cmd.ValidArgs, suite.Name)
 	}
 	flags := cmd.Flags()
-	catalog.IntVar(flags, &f.options.Trials, "games", "cases for each suite (default a second or two of them)")
-	catalog.IntVar(flags, &f.options.Seed, "seed", "the seed; the same seed gives the same cases")
-	catalog.IntVar(flags, &f.options.Workers, "workers", "cases tried at once (default one for each core)")
+	cmdkit.IntVar(flags, &f.options.Trials, "games", "cases for each suite (default a second or two of them)")
+	cmdkit.IntVar(flags, &f.options.Seed, "seed", "the seed; the same seed gives the same cases")
+	cmdkit.IntVar(flags, &f.options.Workers, "workers", "cases tried at once (default one for each core)")
 	flags.StringVar(&f.replay, "replay", "", "try only the case saved in this `FILE`")
 	flags.StringVar(&f.dir, "dir", ".", "the `FOLDER` in which to save a failing case")
 	flags.BoolVar(&f.asJSON, "json", false, "print one line of JSON for each suite")
@@ -72,9 +71,9 @@ func runFuzz(cmd *cobra.Command, f fuzzFlags, suites []fuzz.Suite, names []strin
 		return err
 	}
 	if cmd.Flags().Changed("games") && (f.options.Trials < 1 || f.options.Trials > sim.MaxGames) {
-		return Usagef("--games is %d: it must be from 1 to 1e15", f.options.Trials)
+		return cmdkit.Usagef("--games is %d: it must be from 1 to 1e15", f.options.Trials)
 	}
-	if err := CheckWorkers(cmd, f.options.Workers); err != nil {
+	if err := cmdkit.CheckWorkers(cmd, f.options.Workers); err != nil {
 		return err
 	}
 	var problems []error
@@ -97,7 +96,7 @@ func saveFuzzCase(dir string, failure *fuzz.Failure) (path string, err error) {
 	name := fmt.Sprintf("fuzz-%s-%d-%d.json", strings.ReplaceAll(failure.Suite, "/", "-"), failure.Seed, failure.Trial)
 	path = filepath.Join(dir, name)
 	if err = os.MkdirAll(dir, 0o777); err == nil {
-		err = textio.WriteFile(path, func(w io.Writer) error { return PrintJSON(w, failure) })
+		err = textio.WriteFile(path, func(w io.Writer) error { return cmdkit.PrintJSON(w, failure) })
 	}
 	if err != nil {
 		return "", err
@@ -108,15 +107,15 @@ func saveFuzzCase(dir string, failure *fuzz.Failure) (path string, err error) {
 func replayFuzzCase(cmd *cobra.Command, f fuzzFlags, suites []fuzz.Suite) error {
 	data, err := textio.ReadFile(f.replay, maxFuzzCaseBytes)
 	if err != nil {
-		return Usagef("--replay: %w", err)
+		return cmdkit.Usagef("--replay: %w", err)
 	}
 	saved, err := fuzz.ParseFailure(data)
 	if err != nil {
-		return Usagef("--replay %s: %w", f.replay, err)
+		return cmdkit.Usagef("--replay %s: %w", f.replay, err)
 	}
 	at := slices.IndexFunc(suites, func(s fuzz.Suite) bool { return s.Name == saved.Suite })
 	if at < 0 {
-		return Usagef("--replay %s: its suite %s is not one of playout's own", f.replay, textio.Quote(saved.Suite))
+		return cmdkit.Usagef("--replay %s: its suite %s is not one of %s's own", f.replay, textio.Quote(saved.Suite), program.Name)
 	}
 	verdict := fuzzVerdict{Suite: saved.Suite, Passed: 1, Failure: suites[at].Replay(saved.Case)}
 	if verdict.Failure != nil {
@@ -127,7 +126,7 @@ func replayFuzzCase(cmd *cobra.Command, f fuzzFlags, suites []fuzz.Suite) error 
 
 func (v fuzzVerdict) print(w io.Writer, asJSON bool) error {
 	if asJSON {
-		return PrintJSON(w, v)
+		return cmdkit.PrintJSON(w, v)
 	}
 	text := fmt.Sprintf("ok    %-28s %s\n", v.Suite, textio.Counted(v.Passed, "case"))
 	if v.Partial {
@@ -137,7 +136,7 @@ func (v fuzzVerdict) print(w io.Writer, asJSON bool) error {
 		text = fmt.Sprintf("FAIL  %v\n", v.Failure)
 	}
 	if v.Saved != "" {
-		text += fmt.Sprintf("  Replay it with: playout fuzz --replay %s\n", textio.ShellWord(v.Saved))
+		text += fmt.Sprintf("  Replay it with: %s fuzz --replay %s\n", program.Name, textio.ShellWord(v.Saved))
 	}
 	_, err := io.WriteString(w, textio.Printable(text))
 	return err

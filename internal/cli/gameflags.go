@@ -9,28 +9,23 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
 
-const (
-	defaultSeed = job.DefaultSeed
-	maxWorkers  = 1024
-)
-
-// PerGame returns a command with a subcommand for each game of the catalog, so that each has its own flags and help.
+// perGame returns a command with a subcommand for each game, so that each has its own flags and help.
 // build adds the command's own flags and its RunE.
-func PerGame(name, short string, build func(cmd *cobra.Command, flags *GameFlags)) *cobra.Command {
-	group := Group(name+" GAME", short, "game")
-	for _, game := range catalog.Games() {
-		about := game.About()
-		long := fmt.Sprintf("%s.\n\n%s.\n\nBuilt-in bots:", short, about.Summary)
-		for _, bot := range about.Bots {
-			long += fmt.Sprintf("\n  %-14s %s", bot.Name, bot.Summary)
+func perGame(games registry.Games, name, short string, build func(cmd *cobra.Command, flags *GameFlags)) *cobra.Command {
+	group := cmdkit.Group(name+" GAME", short, "game")
+	for _, game := range games.Playable() {
+		long := fmt.Sprintf("%s.\n\n%s.\n\nBuilt-in bots:", short, game.Summary)
+		for _, bot := range game.Bots {
+			long += "\n  " + botLine(bot)
 		}
-		cmd := &cobra.Command{Use: about.Name, Short: about.Summary, Long: long, Args: cobra.NoArgs}
+		cmd := &cobra.Command{Use: game.Name, Short: game.Summary, Long: long, Args: cobra.NoArgs}
 		cmd.Flags().SortFlags = false
 		build(cmd, addGameFlags(cmd, game))
 		group.AddCommand(cmd)
@@ -40,7 +35,7 @@ func PerGame(name, short string, build func(cmd *cobra.Command, flags *GameFlags
 
 // GameFlags are the flags of run, which every command that plays games takes.
 type GameFlags struct {
-	Game      catalog.Game
+	Game      *registry.Game
 	Bots      []string
 	Seats     int // 0 unless the user set it
 	Seed      uint64
@@ -49,29 +44,29 @@ type GameFlags struct {
 	Workers   int
 	JSON      bool
 	Out       []string // the files for the report
-	// MoveTimeout belongs in each catalog.Spec made from the flags. It is 0 unless the user set it.
+	// MoveTimeout belongs in each registry.Spec made from the flags. It is 0 unless the user set it.
 	MoveTimeout time.Duration
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
 	notes     io.Writer      // nil for standard error
-	readSetup func(notes io.Writer) (catalog.Setup, error)
+	readSetup registry.ReadSetup
 }
 
-func addGameFlags(cmd *cobra.Command, game catalog.Game) *GameFlags {
-	f := &GameFlags{Game: game, Seed: defaultSeed, Games: 100_000, cmd: cmd, own: pflag.NewFlagSet("", 0)}
+func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
+	f := &GameFlags{Game: game, Seed: cmdkit.DefaultSeed, Games: 100_000, cmd: cmd, own: pflag.NewFlagSet("", 0)}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.Bots, "bot", nil,
 		"the `BOT` in the next seat: a built-in name, a .py or .rb file, exec:COMMAND or script:ITEM,ITEM,...")
-	catalog.IntVar(flags, &f.Seats, "seats", "the number of seats, filled by repeating the bots (default one for each bot)")
-	catalog.IntVar(flags, &f.Games, "games", "how many games to play, such as 5000, 1e6 or 10M")
+	cmdkit.IntVar(flags, &f.Seats, "seats", "the number of seats, filled by repeating the bots (default one for each bot)")
+	cmdkit.IntVar(flags, &f.Games, "games", "how many games to play, such as 5000, 1e6 or 10M")
 	flags.Float64Var(&f.Precision, "precision", 0,
 		"play until every 95% interval is within plus or minus `P`; --games, if set, is then the most to play")
-	catalog.IntVar(flags, &f.Seed, "seed", "the seed; the same seed gives the same games")
-	catalog.IntVar(flags, &f.Workers, "workers", "games played at once (default one for each core)")
+	cmdkit.IntVar(flags, &f.Seed, "seed", "the seed; the same seed gives the same games")
+	cmdkit.IntVar(flags, &f.Workers, "workers", "games played at once (default one for each core)")
 	flags.Func("move-timeout", "the `TIME` that a bot in another process has for one turn, such as 200ms (default "+
-		catalog.DefaultMoveTimeout.String()+")", func(text string) (err error) {
-		f.MoveTimeout, err = parseTimeout(text)
+		registry.DefaultMoveTimeout.String()+")", func(text string) (err error) {
+		f.MoveTimeout, err = cmdkit.ParseTimeout(text)
 		return err
 	})
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
@@ -80,53 +75,47 @@ func addGameFlags(cmd *cobra.Command, game catalog.Game) *GameFlags {
 	flags.AddFlagSet(f.own)
 
 	var names []string
-	for _, bot := range game.About().Bots {
+	for _, bot := range game.Bots {
 		names = append(names, cobra.CompletionWithDesc(bot.Name, bot.Summary))
 	}
 	_ = cmd.RegisterFlagCompletionFunc("bot", cobra.FixedCompletions(names, cobra.ShellCompDirectiveDefault))
-	for flag, values := range game.About().Choices {
+	for flag, values := range game.Choices {
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveDefault))
 	}
 	return f
 }
 
 // Setup checks the flags and reads the game's settings. It may read standard input.
-func (f *GameFlags) Setup() (catalog.Setup, error) {
-	var none catalog.Setup
+func (f *GameFlags) Setup() (registry.Setup, error) {
+	var none registry.Setup
 	switch {
 	case f.Games < 1 || f.Games > sim.MaxGames:
-		return none, Usagef("--games is %d: it must be from 1 to 1e15", f.Games)
+		return none, cmdkit.Usagef("--games is %d: it must be from 1 to 1e15", f.Games)
 	case f.cmd.Flags().Changed("precision") && !(f.Precision > 0 && f.Precision < 1e15):
-		return none, Usagef("--precision is %v: it must be a number above 0, such as 0.001", f.Precision)
+		return none, cmdkit.Usagef("--precision is %v: it must be a number above 0, such as 0.001", f.Precision)
 	case f.cmd.Flags().Changed("seats") && (f.Seats < 1 || f.Seats > sim.MaxSeats):
-		return none, Usagef("--seats is %d: it must be from 1 to %d", f.Seats, sim.MaxSeats)
+		return none, cmdkit.Usagef("--seats is %d: it must be from 1 to %d", f.Seats, sim.MaxSeats)
 	}
-	if err := CheckWorkers(f.cmd, f.Workers); err != nil {
+	if err := cmdkit.CheckWorkers(f.cmd, f.Workers); err != nil {
 		return none, err
 	}
-	setup, err := f.readSetup(cmp.Or(f.notes, f.cmd.ErrOrStderr()))
-	return setup, Usage(err)
-}
-
-// CheckWorkers checks a command's --workers flag, whose default of 0 stands for one worker on each core.
-func CheckWorkers(cmd *cobra.Command, workers int) error {
-	if cmd.Flags().Changed("workers") && (workers < 1 || workers > maxWorkers) {
-		return Usagef("--workers is %d: it must be from 1 to %d", workers, maxWorkers)
-	}
-	return nil
+	setup, err := f.readSetup(f.cmd.Context(), cmp.Or(f.notes, f.cmd.ErrOrStderr()))
+	return setup, cmdkit.Usage(err)
 }
 
 // Seated returns the spec in which each bot takes one seat, in order.
-func (f *GameFlags) Seated() (catalog.Spec, error) {
+func (f *GameFlags) Seated() (registry.Spec, error) {
 	setup, err := f.Setup()
 	if err != nil {
-		return catalog.Spec{}, err
+		return registry.Spec{}, err
 	}
 	bots := f.Bots
 	if len(bots) == 0 {
-		bots = setup.DefaultBots
+		if bots = setup.DefaultBots; len(bots) == 0 {
+			return registry.Spec{}, cmdkit.Usagef("%s has no bots of its own: name one for each seat with --bot", f.Game.Name)
+		}
 	} else if f.Seats > 0 && f.Seats < len(bots) {
-		return catalog.Spec{}, Usagef("--seats is %d, but %d bots are named", f.Seats, len(bots))
+		return registry.Spec{}, cmdkit.Usagef("--seats is %d, but %d bots are named", f.Seats, len(bots))
 	}
 	seated := make([]string, cmp.Or(f.Seats, len(bots)))
 	for seat := range seated {
@@ -135,14 +124,14 @@ func (f *GameFlags) Seated() (catalog.Spec, error) {
 	return f.spec(setup, len(seated), seated), nil
 }
 
-func (f *GameFlags) spec(setup catalog.Setup, seats int, bots []string) catalog.Spec {
-	return catalog.Spec{
-		Game: f.Game.About().Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout,
+func (f *GameFlags) spec(setup registry.Setup, seats int, bots []string) registry.Spec {
+	return registry.Spec{
+		Game: f.Game.Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout,
 	}
 }
 
 // newJob returns the job that the flags ask for, of a given kind and spec.
-func (f *GameFlags) newJob(kind job.Kind, spec catalog.Spec) job.Job {
+func (f *GameFlags) newJob(kind job.Kind, spec registry.Spec) job.Job {
 	j := job.Job{Kind: kind, Spec: spec, Games: f.Games, Precision: f.Precision, GameFlags: f.replayFlags()}
 	if j.Precision > 0 && !f.cmd.Flags().Changed("games") {
 		j.Games = 0
@@ -150,9 +139,14 @@ func (f *GameFlags) newJob(kind job.Kind, spec catalog.Spec) job.Job {
 	return j
 }
 
+func (f *GameFlags) open(j job.Job) ([]*job.Work, error) {
+	work, err := j.Open(f.cmd.Context(), registry.Games{f.Game})
+	return []*job.Work{work}, err
+}
+
 // ReplayCommand returns the command that replays a game with these bots seated in order, up to the game's number.
 func (f *GameFlags) ReplayCommand(bots []string) string {
-	return f.newJob(job.Run, f.spec(catalog.Setup{}, len(bots), bots)).ReplayCommand(sim.InOrder(len(bots)))
+	return f.newJob(job.Run, f.spec(registry.Setup{}, len(bots), bots)).ReplayCommand(sim.InOrder(len(bots)))
 }
 
 // replayFlags returns the flags, other than the bots and the seed, on which a game depends.
@@ -180,4 +174,30 @@ func (f *GameFlags) replayFlags() (words []string) {
 		words = append(words, "--move-timeout", f.MoveTimeout.String())
 	}
 	return words
+}
+
+// reword changes the help of one of the flags that all job commands share.
+func reword(cmd *cobra.Command, name, usage string, defaultValue ...any) {
+	flag := cmd.Flags().Lookup(name)
+	if flag.Usage = usage; defaultValue != nil {
+		flag.DefValue = fmt.Sprint(defaultValue...)
+	}
+}
+
+// checkFlags refuses a game's flag that has the name of a shared one, which would hide it.
+func checkFlags(game *registry.Game) (err error) {
+	if game.Flags == nil || game.Stable {
+		return nil
+	}
+	own := pflag.NewFlagSet("", 0)
+	game.Flags(own)
+	bare := registry.Games{{Name: game.Name, Open: game.Open, Flags: func(*pflag.FlagSet) registry.ReadSetup { return nil }}}
+	for _, group := range append(localJobCommands(bare), replayCommand(bare)) {
+		group.Commands()[0].Flags().VisitAll(func(shared *pflag.Flag) {
+			if own.Lookup(shared.Name) != nil {
+				err = fmt.Errorf("%s cannot have a flag --%s, since '%s' has one: rename the setting", game.Name, shared.Name, group.Name())
+			}
+		})
+	}
+	return err
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/program"
+	"github.com/playout/playout/internal/registry"
 )
 
-func init() { register(gamesCommand) }
-
-func gamesCommand() *cobra.Command {
+func gamesCommand(games registry.Games) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "games",
@@ -21,15 +21,15 @@ func gamesCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var text strings.Builder
-			for _, game := range catalog.Games() {
+			for _, game := range games.Playable() {
 				if !asJSON {
 					describeGame(&text, game)
-				} else if err := PrintJSON(&text, game.About()); err != nil {
+				} else if err := cmdkit.PrintJSON(&text, game); err != nil {
 					return err
 				}
 			}
 			if !asJSON {
-				text.WriteString("'playout run GAME --help' explains a game's flags.\n")
+				fmt.Fprintf(&text, "'%s run GAME --help' explains a game's flags.\n", program.Name)
 			}
 			_, err := io.WriteString(cmd.OutOrStdout(), text.String())
 			return err
@@ -39,19 +39,23 @@ func gamesCommand() *cobra.Command {
 	return cmd
 }
 
-func describeGame(w io.Writer, game catalog.Game) {
-	about, flags := game.About(), pflag.NewFlagSet("", 0)
+func describeGame(w io.Writer, game *registry.Game) {
+	flags := pflag.NewFlagSet("", 0)
 	game.Flags(flags)
 	flags.SortFlags = false
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 
-	fmt.Fprintf(w, "%s  %s (rules %d)\n  flags: %s\n  bots:\n", about.Name, about.Summary, about.Rules, strings.Join(names, " "))
-	for _, bot := range about.Bots {
-		fmt.Fprintf(w, "    %-14s %s\n", bot.Name, bot.Summary)
+	fmt.Fprintf(w, "%s  %s (rules %d)\n  flags: %s\n  bots:\n", game.Name, game.Summary, game.Rules, strings.Join(names, " "))
+	for _, bot := range game.Bots {
+		fmt.Fprintln(w, "   ", botLine(bot))
 	}
-	for _, example := range about.Examples {
-		fmt.Fprintf(w, "  try: playout run %s %s\n", about.Name, example)
+	for _, example := range game.Examples {
+		fmt.Fprintf(w, "  try: %s run %s %s\n", program.Name, game.Name, example)
 	}
 	fmt.Fprintln(w)
+}
+
+func botLine(bot registry.Bot) string {
+	return strings.TrimSpace(fmt.Sprintf("%-14s %s", bot.Name, bot.Summary))
 }

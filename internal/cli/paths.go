@@ -3,6 +3,7 @@ package cli
 import (
 	"strings"
 
+	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -22,7 +23,7 @@ func choosePaths[T any](what string, names []string, items []T, pathOf func(T) s
 			}
 		}
 		if !found {
-			return nil, Usagef("unknown %s %s: choose from %s", what, textio.Quote(name), strings.Join(paths, ", "))
+			return nil, cmdkit.Usagef("unknown %s %s: choose from %s", what, textio.Quote(name), strings.Join(paths, ", "))
 		}
 	}
 	var selected []T

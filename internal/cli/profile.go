@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/bench"
+	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -31,7 +32,7 @@ func (f *profileFlags) start(cmd *cobra.Command) (err error) {
 		return nil
 	}
 	if f.running, err = bench.StartProfile(f.kind, f.dir); err != nil {
-		return Usagef("--profile: %w", err)
+		return cmdkit.Usagef("--profile: %w", err)
 	}
 	if strings.EqualFold(f.kind, "cpu") {
 		cmd.SetContext(sim.WithLabels(cmd.Context()))

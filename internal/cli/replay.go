@@ -10,19 +10,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
 
-func init() { register(replayCommand) }
-
-func replayCommand() *cobra.Command {
-	return PerGame("replay", "Tell one game of a run, step by step", func(cmd *cobra.Command, flags *GameFlags) {
+func replayCommand(games registry.Games) *cobra.Command {
+	return perGame(games, "replay", "Tell one game of a run, step by step", func(cmd *cobra.Command, flags *GameFlags) {
 		var game uint64
-		catalog.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
-		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (Doom), .json or .txt")
+		cmdkit.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
+		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (if the game draws in pixels), .json or .txt")
 		// Taken so that a run's command line works with only its verb changed.
 		cmd.Flags().String("checkpoint", "", "")
 		cmd.Flags().String("log", "", "")
@@ -36,7 +35,7 @@ func replayCommand() *cobra.Command {
 func replay(cmd *cobra.Command, flags *GameFlags, game uint64, out string) error {
 	write, err := replayFormat(out, flags.JSON)
 	if err != nil {
-		return Usagef("--out: %w", err)
+		return cmdkit.Usagef("--out: %w", err)
 	}
 	spec, err := flags.Seated()
 	if err != nil {
@@ -45,9 +44,9 @@ func replay(cmd *cobra.Command, flags *GameFlags, game uint64, out string) error
 	if err := flags.checkNotInput(spec.Bots, out); err != nil {
 		return err
 	}
-	arena, err := spec.Open()
+	arena, err := flags.Game.Open(cmd.Context(), spec)
 	if err != nil {
-		return Usage(err)
+		return cmdkit.Usage(err)
 	}
 	record, playErr := arena.Replay(cmd.Context(), spec.Seed, game, sim.InOrder(spec.Seats))
 	if record == nil {
@@ -64,7 +63,7 @@ func replayFormat(file string, asJSON bool) (func(io.Writer, *sim.Replay) error,
 	case extension == ".gif":
 		return report.ReplayGIF, textio.CheckWritable(file)
 	case extension == ".json" || toStdout && asJSON:
-		return func(w io.Writer, record *sim.Replay) error { return PrintJSON(w, record) }, nil
+		return func(w io.Writer, record *sim.Replay) error { return cmdkit.PrintJSON(w, record) }, nil
 	case extension == ".txt" || toStdout:
 		return report.Replay, nil
 	}

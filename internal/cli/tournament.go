@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,22 +13,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
 )
 
-func tournamentCommand(execute Executor) *cobra.Command {
-	return PerGame("tournament", "Rank any number of bots, on the same deals and in balanced seats",
+func tournamentCommand(games registry.Games, execute Executor) *cobra.Command {
+	return perGame(games, "tournament", "Rank any number of bots, on the same deals and in balanced seats",
 		func(cmd *cobra.Command, flags *GameFlags) {
 			cmd.Use, cmd.Args = cmd.Use+" [BOT|FOLDER]...", cobra.ArbitraryArgs
 			cmd.Example = fmt.Sprintf("  playout tournament %s bots/ --bot random --out standings.html", cmd.Name())
 			reword(cmd, "bot", "enter a `BOT`, or each .py and .rb file of a folder (default every built-in bot)")
 			reword(cmd, "seats", "the number of seats at a table (default one for each bot, as far as the game allows)")
 			reword(cmd, "games", "how many games to play, rounded down to whole deals (default 100000, or 200 deals if more)", 0)
-			if name, _ := catalog.Divisions(flags.Game); name != "" {
+			if name := flags.Game.DivisionFlag; name != "" {
 				reword(cmd, name, cmd.Flags().Lookup(name).Usage+" (default a tournament for each)", "")
 			}
 			jobCommand(cmd, flags, execute, func(args []string) ([]*job.Work, error) { return openTournaments(flags, args) })
@@ -39,7 +41,7 @@ func openTournaments(flags *GameFlags, args []string) (works []*job.Work, err er
 	if err != nil {
 		return nil, err
 	}
-	name, divisions := catalog.Divisions(flags.Game)
+	name := flags.Game.DivisionFlag
 	if name == "" || flags.own.Changed(name) {
 		work, err := openTournament(flags, bots, false)
 		return []*job.Work{work}, err
@@ -48,7 +50,7 @@ func openTournaments(flags *GameFlags, args []string) (works []*job.Work, err er
 		return nil, fmt.Errorf("standard input can serve only one tournament: name a file, or choose one --%s", name)
 	}
 	notes := flags.cmd.ErrOrStderr()
-	for _, division := range divisions {
+	for _, division := range flags.Game.Choices[name] {
 		if err := flags.own.Set(name, division); err != nil {
 			return nil, err
 		}
@@ -77,29 +79,32 @@ func openTournament(flags *GameFlags, bots []string, oneOfSeveral bool) (*job.Wo
 	if err != nil {
 		return nil, err
 	}
-	specOf := func(bots []string) catalog.Spec {
+	specOf := func(bots []string) registry.Spec {
 		seats := cmp.Or(flags.Seats, len(bots))
 		if flags.Seats == 0 || oneOfSeveral {
-			seats = min(max(seats, setup.LeastSeats), setup.MostSeats)
+			seats = min(max(seats, setup.MinSeats), setup.MaxSeats)
 		}
 		return flags.spec(setup, seats, bots)
 	}
 	// A built-in bot that nobody asked for need not suit the settings.
 	unasked := len(flags.Bots) == 0 && flags.cmd.Flags().NArg() == 0
-	declines := func(err error) bool { return errors.Is(err, sim.ErrDeclined) || unasked && err != nil }
+	declines := func(err error) bool {
+		return errors.Is(err, sim.ErrDeclined) || unasked && err != nil && !errors.Is(err, context.Canceled)
+	}
+	open := func(spec registry.Spec) (sim.Arena, error) { return flags.Game.Open(flags.cmd.Context(), spec) }
 	var declined []string
-	arena, openErr := specOf(bots).Open()
+	arena, openErr := open(specOf(bots))
 	if err = openErr; declines(err) {
-		bots, declined, err = sortOut(specOf(bots), declines)
+		bots, declined, err = splitDeclined(specOf(bots), open, declines)
 		switch {
 		case err != nil:
 			return nil, err
 		case unasked && len(bots) == 0:
 			return nil, openErr
-		case len(bots) < min(setup.LeastSeats, 2):
+		case len(bots) < min(setup.MinSeats, 2):
 			return nil, fmt.Errorf("%w (declined: %s)", errTooFewBots, strings.Join(declined, ", "))
 		}
-		arena, err = specOf(bots).Open()
+		arena, err = open(specOf(bots))
 	}
 	if err != nil {
 		return nil, err
@@ -111,11 +116,11 @@ func openTournament(flags *GameFlags, bots []string, oneOfSeveral bool) (*job.Wo
 	return j.On(arena)
 }
 
-func sortOut(spec catalog.Spec, declines func(error) bool) (playing, declined []string, err error) {
+func splitDeclined(spec registry.Spec, open func(registry.Spec) (sim.Arena, error), declines func(error) bool) (playing, declined []string, err error) {
 	for _, bot := range spec.Bots {
 		alone := spec
 		alone.Bots = []string{bot}
-		switch _, err := alone.Open(); {
+		switch _, err := open(alone); {
 		case declines(err):
 			declined = append(declined, bot)
 		case err != nil:
@@ -128,13 +133,15 @@ func sortOut(spec catalog.Spec, declines func(error) bool) (playing, declined []
 }
 
 // entrants replaces each folder by the bots in it. A built-in bot goes before a folder of the same name.
-func entrants(game catalog.Game, names []string) (bots []string, err error) {
-	var builtins []string
-	for _, bot := range game.About().Bots {
-		builtins = append(builtins, bot.Name)
+func entrants(game *registry.Game, names []string) (bots []string, err error) {
+	var builtins, usual []string
+	for _, bot := range game.Bots {
+		if builtins = append(builtins, strings.ToLower(bot.Name)); !bot.OnRequest {
+			usual = append(usual, bot.Name)
+		}
 	}
-	if len(names) == 0 {
-		return builtins, nil
+	if len(names) == 0 && usual != nil {
+		return usual, nil
 	}
 	for _, name := range names {
 		if info, err := os.Stat(name); err != nil || !info.IsDir() || slices.Contains(builtins, strings.ToLower(name)) {
@@ -161,12 +168,12 @@ func botsInFolder(folder string) (bots []string, err error) {
 	}
 	for _, entry := range entries {
 		extension := strings.ToLower(filepath.Ext(entry.Name()))
-		if !entry.IsDir() && (extension == ".py" || extension == ".rb") && !strings.ContainsAny(entry.Name()[:1], "._") {
+		if !entry.IsDir() && slices.Contains(botref.Extensions, extension) && !strings.ContainsAny(entry.Name()[:1], "._") {
 			bots = append(bots, filepath.Join(folder, entry.Name()))
 		}
 	}
 	if bots == nil {
-		return nil, fmt.Errorf("the folder %s has no .py or .rb files", folder)
+		return nil, fmt.Errorf("the folder %s has no %s files", folder, strings.Join(botref.Extensions, " or "))
 	}
 	return bots, nil
 }

@@ -1,10 +1,8 @@
 package cluster
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +13,7 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/playout/playout/gen/mazegen"
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/sim"
 )
@@ -44,8 +41,8 @@ type openJob struct {
 // renew gives built-in bots fresh engines. A job's first games come in ranges so short that one core may allocate the
 // engines of several, which then share cache lines, and play much slower for as long as they last.
 func (o *openJob) renew() error {
-	if slices.ContainsFunc(o.work.Job.Spec.Bots, catalog.IsExternal) {
-		return nil
+	if refs, err := botref.ParseAll(o.work.Job.Spec.Bots); err != nil || slices.ContainsFunc(refs, botref.Ref.IsExternal) {
+		return err
 	}
 	old := o.runner
 	o.runner = sim.NewRunner(o.work, old.Workers())
@@ -67,12 +64,12 @@ func (w *shardWorker) do(ctx context.Context, s shard) (yield, error) {
 	switch {
 	case s.Format != Format:
 		err = refusal{otherVersion("cluster format", s.Format, Format)}
-	case (s.Job == nil) == (s.Mazes == nil) || s.First >= s.End:
-		err = refusal{errors.New("it needs some numbers, and either games or mazes")}
+	case (s.Job == nil) == (s.Gen == nil) || s.First >= s.End:
+		err = refusal{errors.New("it needs some numbers, and either games or puzzles")}
 	case s.Job != nil:
 		err = w.play(ctx, s, &y, pulse)
 	default:
-		err = makeMazes(ctx, s, &y)
+		err = w.generate(ctx, s, &y)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -114,7 +111,7 @@ func enough(ctx context.Context, start time.Time, limit time.Duration) func() bo
 var errEnough = errors.New("enough of this shard")
 
 func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse) error {
-	open, err := w.openJob(*s.Job, y.Cores)
+	open, err := w.openJob(ctx, *s.Job, y.Cores)
 	if errors.Is(err, context.Canceled) { // the worker was told to stop while a bot started
 		return err
 	} else if err != nil {
@@ -148,7 +145,7 @@ func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse)
 	return work.Explain(err)
 }
 
-func (w *shardWorker) openJob(j job.Job, cores int) (*openJob, error) {
+func (w *shardWorker) openJob(ctx context.Context, j job.Job, cores int) (*openJob, error) {
 	text, err := json.Marshal(j)
 	if err != nil {
 		return nil, err
@@ -158,7 +155,17 @@ func (w *shardWorker) openJob(j job.Job, cores int) (*openJob, error) {
 		return w.open, w.open.renew()
 	}
 	w.closeJob()
-	work, err := w.Bots.open(j)
+	// A bot may be slow to start, and a worker that is told to stop must not wait for it.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-activity.GetWorkerStopChannel(ctx):
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	work, err := w.Bots.open(ctx, w.Games, j)
 	if err != nil {
 		return nil, err
 	}
@@ -187,35 +194,6 @@ func (w *shardWorker) close() {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.closeJob()
-}
-
-func makeMazes(ctx context.Context, s shard, y *yield) error {
-	if s.MazeVersion != mazegen.Version {
-		return refusal{otherVersion("maze generator version", s.MazeVersion, mazegen.Version)}
-	}
-	if err := s.Mazes.Validate(); err != nil {
-		return refusal{err}
-	}
-	var stream bytes.Buffer
-	p, encoder, start := piece{span: span{s.First, s.First}}, gob.NewEncoder(&stream), time.Now()
-	isEnough := enough(ctx, start, s.Limit)
-	for candidate, err := range mazegen.Candidates(ctx, *s.Mazes, s.First, s.End, y.Cores) {
-		if err == nil {
-			err = encoder.Encode(candidate)
-		}
-		if err != nil {
-			return err
-		}
-		if p.End++; candidate.Found() {
-			p.Found++
-		}
-		if stream.Len() >= yieldBudget || isEnough() {
-			break
-		}
-	}
-	p.Candidates = stream.Bytes()
-	y.Pieces, y.Bytes, y.Elapsed = []piece{p}, stream.Len(), time.Since(start)
-	return nil
 }
 
 // A pulse sends a shard's heartbeats, each with the games played so far. It has a goroutine of its own, since one game

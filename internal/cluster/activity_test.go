@@ -2,6 +2,8 @@ package cluster
 
 import (
 	"bytes"
+	"context"
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -12,15 +14,17 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
+	mazegame "github.com/playout/playout/games/maze"
 	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/sim"
 )
 
 const payloadLimit = 2_000_000
 
 func newShardWorker(t *testing.T, bots BotFolder) *shardWorker {
-	w := &shardWorker{WorkerOptions: WorkerOptions{Cores: 2, Bots: bots}, identity: "one"}
+	w := &shardWorker{WorkerOptions: WorkerOptions{Games: builtin.Games(), Cores: 2, Bots: bots}, identity: "one"}
 	t.Cleanup(w.close)
 	return w
 }
@@ -53,8 +57,8 @@ func TestAWorkerRefusesOtherVersions(t *testing.T) {
 		"job format 0":              func(s *shard) { s.Job.Format = 0 },
 		"cluster format 2":          func(s *shard) { s.Format = 2 },
 		"chess":                     func(s *shard) { s.Job.Spec.Game = "chess" },
-		"either games or mazes":     func(s *shard) { s.Job = nil },
-		"maze generator version 99": func(s *shard) { s.Job, s.Mazes, s.MazeVersion = nil, new(easyMazes(5, 1)), 99 },
+		"either games or puzzles":   func(s *shard) { s.Job = nil },
+		"maze generator version 99": func(s *shard) { s.Job, s.Gen, s.GenVersion = nil, encoded(easyMazes(5, 1)), 99 },
 	} {
 		s := shard{Format: Format, Job: &preciseRun().Job, span: span{0, 10}}
 		change(&s)
@@ -73,7 +77,7 @@ func TestAShardThatRunsOutOfTimeHandsBackWhatItHas(t *testing.T) {
 }
 
 func TestMazesComeBackInPiecesThatFit(t *testing.T) {
-	s := shard{Format: Format, Mazes: new(easyMazes(8, 1e6)), MazeVersion: mazegen.Version, span: span{0, 1e6}, Limit: time.Hour}
+	s := shard{Format: Format, Gen: encoded(easyMazes(8, 1e6)), GenVersion: mazegen.Version, span: span{0, 1e6}, Limit: time.Hour}
 	y := must(doShard(newShardWorker(t, BotFolder{}), s))
 	if size := len(must(payloads.ToPayload(y)).Data); size > payloadLimit/2 || y.Pieces[0].Found < 100 || y.Pieces[0].End == s.End {
 		t.Errorf("%d mazes up to candidate %d in %d bytes", y.Pieces[0].Found, y.Pieces[0].End, size)
@@ -84,9 +88,9 @@ func TestTheReaderTakesPiecesInAnyOrderAndOverlapping(t *testing.T) {
 	mazes, w := easyMazes(4, 60), newShardWorker(t, BotFolder{})
 	var got, want bytes.Buffer
 	must(mazegen.Run(t.Context(), mazes, 1, &want, nil))
-	r := &mazeReader{writer: mazegen.NewWriter(mazes, &got), progress: func(uint64) {}}
+	r := &puzzleReader{writer: must(mazeGenerator.NewWriter(encoded(mazes), &got)), progress: func(uint64) {}}
 	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(40) {
-		s := shard{Format: Format, Mazes: &mazes, MazeVersion: mazegen.Version, span: span{uint64(i) * 20, uint64(i)*20 + 27}, Limit: time.Hour}
+		s := shard{Format: Format, Gen: encoded(mazes), GenVersion: mazegen.Version, span: span{uint64(i) * 20, uint64(i)*20 + 27}, Limit: time.Hour}
 		if err := r.add(must(doShard(w, s)).Pieces); err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +105,11 @@ func TestABotThatAlwaysFaultsIsNotTriedAgain(t *testing.T) {
 	if err := os.WriteFile("rude.sh", []byte(`read line; echo '{"protocol":1}'; while read line; do echo no; done`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	work := must(wumpusJob(job.Run, "SP", 1, 1e6, "exec:"+needShell(t)+" rude.sh").Open())
+	work := must(wumpusJob(job.Run, "SP", 1, 1e6, "exec:"+needShell(t)+" rude.sh").Open(context.Background(), builtin.Games()))
 	_, err := doShard(newShardWorker(t, folder), shard{Format: Format, Job: &work.Job, span: span{1 << 19, 1e6}, Limit: time.Hour})
 	wantFinal(t, err, faultyType, "See it with: playout replay wumpus")
 }
+
+var mazeGenerator = mazegame.Game.Entry().Generator
+
+func encoded(job mazegen.Job) json.RawMessage { return must(json.Marshal(job)) }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -32,12 +34,12 @@ func EnterBotFolder(folder string, interpreters []string) (BotFolder, error) {
 }
 
 // open opens a job with this folder's bots in place of those that it names. Their hashes show that they are the same.
-func (f BotFolder) open(j job.Job) (*job.Work, error) {
+func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*job.Work, error) {
 	if j.Format != job.Format { // an unstamped job would be taken on trust
 		return nil, otherVersion("job format", j.Format, job.Format)
 	}
-	if game, err := catalog.Find(j.Spec.Game); err == nil && game.About().Rules != j.Rules {
-		return nil, otherVersion(j.Spec.Game+" rules version", j.Rules, game.About().Rules)
+	if game, err := games.Find(j.Spec.Game); err == nil && game.Rules != j.Rules {
+		return nil, otherVersion(j.Spec.Game+" rules version", j.Rules, game.Rules)
 	}
 	spec := j.Spec
 	spec.Bots = slices.Clone(spec.Bots)
@@ -47,38 +49,36 @@ func (f BotFolder) open(j job.Job) (*job.Work, error) {
 			return nil, fmt.Errorf("bot %s: %w", name, err)
 		}
 	}
-	arena, err := spec.Open()
+	arena, err := games.Open(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
 	return j.On(arena)
 }
 
-// resolve returns the name that a bot has on this worker.
-func (f BotFolder) resolve(name string) (string, error) {
-	kind, command, hasKind := strings.Cut(name, ":")
-	external := catalog.IsExternal(name)
+// resolve returns the text that a bot has on this worker.
+func (f BotFolder) resolve(text string) (string, error) {
+	ref, err := botref.Parse(text)
 	switch {
-	case hasKind && strings.EqualFold(kind, "script"), !external && !strings.ContainsAny(name, pathMarks):
-		return name, nil
+	case err != nil:
+	case ref.Kind == botref.Script, ref.Kind == botref.Compiled && ref.Files() == nil && !botref.IsPath(ref.Name):
+		return text, nil
 	case f.root == nil:
-		return "", errors.New("this worker takes only bots that need no file: start it with --bots FOLDER")
-	case hasKind && strings.EqualFold(kind, "exec"):
-		return f.resolveCommand(command)
+		err = errors.New("this worker takes only bots that need no file: start it with --bots FOLDER")
+	case ref.Kind == botref.Command:
+		ref.Name, err = f.resolveCommand(ref.Name)
+	case ref.Kind == botref.File:
+		ref.Name, err = f.find(ref.Name)
+	case ref.Suffix != nil: // a built-in bot may read a file too
+		*ref.Suffix, err = f.find(*ref.Suffix)
+	default:
+		err = errors.New("it is neither a built-in bot nor a file that a game can run")
 	}
-	// A built-in bot may read a file too, as in density+fleet.yml.
-	if bot, file, found := strings.Cut(name, "+"); found && !external && !strings.ContainsAny(bot, pathMarks) {
-		file, err := f.find(file)
-		return bot + "+" + file, err
+	if err != nil {
+		return "", err
 	}
-	if !external {
-		return "", errors.New("it is neither a built-in bot nor a file that a game can run")
-	}
-	return f.find(name)
+	return ref.String(), nil
 }
-
-// pathMarks are the characters by which a part of a bot's name is taken for a file.
-const pathMarks = `./\`
 
 // plainWord matches the words that mean only themselves to a shell.
 var plainWord = regexp.MustCompile(`^[\pL\pN_+=.,:@/-]+$`)
@@ -96,8 +96,6 @@ func (f BotFolder) resolveCommand(command string) (string, error) {
 		program = 1
 	}
 	switch {
-	case len(words) == 0:
-		return "", errors.New("the command is empty")
 	case program == 0 && !strings.Contains(words[0], "/"):
 		return "", fmt.Errorf("%[1]s is not a path into the worker's folder of bots: write ./%[1]s if it is there, "+
 			"or start the worker with --interpreter %[1]s and name a file after it", words[0])
@@ -110,7 +108,7 @@ func (f BotFolder) resolveCommand(command string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "exec:" + strings.Join(words, " "), nil
+	return strings.Join(words, " "), nil
 }
 
 // resolveArgument finds a path, alone or as in --model=PATH, in the folder. It leaves any other word as it is.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/catalog"
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/testkit/testenv"
 )
 
 func needShell(tb testing.TB) string {
@@ -118,13 +118,14 @@ func FuzzResolve(f *testing.F) {
 	f.Add("density+x/state-1.json")
 	f.Fuzz(func(t *testing.T, name string) {
 		got, err := folder.resolve(name)
-		if err != nil || strings.HasPrefix(strings.ToLower(got), "script:") || !catalog.IsExternal(got) && !strings.ContainsAny(got, pathMarks) {
+		ref, _ := botref.Parse(got)
+		if err != nil || !ref.IsExternal() && ref.Files() == nil {
 			return
 		}
-		if !catalog.IsExternal(got) {
-			_, got, _ = strings.Cut(got, "+")
+		if got = ref.Name; !ref.IsExternal() {
+			got = *ref.Suffix
 		}
-		program, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(got), "exec:"), "node "), " ")
+		program, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(got), "node "), " ")
 		if _, err := folder.root.Stat(program); err != nil || !strings.HasPrefix(program, "./") || strings.ContainsAny(got, ";&|$`<>(){}*?~'\"\n") {
 			t.Errorf("%q would run as %q", name, got)
 		}

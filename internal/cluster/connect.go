@@ -16,12 +16,13 @@ import (
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 	"google.golang.org/grpc/codes"
+
+	"github.com/playout/playout/internal/program"
 )
 
 // The defaults of a Connection.
 const (
 	DefaultAddress = "127.0.0.1:7233"
-	DefaultQueue   = "playout"
 )
 
 // callTime is how long to wait for an answer that the server can give at once.
@@ -57,7 +58,7 @@ func (c Connection) Target() (Target, error) {
 	options.HostPort = cmp.Or(options.HostPort, DefaultAddress)
 	options.Namespace = cmp.Or(options.Namespace, client.DefaultNamespace)
 	queue, _ := c.LookupEnv("TEMPORAL_TASK_QUEUE")
-	return Target{options, cmp.Or(queue, DefaultQueue)}, nil
+	return Target{options, cmp.Or(queue, program.Name)}, nil
 }
 
 // A Client is a connection to a server.

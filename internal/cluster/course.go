@@ -21,7 +21,7 @@ type course interface {
 	largest() uint64
 	// cutAt tells whether two pieces that meet at a number must be taken apart.
 	cutAt(n uint64) bool
-	// weigh returns the games or mazes in a piece.
+	// weigh returns the games or puzzles in a piece.
 	weigh(p piece) uint64
 	// take adds the piece that starts at next.
 	take(ctx workflow.Context, p piece) error
@@ -30,8 +30,8 @@ type course interface {
 
 // course returns the first job that has not finished, or nil.
 func (s *State) course(now time.Time) (course, error) {
-	if s.Mazes != nil {
-		if c := (mazeCourse{s.Mazes, &s.Pace}); !c.finished() {
+	if s.Gen != nil {
+		if c := (genCourse{s.Gen, s.Gen.limits(), &s.Pace}); !c.finished() {
 			return c, nil
 		}
 	}
@@ -73,46 +73,47 @@ func (c *gameCourse) take(ctx workflow.Context, p piece) error {
 	return workflow.SideEffect(ctx, func(workflow.Context) any { return c.work.Settled(&c.Tally) }).Get(&c.Finished)
 }
 
-// A mazeCourse ends when it has probably made enough. Only the reader, which drops duplicates, can be sure.
-type mazeCourse struct {
-	*MazeState
+// A genCourse ends when it has probably made enough. Only the reader, which drops duplicates, can be sure.
+type genCourse struct {
+	*GenState
+	genLimits
 	pace *pace
 }
 
-// triesPerMaze ends a job that finds next to nothing, so that none runs for ever with nobody reading it.
-const triesPerMaze = 256
+// triesPerPuzzle ends a job that finds next to nothing, so that none runs for ever with nobody reading it.
+const triesPerPuzzle = 256
 
-func (c mazeCourse) template() shard {
-	return shard{Format: Format, Mazes: &c.Job, MazeVersion: c.Version}
+func (c genCourse) template() shard {
+	return shard{Format: Format, Gen: c.Job, GenGame: c.Game, GenVersion: c.Version}
 }
 
-func (c mazeCourse) next() uint64         { return c.Next }
-func (c mazeCourse) largest() uint64      { return c.pace.numbersThatFit() }
-func (c mazeCourse) cutAt(uint64) bool    { return false }
-func (c mazeCourse) weigh(p piece) uint64 { return p.Found }
+func (c genCourse) next() uint64         { return c.Next }
+func (c genCourse) largest() uint64      { return c.pace.numbersThatFit() }
+func (c genCourse) cutAt(uint64) bool    { return false }
+func (c genCourse) weigh(p piece) uint64 { return p.Found }
 
-func (c mazeCourse) horizon() uint64 {
-	missing := c.Job.Count - min(c.Found, c.Job.Count)
+func (c genCourse) horizon() uint64 {
+	missing := c.Count - min(c.Found, c.Count)
 	end := max(c.Next+c.triesFor(missing, c.Found)+uint64(c.pace.cores()), c.Least)
-	if c.Job.MaxAttempts > 0 {
-		return min(end, c.Job.MaxAttempts)
+	if c.MaxAttempts > 0 {
+		return min(end, c.MaxAttempts)
 	}
 	return end
 }
 
-// triesFor guesses how many more candidates give the missing mazes, if those so far gave found.
-func (m *MazeState) triesFor(missing, found uint64) uint64 {
-	return wholeNumbers(float64(missing) * min(float64(m.Next+1)/float64(found+1), triesPerMaze))
+// triesFor guesses how many more candidates give the missing puzzles, if those so far gave found.
+func (m *GenState) triesFor(missing, found uint64) uint64 {
+	return wholeNumbers(float64(missing) * min(float64(m.Next+1)/float64(found+1), triesPerPuzzle))
 }
 
-func (c mazeCourse) take(_ workflow.Context, p piece) error {
+func (c genCourse) take(_ workflow.Context, p piece) error {
 	c.Next, c.Found = p.End, c.Found+p.Found
 	return nil
 }
 
-func (c mazeCourse) finished() bool {
-	if c.Job.MaxAttempts > 0 && c.Next >= c.Job.MaxAttempts {
+func (c genCourse) finished() bool {
+	if c.MaxAttempts > 0 && c.Next >= c.MaxAttempts {
 		return true
 	}
-	return c.Next >= c.Least && (c.Found >= c.Job.Count || c.Next/triesPerMaze > c.Found)
+	return c.Next >= c.Least && (c.Found >= c.Count || c.Next/triesPerPuzzle > c.Found)
 }

@@ -1,20 +1,19 @@
 package cluster
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"log/slog"
 	"testing"
 	"time"
 
-	"github.com/spf13/pflag"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/playout/playout/internal/catalog"
+	wumpusgame "github.com/playout/playout/games/wumpus"
 	"github.com/playout/playout/internal/job"
 )
 
@@ -27,10 +26,8 @@ func must[T any](value T, err error) T {
 
 // wumpusJob returns a job that is not yet stamped.
 func wumpusJob(kind job.Kind, mode string, seats int, games uint64, bots ...string) job.Job {
-	flags := pflag.NewFlagSet("", pflag.PanicOnError)
-	read := must(catalog.Find("wumpus")).Flags(flags)
-	_ = flags.Parse([]string{"--mode", mode})
-	spec := catalog.Spec{Game: "wumpus", Settings: must(read(io.Discard)).Settings, Seats: seats, Bots: bots, Seed: 7}
+	spec := must(wumpusgame.Game.Entry().Spec(context.Background(), []string{"--mode", mode}, bots...))
+	spec.Seats, spec.Seed = seats, 7
 	return job.Job{Kind: kind, Spec: spec, Games: games}
 }
 

@@ -13,7 +13,6 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/sim/maze"
 )
 
@@ -104,9 +103,9 @@ func portable(s *State) string {
 
 func TestMazesOfFormat1AreStillRead(t *testing.T) {
 	events := sampleHistory(t, "mazes").GetEvents()
-	asked := stored[*State](t, events[0].GetWorkflowExecutionStartedEventAttributes().GetInput()).Mazes.Job
+	asked := stored[*State](t, events[0].GetWorkflowExecutionStartedEventAttributes().GetInput()).Gen
 	var records bytes.Buffer
-	r := &mazeReader{writer: mazegen.NewWriter(asked, &records), progress: func(uint64) {}}
+	r := &puzzleReader{writer: must(mazeGenerator.NewWriter(asked.Job, &records)), progress: func(uint64) {}}
 	for _, event := range events {
 		if completed := event.GetActivityTaskCompletedEventAttributes(); completed != nil {
 			if err := r.add(stored[yield](t, completed.GetResult()).Pieces); err != nil {
@@ -115,7 +114,7 @@ func TestMazesOfFormat1AreStillRead(t *testing.T) {
 		}
 	}
 	if !r.writer.Done() {
-		t.Errorf("%d mazes of %d", r.writer.Written(), asked.Count)
+		t.Errorf("%d mazes of %d", r.writer.Written(), asked.limits().Count)
 	}
 	for line := range bytes.Lines(records.Bytes()) {
 		var record struct {

@@ -1,10 +1,10 @@
 package cluster
 
 import (
+	"encoding/json"
 	"math"
 	"time"
 
-	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/sim"
 )
@@ -32,12 +32,13 @@ type span struct {
 
 func (s span) size() uint64 { return s.End - s.First }
 
-// A shard is the activity's input. It has either a Job or Mazes.
+// A shard is the activity's input. It has either a Job or Gen.
 type shard struct {
-	Format      int          `json:"format"`
-	Job         *job.Job     `json:"job,omitempty"`
-	Mazes       *mazegen.Job `json:"mazes,omitempty"`
-	MazeVersion int          `json:"maze_version,omitempty"`
+	Format     int             `json:"format"`
+	Job        *job.Job        `json:"job,omitempty"`
+	Gen        json.RawMessage `json:"mazes,omitempty"`
+	GenGame    string          `json:"gen_game,omitempty"`
+	GenVersion int             `json:"maze_version,omitempty"`
 	span
 	// Limit is the time after which the worker hands back what it has. That is never nothing.
 	Limit time.Duration `json:"limit_ns"`
@@ -53,12 +54,12 @@ type yield struct {
 	Cores   int           `json:"cores"`
 }
 
-// A piece is what some numbers gave: a tally, or candidates of which Found are mazes.
+// A piece is what some numbers gave: a tally, or candidates of which Found are puzzles.
 type piece struct {
 	span
 	Tally      *job.Tally `json:"tally,omitempty"`
 	Found      uint64     `json:"found,omitempty"`
-	Candidates []byte     `json:"candidates,omitempty"` // a gob stream of mazegen.Candidate
+	Candidates []byte     `json:"candidates,omitempty"` // as the generator encodes them
 }
 
 // nextCut returns the first number above n at which the workflow needs the tally so far, to ask the stopping rule or

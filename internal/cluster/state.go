@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -30,11 +30,11 @@ const (
 )
 
 // A State is what was asked for and how far it has come. It is the workflow's input, the answer to its query, and what
-// it ends with, even if it fails or is cancelled. It has either Jobs or Mazes.
+// it ends with, even if it fails or is cancelled. It has either Jobs or Gen.
 type State struct {
 	Format int         `json:"format"`
 	Jobs   []*JobState `json:"jobs,omitempty"` // carried out in order
-	Mazes  *MazeState  `json:"mazes,omitempty"`
+	Gen    *GenState   `json:"mazes,omitempty"`
 	Tuning
 	Pace pace `json:"pace,omitzero"`
 	// Previous is the run of the workflow that came before this one.
@@ -60,16 +60,6 @@ type JobState struct {
 	Cores    int           `json:"cores"` // the most that worked on it at once
 }
 
-// A MazeState counts the candidates made for maze gen. The candidates themselves stay in the workflow's histories.
-type MazeState struct {
-	Job     mazegen.Job `json:"job"`
-	Version int         `json:"version"` // of the generator
-	Next    uint64      `json:"next"`    // every candidate below it has been made
-	Found   uint64      `json:"found"`   // how many of those are mazes, duplicates included
-	// Least is how far to go whatever is found. A reader raises it if the duplicates leave it short.
-	Least uint64 `json:"least,omitempty"`
-}
-
 // ForJobs returns the state in which jobs start.
 func ForJobs(works []*job.Work, tuning Tuning) (*State, error) {
 	s, pairs := &State{Format: Format, Tuning: tuning}, 0
@@ -86,31 +76,26 @@ func ForJobs(works []*job.Work, tuning Tuning) (*State, error) {
 	return s, nil
 }
 
-// ForMazes returns the state in which maze gen starts.
-func ForMazes(j mazegen.Job, tuning Tuning) *State {
-	return &State{Format: Format, Mazes: &MazeState{Job: j, Version: mazegen.Version}, Tuning: tuning}
-}
-
 func (s *State) check() error {
 	switch {
 	case s == nil || slices.Contains(s.Jobs, nil):
 		return errors.New("the job is empty")
 	case s.Format != Format:
 		return otherVersion("cluster format", s.Format, Format)
-	case (s.Mazes == nil) == (len(s.Jobs) == 0) || s.ShardTime <= 0:
-		return errors.New("the job needs a shard time, and either games or mazes")
+	case (s.Gen == nil) == (len(s.Jobs) == 0) || s.ShardTime <= 0:
+		return errors.New("the job needs a shard time, and either games or puzzles")
 	}
 	return nil
 }
 
 func otherVersion(what string, jobs, ours int) error {
-	return fmt.Errorf("the job has %s %d, and this playout-cluster has %d: use one version everywhere", what, jobs, ours)
+	return fmt.Errorf("the job has %s %d, and this %s has %d: use one version everywhere", what, jobs, program.Cluster, ours)
 }
 
 // Title names the command in a few words, such as "run wumpus".
 func (s *State) Title() string {
-	if s.Mazes != nil {
-		return "maze gen"
+	if s.Gen != nil {
+		return s.Gen.game() + " gen"
 	}
 	first := s.Jobs[0].Job
 	return strings.Join([]string{string(first.Kind), first.Spec.Game}, " ")
@@ -150,7 +135,7 @@ func (a describedArena) Replay(context.Context, uint64, uint64, []int) (*sim.Rep
 // Progress is what the workflow keeps in its memo, where it can be read without a worker.
 type Progress struct {
 	Title   string `json:"title"`
-	Unit    string `json:"unit"` // games or mazes
+	Unit    string `json:"unit"` // games or puzzles
 	Done    uint64 `json:"done"`
 	Total   uint64 `json:"total"` // the most there can be; 0 if there is no set end
 	Workers int    `json:"workers"`
@@ -159,8 +144,8 @@ type Progress struct {
 // progress counts what is in the state itself.
 func (s *State) progress() (Progress, error) {
 	p := Progress{Title: s.Title(), Unit: "games", Workers: len(s.Pace.Crew)}
-	if s.Mazes != nil {
-		p.Unit, p.Done, p.Total = "mazes", s.Mazes.Found, s.Mazes.Job.Count
+	if s.Gen != nil {
+		p.Unit, p.Done, p.Total = s.Gen.game()+"s", s.Gen.Found, s.Gen.limits().Count
 	}
 	for _, j := range s.Jobs {
 		work, err := j.describe()

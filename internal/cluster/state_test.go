@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/testkit/builtin"
 )
 
 func TestAStateOfFormat1IsStillRead(t *testing.T) {
@@ -32,7 +34,7 @@ func TestTheLargestTournamentFitsAPayload(t *testing.T) {
 		for i := range bots {
 			names = append(names, fmt.Sprintf("script:none*%d", i+1))
 		}
-		return []*job.Work{must(wumpusJob(job.Tournament, "SP", 1, 1e12, names...).Open())}
+		return []*job.Work{must(wumpusJob(job.Tournament, "SP", 1, 1e12, names...).Open(context.Background(), builtin.Games()))}
 	}
 	if _, err := ForJobs(tournament(201), Tuning{}); err == nil || !strings.Contains(err.Error(), "20,100 pairs") {
 		t.Errorf("201 bots: %v", err)

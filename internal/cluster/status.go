@@ -10,6 +10,7 @@ import (
 	"go.temporal.io/api/serviceerror"
 	workflowpb "go.temporal.io/api/workflow/v1"
 
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -69,7 +70,7 @@ func (c *Client) describe(ctx context.Context, id string) (*Status, error) {
 	}
 	info := described.RawResponse.GetWorkflowExecutionInfo()
 	if info.GetType().GetName() != workflowName {
-		return nil, fmt.Errorf("%s is a workflow of type %s, and no job of playout-cluster", id, info.GetType().GetName())
+		return nil, fmt.Errorf("%s is a workflow of type %s, and no job of %s", id, info.GetType().GetName(), program.Cluster)
 	}
 	s := &Status{Format: statusFormat, ID: id, Phase: Failed, Queue: info.GetTaskQueue(), run: info.GetExecution().GetRunId()}
 	switch info.GetStatus() {
@@ -129,8 +130,8 @@ func (c *Client) hasWorker(ctx context.Context, queue string) bool {
 }
 
 func noWorker(queue string) string {
-	command := "playout-cluster worker"
-	if queue != DefaultQueue {
+	command := program.Cluster + " worker"
+	if queue != program.Name {
 		command += " --task-queue " + textio.ShellWord(queue)
 	}
 	return fmt.Sprintf("No worker is on the task queue %s, so the job waits. Start one with: %s", queue, command)

@@ -11,11 +11,13 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 )
 
 // WorkerOptions are what a worker's operator decides.
 type WorkerOptions struct {
+	Games registry.Games
 	Cores int // 0 for all
 	Bots  BotFolder
 	Notes *Notes

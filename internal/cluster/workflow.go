@@ -165,7 +165,7 @@ func (w *window) startShard(ctx workflow.Context) bool {
 
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		HeartbeatTimeout:    missedHeartbeats * HeartbeatTimeFor(shardTime),
-		StartToCloseTimeout: s.Limit + time.Hour, // one game or maze cannot be cut short
+		StartToCloseTimeout: s.Limit + time.Hour, // one game or puzzle cannot be cut short
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: mostAttempts, MaximumInterval: 30 * time.Second},
 	})
 	w.inFlight++

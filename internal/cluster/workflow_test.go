@@ -15,26 +15,28 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
 
+	mazegame "github.com/playout/playout/games/maze"
 	"github.com/playout/playout/gen/mazegen"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/sim"
 )
 
 func preciseRun() *job.Work {
 	j := wumpusJob(job.Run, "SP", 1, 0, "random")
 	j.Precision = 0.012
-	return must(j.Open())
+	return must(j.Open(context.Background(), builtin.Games()))
 }
 
 func eachKindOfJob() []*job.Work {
 	comparison := wumpusJob(job.Compare, "SP", 1, 100_000, "cautious", "random")
 	comparison.Precision = 0.02
 	return []*job.Work{
-		must(wumpusJob(job.Run, "PVP", 2, 3001, "cautious", "random").Open()),
+		must(wumpusJob(job.Run, "PVP", 2, 3001, "cautious", "random").Open(context.Background(), builtin.Games())),
 		preciseRun(),
-		must(comparison.Open()),
-		must(wumpusJob(job.Compare, "SP", 1, 100_000, "cautious", "random").Open()),
-		must(wumpusJob(job.Tournament, "PVP", 2, 3000, "cautious", "random", "idle").Open()),
+		must(comparison.Open(context.Background(), builtin.Games())),
+		must(wumpusJob(job.Compare, "SP", 1, 100_000, "cautious", "random").Open(context.Background(), builtin.Games())),
+		must(wumpusJob(job.Tournament, "PVP", 2, 3000, "cautious", "random", "idle").Open(context.Background(), builtin.Games())),
 	}
 }
 
@@ -78,7 +80,7 @@ func TestTheRealActivityGivesTheLocalResultThoughAttemptsFail(t *testing.T) {
 	works, shards := eachKindOfJob(), newShardWorker(t, BotFolder{})
 	works[1].Job.Games, works[2].Job.Games, works[3].Job.Games = 20_000, 20_000, 5000 // or the first shard plays for a second
 	for i := range works {
-		works[i] = must(works[i].Job.Open())
+		works[i] = must(works[i].Job.Open(context.Background(), builtin.Games()))
 	}
 	state := must(toTheEnd(t, stateOf(works...), func() *testsuite.TestWorkflowEnvironment {
 		env := newEnvironment()
@@ -196,7 +198,7 @@ func TestATrillionGamesStayInsideTemporalsLimits(t *testing.T) {
 			games := uint64(1e12)
 			j := wumpusJob(job.Run, "SP", 1, games, "random")
 			j.GameFlags = []string{strings.Repeat("x", c.inputBytes)}
-			work, random := must(j.Open()), rand.New(rand.NewPCG(1, 2))
+			work, random := must(j.Open(context.Background(), builtin.Games())), rand.New(rand.NewPCG(1, 2))
 			f := &fleet{eventsEach: 7, tick: time.Second / 2}
 			f.answer = func(s shard) (yield, time.Duration, error) {
 				s.End = min(s.End, s.First+uint64(s.Limit.Seconds()*float64(c.perSecond)))
@@ -226,23 +228,23 @@ func TestAMazeJobEndsByItself(t *testing.T) {
 		{oneIn: 3, from: 3000, to: 3300},
 		{oneIn: 3, attempts: 500, from: 500, to: 500},
 		{oneIn: 3, least: 9000, from: 9000, to: 9100},
-		{oneIn: 1e9, from: triesPerMaze, to: 2000},
+		{oneIn: 1e9, from: triesPerPuzzle, to: 2000},
 	} {
 		f := &fleet{eventsEach: 7, answer: func(s shard) (yield, time.Duration, error) {
 			s.End = min(s.End, s.First+50)
 			p := piece{span: s.span, Found: s.End/c.oneIn - s.First/c.oneIn}
 			return yield{Pieces: []piece{p}, Bytes: 100, Elapsed: 5 * time.Second, Cores: 1}, time.Second, nil
 		}}
-		state := ForMazes(mazegen.Job{Count: 1000, MaxAttempts: c.attempts}, Tuning{ShardTime: 5 * time.Second})
-		state.Mazes.Least = c.least
-		if m := must(toTheEnd(t, state, f.environment)).Mazes; m.Next < c.from || m.Next > c.to || m.Found != m.Next/c.oneIn {
+		state := ForGen(mazegame.Game.Entry(), encoded(mazegen.Job{Count: 1000, MaxAttempts: c.attempts}), Tuning{ShardTime: 5 * time.Second})
+		state.Gen.Least = c.least
+		if m := must(toTheEnd(t, state, f.environment)).Gen; m.Next < c.from || m.Next > c.to || m.Found != m.Next/c.oneIn {
 			t.Errorf("%+v: ended at candidate %d with %d mazes", c, m.Next, m.Found)
 		}
 	}
 }
 
 func TestPiecesDoNotPileUpBehindASlowShard(t *testing.T) {
-	work := must(wumpusJob(job.Run, "SP", 1, 1e12, "random").Open())
+	work := must(wumpusJob(job.Run, "SP", 1, 1e12, "random").Open(context.Background(), builtin.Games()))
 	state := stateOf(work)
 	w := &window{state: state, course: must(state.course(time.Time{}))}
 	const first = 1 << 30 // a mark, with the next 2^29 further on

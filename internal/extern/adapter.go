@@ -6,32 +6,52 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
-//go:embed python/*.py starters/*.*
-var files embed.FS
-
-// An adapter speaks the protocol on behalf of one game's bots in one language.
-type adapter struct {
-	game, extension string
-	programs        []string // the interpreter: the first of these that is on PATH
-	args            []string // the bot's file follows them
-	env             []string // added to the environment
-	preamble        string   // written to standard input before the greeting
-	traces          bool     // SIGUSR1 makes the program print where it is
-	// encode, if set, appends an observation in a form of the adapter's own, in place of its usual JSON.
-	encode func(message []byte, observation any) []byte
+// An Adapter speaks the protocol on behalf of one game's bots in one language. See catalog.Adapter.
+type Adapter struct {
+	Extension string
+	FS        fs.FS
+	Sources   []string
+	Starter   string
+	Encode    func(message []byte, observation any) []byte
 }
 
-var adapters []adapter
+// A source is one file of an adapter.
+type source struct{ name, text string }
 
-func register(a adapter) { adapters = append(adapters, a) }
+func readSources(files fs.FS, names ...string) (sources []source, err error) {
+	for _, name := range names {
+		text, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, fmt.Errorf("the game's adapter: %w", err)
+		}
+		sources = append(sources, source{path.Base(name), string(text)})
+	}
+	return sources, nil
+}
 
-// pythonEncoders holds the encode function of each game's Python adapter that has one.
-var pythonEncoders = map[string]func([]byte, any) []byte{"battleship": appendBattleshipNews, "wumpus": appendWumpusSenses}
+// A language is how to run an adapter. Its sources go to standard input, since command lines are short on Windows.
+type language struct {
+	programs []string // the interpreter: the first of these that is on PATH
+	args     []string // the bot's file follows them
+	env      []string // added to the environment
+	// preamble returns what to write before the greeting.
+	preamble func(sources []source) (string, error)
+}
+
+var languages = map[string]*language{
+	".py": {
+		programs: []string{"python3", "python"}, args: []string{"-B", "-c", pythonLoader}, preamble: pythonPreamble,
+		// Without a fixed hash seed, the order of a set of strings differs between processes.
+		env: []string{"PYTHONHASHSEED=0"},
+	},
+	".rb": {programs: []string{"ruby"}, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"}, preamble: rubyPreamble},
+}
+
+//go:embed python/*.py python/*.tmpl
+var pythonFiles embed.FS
 
 // pythonLoader runs the modules that the preamble holds. It first takes the working directory off the path, where a
 // bot called random.py would hide the standard module.
@@ -42,63 +62,32 @@ for name, source in json.loads(sys.stdin.buffer.readline()):
     module = sys.modules[name] = type(sys)(name)
     exec(compile(source, "<" + name + ">", "exec"), vars(module))`
 
-func init() {
-	const prefix = "python/playout_"
-	common := []string{"sharing", "adapter"}
-	module := func(name string) [2]string {
-		source, _ := files.ReadFile(prefix + name + ".py")
-		return [2]string{"playout_" + name, string(source)}
+func pythonPreamble(sources []source) (string, error) {
+	names := []string{"python/playout_sharing.py", "python/playout_adapter.py"}
+	if sources == nil {
+		names = append(names, "python/playout_plain.py")
 	}
-	paths, _ := fs.Glob(files, prefix+"*.py")
-	for _, file := range paths {
-		game := strings.TrimSuffix(strings.TrimPrefix(file, prefix), ".py")
-		if slices.Contains(common, game) {
-			continue
-		}
-		modules, _ := json.Marshal([][2]string{module(common[0]), module(common[1]), module(game)})
-		register(adapter{
-			game: game, extension: ".py", programs: []string{"python3", "python"}, args: []string{"-B", "-c", pythonLoader},
-			// Without a fixed hash seed, the order of a set of strings differs between processes.
-			env: []string{"PYTHONHASHSEED=0"}, preamble: string(modules) + "\n", traces: true, encode: pythonEncoders[game],
-		})
+	common, err := readSources(pythonFiles, names...)
+	if err != nil {
+		return "", err
 	}
+	var modules [][2]string
+	for _, s := range append(common, sources...) {
+		modules = append(modules, [2]string{strings.TrimSuffix(s.name, ".py"), s.text})
+	}
+	line, err := json.Marshal(modules)
+	return string(line) + "\n", err
 }
 
-func extensionOf(file string) string { return strings.ToLower(filepath.Ext(file)) }
+// rubyLoader runs the preamble: a count of files, and for each a line with its name and length, then its text.
+const rubyLoader = `abort('it needs Ruby 3.0 or later, not ' + RUBY_VERSION) if RUBY_VERSION.to_i < 3; ` +
+	`$stdin.binmode; Integer($stdin.gets).times { name, size = $stdin.gets.split; ` +
+	`eval($stdin.read(size.to_i).force_encoding('UTF-8'), TOPLEVEL_BINDING, '<playout>/' + name) }`
 
-// Names reports whether a bot's name stands for another process.
-func Names(name string) bool {
-	_, isCommand := cutExec(name)
-	return isCommand || slices.ContainsFunc(adapters, func(a adapter) bool { return a.extension == extensionOf(name) })
-}
-
-func cutExec(name string) (command string, found bool) {
-	kind, command, found := strings.Cut(name, ":")
-	return strings.TrimSpace(command), found && strings.EqualFold(kind, "exec")
-}
-
-func adapterFor(game, file string) (adapter, error) {
-	for _, a := range adapters {
-		if a.game == game && a.extension == extensionOf(file) {
-			return a, nil
-		}
+func rubyPreamble(sources []source) (string, error) {
+	preamble := fmt.Sprintln(len(sources))
+	for _, s := range sources {
+		preamble += fmt.Sprintln(s.name, len(s.text)) + s.text
 	}
-	return adapter{}, fmt.Errorf("%s cannot run %s files: a program that speaks the protocol can play as exec:COMMAND",
-		game, extensionOf(file))
-}
-
-// Starter returns a working bot for a game, in the language of a file's extension.
-func Starter(game, file string) ([]byte, error) {
-	source, err := files.ReadFile("starters/" + game + extensionOf(file))
-	if err == nil {
-		return source, nil
-	}
-	starters, _ := fs.Glob(files, "starters/"+game+".*")
-	if len(starters) == 0 {
-		return nil, fmt.Errorf("%s has no starter bot", game)
-	}
-	for i, starter := range starters {
-		starters[i] = path.Ext(starter)
-	}
-	return nil, fmt.Errorf("%s: the name of a %s bot must end in %s", file, game, strings.Join(starters, " or "))
+	return preamble, nil
 }

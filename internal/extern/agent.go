@@ -65,7 +65,7 @@ func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
 		if i > 0 {
 			message = append(message, ',')
 		}
-		if message, err = appendTurn(message, &questions[i], a.bot.program.encode); err != nil {
+		if message, err = appendTurn(message, &questions[i], a.bot.launcher.encode); err != nil {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-package extern
+package extern_test
 
 import (
 	"bufio"
@@ -7,13 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	wumpusgame "github.com/playout/playout/games/wumpus"
+	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 )
@@ -91,6 +93,15 @@ func testAnswer(o *wumpus.Observation, habit string) string {
 
 func testBot(habits string) string { return fmt.Sprintf(`exec:"%s" bot %s`, os.Args[0], habits) }
 
+func open(t *testing.T, game *wumpus.Game, text string, options extern.Options) (wumpus.Entrant, error) {
+	ref, err := botref.Parse(text)
+	if err != nil {
+		return wumpus.Entrant{}, err
+	}
+	options.Adapters = []extern.Adapter{extern.Adapter(wumpusgame.Game.Adapters[0])}
+	return extern.Open(t.Context(), game, ref, options)
+}
+
 func openArena(t *testing.T, mode wumpus.Mode, timeout time.Duration, names ...string) (sim.Arena, error) {
 	t.Helper()
 	settings := wumpus.Standard(mode, len(names))
@@ -101,7 +112,7 @@ func openArena(t *testing.T, mode wumpus.Mode, timeout time.Duration, names ...s
 	}
 	var entrants []wumpus.Entrant
 	for _, name := range names {
-		entrant, err := Open(t.Context(), game, name, Options{Settings: settings, MoveTimeout: timeout})
+		entrant, err := open(t, game, name, extern.Options{Settings: settings, MoveTimeout: timeout})
 		if err != nil {
 			return nil, err
 		}
@@ -195,8 +206,8 @@ func TestReplayPutsPrintsInTheirTurns(t *testing.T) {
 }
 
 func TestAMissingFlushIsNamed(t *testing.T) {
-	defer func(usual time.Duration) { leastStartTime = usual }(leastStartTime)
-	leastStartTime = time.Second
+	defer func(usual time.Duration) { minStartTime = usual }(minStartTime)
+	minStartTime = time.Second
 	if _, err := openArena(t, wumpus.SP, time.Second, testBot("buffered")); err == nil || !strings.Contains(err.Error(), "flush") {
 		t.Errorf("got %v", err)
 	}
@@ -208,27 +219,5 @@ func TestCancellingIsNoFault(t *testing.T) {
 	result, err := sim.Run(ctx, sim.Job{Arena: solo(t, time.Hour, testBot("hangs batch")), Seed: 1, Games: 1000}, 2)
 	if !errors.Is(err, context.DeadlineExceeded) || result.Seats[0].Faults != 0 {
 		t.Errorf("got %v, with %d faults", err, result.Seats[0].Faults)
-	}
-}
-
-func TestHashCoversTheFilesOfACommand(t *testing.T) {
-	t.Chdir(t.TempDir())
-	hash := func(file, content string) string {
-		if err := os.WriteFile(filepath.FromSlash(file), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		p, err := findProgram("wumpus", `EXEC:node "my bot.js" --weights=w.bin 2>> log.txt`)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return p.hash
-	}
-	hash("w.bin", "1")
-	first := hash("my bot.js", "a")
-	if first == "" || hash("log.txt", "noise") != first || hash("my bot.js", "b") == first || hash("my bot.js", "a") != first {
-		t.Error("the hash should follow the program, and not its log")
-	}
-	if hash("w.bin", "2") == first {
-		t.Error("the hash should follow a file that a flag names")
 	}
 }

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
+	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -19,22 +18,14 @@ import (
 // Protocol is the version of the protocol.
 const Protocol = 1
 
-// leastStartTime is how long a bot has to answer the greeting, unless it has longer for a move.
-var leastStartTime = 10 * time.Second
-
-// Interruptible returns a context that ends at each signal after which no bot may be left running.
-func Interruptible() (ctx context.Context, stop context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signal.NotifyContext(context.Background(), signals...)
-}
+// minStartTime is how long a bot has to answer the greeting, unless it has longer for a move.
+var minStartTime = 10 * time.Second
 
 // Options are the terms on which a bot plays.
 type Options struct {
 	Settings    any // what the greeting tells it of the game's settings
 	MoveTimeout time.Duration
+	Adapters    []Adapter
 	Notes       io.Writer // for warnings; may be nil
 }
 
@@ -60,7 +51,7 @@ type welcome struct {
 type bot struct {
 	Options
 	name     string
-	program  *program
+	launcher *launcher
 	greeting []byte
 	welcome  welcome // as its first process gave it
 	warnOnce sync.Once
@@ -68,17 +59,17 @@ type bot struct {
 
 // Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot once, to learn whether and how it plays.
 // The error for a bot that declines wraps sim.ErrDeclined, and that for a missing interpreter exec.ErrNotFound.
-func Open[O, A any](ctx context.Context, game *sim.Game[O, A], name string, options Options) (sim.Entrant[O, A], error) {
+func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, options Options) (sim.Entrant[O, A], error) {
 	var none sim.Entrant[O, A]
-	b := &bot{Options: options, name: name}
+	b := &bot{Options: options, name: ref.Text}
 	hello, err := json.Marshal(greeting{Protocol, game.Name, game.Rules, game.Seats, options.Settings})
 	if err != nil {
 		return none, err
 	}
-	if b.program, err = findProgram(game.Name, name); err != nil {
+	if b.launcher, err = newLauncher(game.Name, ref, options.Adapters); err != nil {
 		return none, b.cannotStart(err)
 	}
-	b.greeting = fmt.Appendf(nil, "%s%s\n", b.program.preamble, hello)
+	b.greeting = fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, hello)
 	probe, welcome, err := b.start(ctx)
 	if err != nil {
 		return none, err
@@ -90,17 +81,17 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], name string, opti
 		NewAgent: func(listen bool) sim.Agent[O, A] { return newAgent(b, game, listen) },
 		Untraced: b.warn,
 	}
-	return sim.Entrant[O, A]{Name: name, FullView: welcome.FullView, Hash: b.program.hash, Remote: remote}, nil
+	return sim.Entrant[O, A]{Name: b.name, FullView: welcome.FullView, Hash: b.launcher.hash, Remote: remote}, nil
 }
 
 // start returns a process that is ready to play.
 func (b *bot) start(ctx context.Context) (*process, welcome, error) {
 	var w welcome
-	p, err := startProcess(b.program)
+	p, err := startProcess(b.launcher)
 	if err != nil {
 		return nil, w, b.cannotStart(err)
 	}
-	line, _, fault := p.exchange(ctx, b.greeting, max(b.MoveTimeout, leastStartTime), false)
+	line, _, fault := p.exchange(ctx, b.greeting, max(b.MoveTimeout, minStartTime), false)
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
@@ -127,7 +118,7 @@ func (b *bot) readWelcome(line []byte) (w welcome, err error) {
 		return w, b.cannotStart(fmt.Errorf(`it answered the greeting with %s instead of {"protocol":%d}; %s`,
 			textio.Quote(string(line)), Protocol, printHint))
 	case w.Protocol != Protocol:
-		return w, b.cannotStart(fmt.Errorf("it speaks protocol %d, and this playout speaks %d", w.Protocol, Protocol))
+		return w, b.cannotStart(fmt.Errorf("it speaks protocol %d, and this %s speaks %d", w.Protocol, program.Name, Protocol))
 	}
 	return w, nil
 }

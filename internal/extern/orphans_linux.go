@@ -10,30 +10,30 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An orphanage ends the descendants of bots that have left their process groups, as daemons do. While any bot runs,
+// An orphanReaper ends the descendants of bots that have left their process groups, as daemons do. While any bot runs,
 // this process adopts its orphaned descendants; when the last bot is gone, it kills them.
-type orphanage struct {
-	mutex    sync.Mutex
-	families int
+type orphanReaper struct {
+	mutex  sync.Mutex
+	groups int
 }
 
-var orphans orphanage
+var orphans orphanReaper
 
-// expect comes before a family starts.
-func (o *orphanage) expect() {
+// expect comes before a group starts.
+func (o *orphanReaper) expect() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.families++
+	o.groups++
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 }
 
-// collect comes after a family's group, if it had one, was killed.
-func (o *orphanage) collect(group int) {
+// collect comes after a group, if it had a number, was killed.
+func (o *orphanReaper) collect(group int) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	for group != 0 && reap(-group) {
 	}
-	if o.families--; o.families > 0 {
+	if o.groups--; o.groups > 0 {
 		return
 	}
 	// Each one that dies may leave orphans of its own.

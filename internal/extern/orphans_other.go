@@ -3,10 +3,10 @@
 package extern
 
 // Only Linux lets a process adopt its descendants, so elsewhere one that leaves its process group is out of reach.
-type orphanage struct{}
+type orphanReaper struct{}
 
-var orphans orphanage
+var orphans orphanReaper
 
-func (orphanage) expect() {}
+func (orphanReaper) expect() {}
 
-func (orphanage) collect(int) {}
+func (orphanReaper) collect(int) {}

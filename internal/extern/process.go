@@ -24,9 +24,9 @@ const (
 
 // A process is a running bot, with everything that it starts.
 type process struct {
-	program       *program
+	launcher      *launcher
 	cmd           *exec.Cmd
-	family        *family
+	group         *processGroup
 	stdin, stdout *os.File
 	lines         *bufio.Reader
 	line          []byte
@@ -34,11 +34,11 @@ type process struct {
 	exited        chan struct{}
 	alarm         *alarm
 	killOnce      sync.Once
-	verdict       atomic.Pointer[sim.Fault] // why it was stopped, if it was
+	fault         atomic.Pointer[sim.Fault] // why it was stopped, if it was
 }
 
-func startProcess(program *program) (*process, error) {
-	cmd, err := program.cmd()
+func startProcess(launcher *launcher) (*process, error) {
+	cmd, err := launcher.cmd()
 	if err != nil {
 		return nil, err
 	}
@@ -47,12 +47,12 @@ func startProcess(program *program) (*process, error) {
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeAll(inRead, outWrite)
 	p := &process{
-		program: program, cmd: cmd, stdin: inWrite, stdout: outRead, lines: bufio.NewReaderSize(outRead, 64<<10),
+		launcher: launcher, cmd: cmd, stdin: inWrite, stdout: outRead, lines: bufio.NewReaderSize(outRead, 64<<10),
 		prints: newPrintLog(errRead, errWrite), exited: make(chan struct{}),
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
 	if err = errors.Join(inErr, outErr, errErr); err == nil {
-		p.family, err = startFamily(cmd)
+		p.group, err = startGroup(cmd)
 	}
 	if err != nil {
 		closeAll(inWrite, outRead, errRead, errWrite)
@@ -60,14 +60,14 @@ func startProcess(program *program) (*process, error) {
 	}
 	p.alarm = newAlarm(p.expire)
 	go p.prints.drain(func() {
-		p.condemn(sim.FaultFlood, fmt.Sprintf("it printed more than %d MiB in one turn", maxPrinted>>20))
+		p.recordFault(sim.FaultFlood, fmt.Sprintf("it printed more than %d MiB in one turn", maxPrinted>>20))
 		p.kill()
 	})
 	go func() {
 		_ = cmd.Wait()
 		close(p.exited)
 		p.kill()
-		// A descendant that has left the family may still hold the pipes open.
+		// A descendant that has left the group may still hold the pipes open.
 		time.AfterFunc(grace, func() { closeAll(p.stdin, p.stdout) })
 	}()
 	return p, nil
@@ -81,34 +81,34 @@ func closeAll(files ...*os.File) {
 
 func (p *process) kill() {
 	p.killOnce.Do(func() {
-		p.family.kill()
+		p.group.kill()
 		_ = p.cmd.Process.Kill()
 	})
 }
 
-// condemn records why the process must end. The first reason stands.
-func (p *process) condemn(kind, detail string) {
-	p.verdict.CompareAndSwap(nil, &sim.Fault{Kind: kind, Detail: detail})
+// recordFault records why the process must end. The first reason stands.
+func (p *process) recordFault(kind, detail string) {
+	p.fault.CompareAndSwap(nil, &sim.Fault{Kind: kind, Detail: detail})
 }
 
 // expire ends a process that is late, after finding out what it can of the cause. An adapter tells where the bot is
 // stuck. Another program is left to exit, which writes out an answer that it had forgotten to flush.
 func (p *process) expire() {
-	p.condemn(sim.FaultTimeout, "")
-	if p.program.traces && askForTrace(p.cmd.Process) {
-		p.awaitExit(grace / 10)
-	} else if p.program.command != "" {
+	p.recordFault(sim.FaultTimeout, "")
+	if p.launcher.isCommand() {
 		_ = p.stdin.Close()
 		p.awaitExit(grace / 2)
+	} else if askForTrace(p.cmd.Process) {
+		p.awaitExit(grace / 10)
 	}
 	p.kill()
 }
 
-func (p *process) awaitExit(most time.Duration) (exited bool) {
+func (p *process) awaitExit(limit time.Duration) (exited bool) {
 	select {
 	case <-p.exited:
 		return true
-	case <-time.After(most):
+	case <-time.After(limit):
 		return false
 	}
 }
@@ -122,24 +122,24 @@ func (p *process) exchange(ctx context.Context, message []byte, limit time.Durat
 	_, _ = p.stdin.Write(message)
 	line, err := p.readLine()
 	if rang := p.alarm.stop(); rang {
-		p.condemn(sim.FaultTimeout, "")
+		p.recordFault(sim.FaultTimeout, "")
 	}
 	if err != nil {
-		p.condemn(sim.FaultCrash, p.howItEnded())
+		p.recordFault(sim.FaultCrash, p.howItEnded())
 	} else if p.lines.Buffered() > 0 {
-		p.condemn(sim.FaultGarbage, fmt.Sprintf("it wrote more than one line for one message, starting with %s; %s",
+		p.recordFault(sim.FaultGarbage, fmt.Sprintf("it wrote more than one line for one message, starting with %s; %s",
 			textio.Quote(string(line)), printHint))
 	}
-	if listen || p.verdict.Load() != nil || p.prints.count.Load() > 0 {
+	if listen || p.fault.Load() != nil || p.prints.count.Load() > 0 {
 		printed = p.prints.take()
 	}
-	if p.verdict.Load() == nil {
+	if p.fault.Load() == nil {
 		return line, printed, nil
 	}
-	fault = new(*p.verdict.Load())
+	fault = new(*p.fault.Load())
 	if fault.Kind == sim.FaultTimeout {
 		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit)
-		if p.program.command != "" && len(line) > 0 {
+		if p.launcher.isCommand() && len(line) > 0 {
 			fault.Detail += ", but one came when its input was closed. Unless it was merely slow: " +
 				"read one line at a time, end each answer with a newline, and flush standard output"
 		}
@@ -164,7 +164,7 @@ func (p *process) readLine() ([]byte, error) {
 			return p.line, err
 		}
 	}
-	p.condemn(sim.FaultFlood, fmt.Sprintf("it wrote a line of more than %d MiB", maxLine>>20))
+	p.recordFault(sim.FaultFlood, fmt.Sprintf("it wrote a line of more than %d MiB", maxLine>>20))
 	p.kill()
 	return nil, bufio.ErrBufferFull
 }
@@ -176,13 +176,13 @@ func (p *process) howItEnded() string {
 	return fmt.Sprintf("its process ended without an answer (%v)", p.cmd.ProcessState)
 }
 
-// close ends the process and its descendants. With patience, the bot may first finish by itself.
-func (p *process) close(patience time.Duration) {
+// close ends the process and its descendants. With wait, the bot may first finish by itself.
+func (p *process) close(wait time.Duration) {
 	_ = p.stdin.Close()
-	p.awaitExit(patience)
+	p.awaitExit(wait)
 	p.kill()
 	<-p.exited
-	p.family.release()
+	p.group.release()
 	_ = p.stdout.Close()
 	p.prints.close()
 }

@@ -1,4 +1,4 @@
-package extern
+package extern_test
 
 import (
 	"errors"
@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/extern"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 )
@@ -156,7 +157,7 @@ func TestTryFindsStateThatGamesShare(t *testing.T) {
 	counted := strings.Replace(template, "        self.mode, self", "        Bot.n = 0\n        self.mode, self", 1) +
 		"        Bot.n += 1\n        return False, self.env.legal_moves(self)[Bot.n % 3]\n"
 	for source, sound := range map[string]bool{counted: true, counted + "    batch = True\n": false} {
-		trial, err := Try(t.Context(), solo(t, time.Minute, pythonBot(t, source)), 1, 40, time.Minute)
+		trial, err := extern.Try(t.Context(), solo(t, time.Minute, pythonBot(t, source)), 1, 40, time.Minute)
 		if err != nil || trial.Sound() != sound || trial.Result.Seats[0].Faults != 0 {
 			t.Errorf("got %+v (%v), want sound to be %v for\n%s", trial, err, sound, source)
 		}
@@ -167,7 +168,7 @@ func inBatches(t *testing.T, file string) bool {
 	t.Helper()
 	settings := wumpus.Standard(wumpus.SP, 1)
 	game, _ := wumpus.New(settings)
-	bot, err := Open(t.Context(), game, file, Options{Settings: settings, MoveTimeout: time.Minute})
+	bot, err := open(t, game, file, extern.Options{Settings: settings, MoveTimeout: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}

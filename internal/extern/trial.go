@@ -32,9 +32,9 @@ func (t *Trial) Sound() bool {
 }
 
 // Try plays the first games of a seed, or as many as fit in about the given time, and then plays them again.
-func Try(ctx context.Context, arena sim.Arena, seed, games uint64, patience time.Duration) (*Trial, error) {
+func Try(ctx context.Context, arena sim.Arena, seed, games uint64, wait time.Duration) (*Trial, error) {
 	trial, start := &Trial{}, time.Now()
-	tally, digests, err := playFirst(ctx, arena, seed, games, start.Add(patience))
+	tally, digests, err := playFirst(ctx, arena, seed, games, start.Add(wait))
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +43,10 @@ func Try(ctx context.Context, arena sim.Arena, seed, games uint64, patience time
 	if !trial.Sound() {
 		return trial, nil
 	}
-	if err := trial.repeat(ctx, arena, digests, time.Now().Add(patience)); err != nil {
+	if err := trial.repeat(ctx, arena, digests, time.Now().Add(wait)); err != nil {
 		return nil, err
 	}
-	return trial, trial.findIllegal(ctx, arena, time.Now().Add(patience))
+	return trial, trial.findIllegal(ctx, arena, time.Now().Add(wait))
 }
 
 func playFirst(ctx context.Context, arena sim.Arena, seed, games uint64, deadline time.Time) (_ *sim.Tally, digests []sim.Digest, err error) {

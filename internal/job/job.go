@@ -12,7 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/playout/playout/internal/catalog"
+	"github.com/playout/playout/internal/program"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/match"
 )
@@ -35,17 +36,18 @@ const (
 
 // A Job is all that a result depends on.
 type Job struct {
-	Kind Kind         `json:"kind"`
-	Spec catalog.Spec `json:"spec"`
+	Kind Kind          `json:"kind"`
+	Spec registry.Spec `json:"spec"`
 	// Games, Precision and Test are as in sim.Job, match.CompareOptions and match.TournamentOptions.
 	Games     uint64     `json:"games"`
 	Precision float64    `json:"precision,omitempty"`
 	Test      match.Test `json:"test,omitzero"`
 
 	// Open stamps a new job with these, and refuses a stamped job that they do not fit.
-	Format int      `json:"format"`
-	Rules  int      `json:"rules"`
-	Hashes []string `json:"hashes"` // of each bot's file; empty for a bot that has none
+	Format   int      `json:"format"`
+	Rules    int      `json:"rules"`
+	GameHash string   `json:"game_hash,omitempty"` // of the game's code; empty for a built-in game
+	Hashes   []string `json:"hashes"`              // of each bot's code and parameters; empty for a built-in bot
 
 	// These are only for the report.
 	GameFlags []string `json:"game_flags,omitempty"` // as typed, and quoted for a shell
@@ -54,7 +56,7 @@ type Job struct {
 
 // ReplayCommand returns the command that replays a game of the job, up to the game's number.
 func (j Job) ReplayCommand(seating []int) string {
-	words := append([]string{"playout", "replay", j.Spec.Game}, j.GameFlags...)
+	words := append([]string{program.Name, "replay", j.Spec.Game}, j.GameFlags...)
 	for _, entrant := range seating {
 		words = append(words, "--bot", textio.ShellWord(j.Spec.Bots[entrant]))
 	}
@@ -79,6 +81,9 @@ func Differences(was, now Job) []string {
 		return list
 	}
 	differs("the rules version", was.Rules, now.Rules)
+	if was.GameHash != now.GameHash {
+		list = append(list, fmt.Sprintf("the code of %s has changed: its hash was %.12q, and is now %.12q", now.Spec.Game, was.GameHash, now.GameHash))
+	}
 	differs("--seed", was.Spec.Seed, now.Spec.Seed)
 	differs("the number of seats", was.Spec.Seats, now.Spec.Seats)
 	list = append(list, settingDifferences("", was.Spec.Settings, now.Spec.Settings)...)
@@ -90,7 +95,7 @@ func Differences(was, now Job) []string {
 			}
 		}
 	}
-	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, catalog.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, catalog.DefaultMoveTimeout))
+	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, registry.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, registry.DefaultMoveTimeout))
 	differs("--precision", orUnset(was.Precision), orUnset(now.Precision))
 	differs("--margin", orUnset(was.Test.Margin), orUnset(now.Test.Margin))
 	differs("--normalized", was.Test.Normalized, now.Test.Normalized)

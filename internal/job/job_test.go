@@ -1,6 +1,7 @@
 package job_test
 
 import (
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -8,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/sim"
 )
 
@@ -27,17 +29,17 @@ func travelled[T any](value T) (arrived T) {
 
 func wumpusJob(kind job.Kind, games uint64, bots ...string) job.Job {
 	settings := `{"mode":"PVE","rooms":50,"bats":5,"pits":5,"arrows":5,"round_cap":100}`
-	return job.Job{Kind: kind, Games: games, Spec: catalog.Spec{Game: "wumpus", Settings: []byte(settings), Seats: 2, Bots: bots, Seed: 4}}
+	return job.Job{Kind: kind, Games: games, Spec: registry.Spec{Game: "wumpus", Settings: []byte(settings), Seats: 2, Bots: bots, Seed: 4}}
 }
 
 func TestShardsInAnotherProcessGiveTheLocalResult(t *testing.T) {
 	precise := wumpusJob(job.Run, 0, "random", "cautious")
 	precise.Precision = 0.03
 	for _, j := range []job.Job{precise, wumpusJob(job.Compare, 9000, "random", "cautious"), wumpusJob(job.Tournament, 900, "idle", "random", "cautious")} {
-		work := must(j.Open())
+		work := must(j.Open(context.Background(), builtin.Games()))
 		local := must(job.Local{Workers: 2, Trace: true}.Execute(t.Context(), work))
 
-		remote := must(travelled(work.Job).Open())
+		remote := must(travelled(work.Job).Open(context.Background(), builtin.Games()))
 		runner, total := sim.NewRunner(remote, 3), &job.Tally{}
 		for next := uint64(0); next < remote.Plan().End && !remote.Settled(total); next = total.Count() {
 			shard := travelled(must(runner.Range(t.Context(), next, min(next+23, sim.NextLook(next), remote.Plan().End))))
@@ -67,9 +69,9 @@ func TestAStampedJobRefusesOtherRulesAndBots(t *testing.T) {
 		"the rules version was 99":           func(j *job.Job) { j.Rules = 99 },
 		"the file of bot random has changed": func(j *job.Job) { j.Hashes = []string{"", "abc"} },
 	} {
-		j := must(wumpusJob(job.Run, 10, "idle", "random").Open()).Job
+		j := must(wumpusJob(job.Run, 10, "idle", "random").Open(context.Background(), builtin.Games())).Job
 		change(&j)
-		if _, err := j.Open(); !errors.Is(err, job.ErrMismatch) || !strings.Contains(err.Error(), want) {
+		if _, err := j.Open(t.Context(), builtin.Games()); !errors.Is(err, job.ErrMismatch) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -84,7 +86,7 @@ func TestMarksAreLooks(t *testing.T) {
 }
 
 func TestTheLogIsTheSameOnAnyWorkersAndAddsUpToTheResult(t *testing.T) {
-	work := must(wumpusJob(job.Tournament, 72_000, "idle", "random", "cautious").Open())
+	work := must(wumpusJob(job.Tournament, 72_000, "idle", "random", "cautious").Open(context.Background(), builtin.Games()))
 	logOf := func(workers int) (string, *job.Result) {
 		var text strings.Builder
 		log := job.NewLog(&text, "log", false, 2)
@@ -112,7 +114,7 @@ func TestTheLogIsTheSameOnAnyWorkersAndAddsUpToTheResult(t *testing.T) {
 
 func TestANameThatIsNotUTF8SurvivesStorage(t *testing.T) {
 	var stored job.Job
-	now := job.Job{Spec: catalog.Spec{Settings: []byte("{}"), Bots: []string{"caf\xe9\xe9.py"}}}
+	now := job.Job{Spec: registry.Spec{Settings: []byte("{}"), Bots: []string{"caf\xe9\xe9.py"}}}
 	text, _ := json.Marshal(now)
 	if err := json.Unmarshal(text, &stored); err != nil || job.Differences(stored, now) != nil {
 		t.Errorf("%v, %v", err, job.Differences(stored, now))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
 )
@@ -56,8 +57,8 @@ type Work struct {
 var ErrMismatch = errors.New("the job was made for other rules or bots")
 
 // Open finds the job's game and bots. Trying again cannot mend its errors.
-func (j Job) Open() (*Work, error) {
-	arena, err := j.Spec.Open()
+func (j Job) Open(ctx context.Context, games registry.Games) (*Work, error) {
+	arena, err := games.Open(ctx, j.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func (j Job) Open() (*Work, error) {
 // On is Open for a caller that has opened the job's Spec.
 func (j Job) On(arena sim.Arena) (*Work, error) {
 	w := &Work{Job: j, Arena: arena}
-	w.Job.Format, w.Job.Rules, w.Job.Hashes = Format, arena.Info().Rules, nil
+	w.Job.Format, w.Job.Rules, w.Job.GameHash, w.Job.Hashes = Format, arena.Info().Rules, arena.Info().Hash, nil
 	for _, member := range arena.Roster() {
 		w.Job.Hashes = append(w.Job.Hashes, member.Hash)
 	}

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/catalog"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/report"
-	"github.com/playout/playout/internal/testenv"
-	"github.com/playout/playout/internal/toygame"
+	"github.com/playout/playout/internal/testkit/testenv"
+	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
@@ -41,7 +41,7 @@ func oddlyNamedArena() sim.Arena {
 }
 
 func oddlyNamedResult(t *testing.T, kind job.Kind, games uint64, log *job.Log) []*job.Result {
-	spec := catalog.Spec{Game: "wumpus", Seats: 3, Bots: []string{scriptName, formulaName, markupName}}
+	spec := registry.Spec{Game: "wumpus", Seats: 3, Bots: []string{scriptName, formulaName, markupName}}
 	work := checked(job.Job{Kind: kind, Spec: spec, Games: games, Precision: 1e-9}.On(oddlyNamedArena()))
 	return []*job.Result{checked(job.Local{Trace: true, Log: log}.Execute(t.Context(), work))}
 }
@@ -114,7 +114,7 @@ func TestGamesThatDoNotVaryAreNamed(t *testing.T) {
 	game := toygame.Duel(0, 0)
 	game.Score = func(_, _ *rng.Stream, _ []float64, out *sim.Outcome) { out.Length, out.Seats[0].Score = 7, 1 }
 	for _, kind := range jobKinds {
-		work := checked(job.Job{Kind: kind, Spec: catalog.Spec{Seats: 2, Bots: []string{"a", "b"}}, Games: 2000}.On(game))
+		work := checked(job.Job{Kind: kind, Spec: registry.Spec{Seats: 2, Bots: []string{"a", "b"}}, Games: 2000}.On(game))
 		text := written(report.Text, []*job.Result{checked(job.Local{}.Execute(t.Context(), work))})
 		if !strings.Contains(text, "The games do not vary") || kind == job.Compare && !strings.Contains(text, "on the same 2 games repeated") {
 			t.Error(text)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 )
 
 // bare returns a scenario's walls with nothing in them, and a player who can use every button at once.

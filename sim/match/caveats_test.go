@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/playout/playout/internal/toygame"
+	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"

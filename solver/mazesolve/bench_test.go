@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/solver/mazesolve"
 	"github.com/playout/playout/solver/sat"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/maze"
 	"github.com/playout/playout/solver/mazesolve"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/maze"
 	"github.com/playout/playout/solver/mazesolve"
 	"github.com/playout/playout/solver/sat"

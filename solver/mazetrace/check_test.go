@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/maze"
 	"github.com/playout/playout/solver/mazesolve"
 	"github.com/playout/playout/solver/mazetrace"

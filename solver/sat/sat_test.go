@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/rng"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/battleship"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/warrior"
 )
 

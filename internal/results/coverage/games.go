@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/playout/playout/internal/toygame"
+	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/doom"

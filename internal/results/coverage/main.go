@@ -6,8 +6,8 @@ import (
 	"log"
 
 	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/internal/textio"
-	"github.com/playout/playout/internal/toygame"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/doom"
 	"github.com/playout/playout/sim/wumpus"

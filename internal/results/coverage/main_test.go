@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/playout/playout/internal/toygame"
+	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/sim/doom"
 	"github.com/playout/playout/sim/wumpus"
 )

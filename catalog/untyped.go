@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
+)
+
+// openUntyped returns the game and its compiled-in entrants with each observation an *O and each action an A.
+func (d *Definition[S, O, A]) openUntyped(ctx context.Context, spec registry.Spec) (*sim.Game[any, any], []sim.Entrant[any, any], error) {
+	game, entrants, err := d.openTyped(ctx, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := sim.NewArena(game, entrants...); err != nil {
+		return nil, nil, err
+	}
+	var untyped []sim.Entrant[any, any]
+	for _, entrant := range entrants {
+		if entrant.New != nil && !entrant.FullView {
+			untyped = append(untyped, sim.Entrant[any, any]{
+				Name: entrant.Name, New: func() sim.Bot[any, any] { return untypedBot[O, A]{entrant.New()} },
+			})
+		}
+	}
+	newEngine := func() sim.Engine[any, any] { return untypedEngine[O, A]{game.NewEngine()} }
+	return &sim.Game[any, any]{Info: game.Info, NewEngine: newEngine}, untyped, nil
+}
+
+type untypedBot[O, A any] struct{ sim.Bot[O, A] }
+
+func (b untypedBot[O, A]) Act(obs *any) any { return b.Bot.Act((*obs).(*O)) }
+
+type untypedEngine[O, A any] struct{ sim.Engine[O, A] }
+
+func (e untypedEngine[O, A]) Observe(seat int, obs *any) {
+	if *obs == nil {
+		*obs = new(O)
+	}
+	e.Engine.Observe(seat, (*obs).(*O))
+}
+
+func (e untypedEngine[O, A]) Apply(actions []any) {
+	typed := make([]A, len(actions))
+	for seat, action := range actions {
+		typed[seat], _ = action.(A) // a seat that has not yet acted has none
+	}
+	e.Engine.Apply(typed)
+}
+
+func (e untypedEngine[O, A]) Clone() sim.Engine[any, any] {
+	return untypedEngine[O, A]{e.Engine.Clone()}
+}
+
+func (e untypedEngine[O, A]) Check() error {
+	if checker, ok := e.Engine.(interface{ Check() error }); ok {
+		return checker.Check()
+	}
+	return nil
+}
+
+func (e untypedEngine[O, A]) Scramble(seat int, random *rng.Stream) {
+	if scrambler, ok := e.Engine.(interface{ Scramble(int, *rng.Stream) }); ok {
+		scrambler.Scramble(seat, random)
+	}
+}

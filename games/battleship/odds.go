@@ -1,0 +1,167 @@
+package battleshipgame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/playout/playout/games/battleship/internal/ansible"
+	"github.com/playout/playout/games/battleship/internal/view"
+	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim/battleship"
+	"github.com/playout/playout/solver/shipodds"
+)
+
+type oddsJob struct {
+	cmd        *cobra.Command
+	file       string
+	shots, out string
+	json       bool
+
+	solver        *shipodds.Solver
+	solverRules   battleship.Rules
+	picture       *view.Board
+	records, bad  int
+	answerFailure error
+}
+
+func oddsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "odds [FILE]",
+		Short: "Count the fleets that fit a position, and show the best shots",
+		Long: "Count the fleets that fit a position, and show the best shots.\n\n" +
+			"FILE holds positions as JSON lines, typed shots, or the Ansible role's YAML. The flags give the rules that it leaves out.",
+		Example: `  playout battleship odds --shots "e5 miss, f6 hit, f7 sunk patrolboat"` + "\n" +
+			"  playout battleship odds positions.jsonl --json\n  playout battleship odds game.yml --out odds.png",
+		Args: cobra.MaximumNArgs(1),
+	}
+	job, flags := &oddsJob{cmd: cmd}, cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&job.shots, "shots", "", "the `SHOTS` so far, in order, each with miss, hit or sunk NAME")
+	flags.StringVar(&job.out, "out", "", "also draw the heat map of one position in a .svg or .png `FILE`")
+	flags.BoolVar(&job.json, "json", false, "print a line of JSON for each position")
+	extra, readRules := extraVarsFlag(cmd), rulesFlags(flags)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		rules, err := readRules()
+		if err != nil {
+			return cmdkit.Usage(err)
+		}
+		draw, err := job.painter()
+		switch {
+		case err != nil:
+		case len(args) == 1 && flags.Changed("shots"):
+			err = cmdkit.Usagef("give either a file or --shots, not both")
+		case len(args) == 1:
+			job.file = args[0]
+			err = job.answerFile(&ansible.PositionReader{Rules: rules, Extra: *extra, Visit: job.answer})
+		case len(*extra) > 0:
+			err = cmdkit.Usagef("-e goes with a file of the Ansible role's variables")
+		default:
+			err = job.answerTyped(rules)
+		}
+		if err != nil || draw == nil {
+			return err
+		}
+		return textio.WriteFile(job.out, func(w io.Writer) error { return draw(job.picture, w) })
+	}
+	return cmd
+}
+
+func (j *oddsJob) painter() (draw func(*view.Board, io.Writer) error, err error) {
+	switch extension := strings.ToLower(filepath.Ext(j.out)); {
+	case j.out == "":
+		return nil, nil //nolint:nilnil // no picture was asked for
+	case extension == ".svg":
+		draw = (*view.Board).SVG
+	case extension == ".png":
+		draw = (*view.Board).PNG
+	default:
+		return nil, cmdkit.Usagef("--out is %s: its name must end in .svg or .png", textio.Quote(j.out))
+	}
+	return draw, cmdkit.Usage(textio.CheckWritable(j.out))
+}
+
+func (j *oddsJob) answerTyped(rules battleship.Rules) error {
+	if err := rules.Validate(); err != nil {
+		return cmdkit.Usage(err)
+	}
+	shots, err := rules.ParseShots(j.shots)
+	if err != nil {
+		return cmdkit.Usagef("--shots: %w", err)
+	}
+	return j.answer(ansible.Record{Position: &shipodds.Position{Rules: rules, Shots: shots}})
+}
+
+func (j *oddsJob) answerFile(reader *ansible.PositionReader) error {
+	file, err := textio.Open(j.file)
+	if err != nil {
+		return cmdkit.Usage(err)
+	}
+	defer file.Close()
+	switch err := reader.Read(j.file, file); {
+	case j.answerFailure != nil:
+		return j.answerFailure
+	case err != nil:
+		return cmdkit.Usage(err)
+	case j.records == 0:
+		return cmdkit.Usagef("%s holds no position", j.file)
+	case j.bad > 0:
+		return fmt.Errorf("%s: %d of %s could not be read", j.file, j.bad, textio.Counted(j.records, "position"))
+	}
+	return nil
+}
+
+func (j *oddsJob) answer(record ansible.Record) error {
+	j.answerFailure = j.print(j.cmd.Context(), record)
+	return j.answerFailure
+}
+
+func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
+	if j.records++; j.records > 1 && j.out != "" {
+		return cmdkit.Usagef("--out draws one position, but %s holds more", j.file)
+	}
+	out, p := j.cmd.OutOrStdout(), record.Position
+	odds, err := j.solve(record)
+	if err != nil {
+		if j.bad++; j.json {
+			return cmdkit.PrintJSON(out, map[string]any{"error": err.Error(), "line": record.Line})
+		}
+		fmt.Fprintln(j.cmd.ErrOrStderr(), textio.Printable(fmt.Sprintf("%s, line %d: %v", j.file, record.Line, err)))
+		return nil
+	}
+	if j.out != "" {
+		j.picture = view.Heat(view.Headline(odds), &p.Rules, p.Shots, odds)
+	}
+	if j.json {
+		return errors.Join(cmdkit.PrintJSON(out, view.OddsJSON(p, odds)), ctx.Err())
+	}
+	heading := ""
+	if p.ID != "" {
+		heading = textio.Printable(p.ID) + ": "
+	}
+	if j.records > 1 {
+		heading = "\n" + heading
+	}
+	_, err = fmt.Fprint(out, heading, view.Odds(&p.Rules, p.Shots, odds, cmdkit.UseColour(out)))
+	return errors.Join(err, ctx.Err())
+}
+
+func (j *oddsJob) solve(record ansible.Record) (_ *shipodds.Odds, err error) {
+	if record.Err != nil {
+		return nil, record.Err
+	}
+	if rules := record.Position.Rules; j.solver == nil || !reflect.DeepEqual(rules, j.solverRules) {
+		if j.solver, err = shipodds.NewSolver(rules); err != nil {
+			return nil, err
+		}
+		j.solverRules = rules
+	}
+	return j.solver.Solve(record.Position.Shots)
+}

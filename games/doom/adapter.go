@@ -1,0 +1,14 @@
+package doomgame
+
+import (
+	"embed"
+
+	"github.com/playout/playout/catalog"
+)
+
+//go:embed adapter/*.py starter/*.py
+var files embed.FS
+
+var python = catalog.Adapter{
+	Extension: ".py", FS: files, Sources: []string{"adapter/playout_doom.py"}, Starter: "starter/bot.py",
+}

@@ -1,0 +1,55 @@
+package gym
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/playout/playout/internal/testkit/testenv"
+)
+
+// TestPythonPackage builds the wheel, installs it outside the checkout, and runs its tests and the example there.
+func TestPythonPackage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds playout and a wheel")
+	}
+	python := testenv.Program(t, "python3")
+	if exec.CommandContext(t.Context(), python, "-c", "import gymnasium, numpy, setuptools, pip").Run() != nil {
+		testenv.Missing(t, "python3 with gymnasium, numpy, pip and setuptools")
+	}
+	root, away := testenv.Root(t), t.TempDir()
+	bin, site, source := filepath.Join(away, "bin"), filepath.Join(away, "site"), filepath.Join(away, "source")
+	run := func(t *testing.T, dir string, command ...string) string {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
+			"PYTHONPATH="+site, "OPENBLAS_NUM_THREADS=1")
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%s: %v\n%s", strings.Join(command, " "), err, output)
+		}
+		return string(output)
+	}
+	run(t, root, "go", "build", "-pgo=off", "-o", bin+string(os.PathSeparator), "./cmd/playout")
+	if err := os.CopyFS(source, os.DirFS(filepath.Join(root, "python"))); err != nil {
+		t.Fatal(err)
+	}
+	run(t, away, python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", site, source)
+
+	t.Run("tests", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_envs.py")) })
+	t.Run("example learns basic", func(t *testing.T) {
+		output := run(t, away, python, filepath.Join(root, "examples", "doom", "learn_basic.py"))
+		found := regexp.MustCompile(`mean return (\S+)`).FindStringSubmatch(output)
+		if found == nil {
+			t.Fatalf("no mean return in %q", output)
+		}
+		if mean, err := strconv.ParseFloat(found[1], 64); err != nil || mean <= 70 {
+			t.Errorf("got %q, want a mean return above 70", output)
+		}
+	})
+}

@@ -1,0 +1,49 @@
+// Package warriorgame is the front end of Ruby Warrior: its flags, its bots, its Ruby and Python adapters, and the commands
+// init, play, solve and gen.
+package warriorgame
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/playout/playout/catalog"
+	"github.com/playout/playout/sim/warrior"
+	"github.com/playout/playout/solver/towerplan"
+)
+
+// Game is Ruby Warrior.
+var Game = &catalog.Definition[Settings, warrior.Observation, warrior.Action]{
+	Name:    "warrior",
+	Summary: "Ruby Warrior: fight through a floor of a tower, up to its stairs",
+	Rules:   warrior.RulesVersion,
+	Version: catalog.Stable,
+	Examples: []string{
+		"--tower intermediate --level 9 --bot veteran",
+		"--tower dark --bot player.rb --games 1000",
+	},
+	Choices: map[string][]string{"tower": {"beginner", "intermediate", "dark"}, "abilities": {"normal", "epic", "all"}},
+	Flags:   addFlags,
+	Seats:   func(Settings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
+	Build: func(ctx context.Context, s *Settings, _ int, seed uint64) (*warrior.Game, error) {
+		return build(ctx, s, seed)
+	},
+	// A tower's text would give its layouts away.
+	Public: func(s Settings) any {
+		return map[string]any{"dark": s.dark, "rescue_points": cmp.Or(s.RescuePoints, warrior.RescuePoints)}
+	},
+	Bots: []bot{
+		builtin("random", "picks any action that it owns", warrior.Random),
+		builtin("veteran", "maps the floor from its senses, and clears it with care", towerplan.Veteran),
+	},
+	Adapters: []catalog.Adapter{python, ruby},
+	Command:  command,
+}
+
+type bot = catalog.Bot[Settings, warrior.Observation, warrior.Action]
+
+func builtin(name, summary string, entrant func() warrior.Entrant) bot {
+	return bot{
+		Name: name, Summary: summary, Version: catalog.Stable,
+		New: func(Settings, *catalog.Options) (warrior.Entrant, error) { return entrant(), nil },
+	}
+}

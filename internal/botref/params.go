@@ -1,0 +1,110 @@
+package botref
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/playout/playout/internal/textio"
+)
+
+// An Assignment is one NAME=VALUE of a bot's text.
+type Assignment struct{ Name, Value string }
+
+// A Param is a parameter that a bot declares. Its value is a bool, an int, a float64 or a string.
+type Param struct {
+	Name  string
+	Value any
+}
+
+func parseAssignments(text string) (list []Assignment, err error) {
+	for item := range strings.SplitSeq(text, ",") {
+		name, value, found := strings.Cut(item, "=")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || name == "" {
+			return nil, fmt.Errorf("%s is not a parameter: write @NAME=VALUE,NAME=VALUE, with a point in numbers such as 0.5", textio.Quote(item))
+		}
+		if slices.ContainsFunc(list, func(a Assignment) bool { return a.Name == name }) {
+			return nil, fmt.Errorf("the parameter %s is given twice", textio.Quote(name))
+		}
+		list = append(list, Assignment{name, value})
+	}
+	return list, nil
+}
+
+// ParamText returns the parameters as they follow a name, or nothing.
+func (r Ref) ParamText() string {
+	text, mark := "", "@"
+	for _, a := range r.Params {
+		text, mark = text+mark+a.Name+"="+a.Value, ","
+	}
+	return text
+}
+
+// Value returns what the text gives for a parameter, in the type of its default, or else that default.
+func (r Ref) Value(declared Param) (any, error) {
+	at := slices.IndexFunc(r.Params, func(a Assignment) bool { return a.Name == declared.Name })
+	if at < 0 {
+		return declared.Value, nil
+	}
+	text := r.Params[at].Value
+	var value any = text
+	var err error
+	switch declared.Value.(type) {
+	case bool:
+		value, err = strconv.ParseBool(strings.ToLower(text))
+	case int:
+		value, err = strconv.Atoi(text)
+	case float64:
+		var number float64
+		if number, err = strconv.ParseFloat(text, 64); math.IsNaN(number) || math.IsInf(number, 0) {
+			err = strconv.ErrRange
+		}
+		value = number
+	}
+	if err != nil {
+		return declared.Value, fmt.Errorf("%s is %s, and must be %s", declared.Name, textio.Quote(text), declared.form())
+	}
+	return value, nil
+}
+
+// Assign returns the bot's declared parameters with the values that the text gives them. Its error, for an unknown name
+// or a value of the wrong type, lists the right ones.
+func (r Ref) Assign(declared []Param) ([]Param, error) {
+	if r.Params != nil && len(declared) == 0 {
+		return nil, errors.New("it has no parameters")
+	}
+	var problems, right []string
+	assigned := slices.Clone(declared)
+	for i, param := range declared {
+		var err error
+		if assigned[i].Value, err = r.Value(param); err != nil {
+			problems = append(problems, err.Error())
+		}
+		right = append(right, fmt.Sprintf("%s (%s, %v by default)", param.Name, param.form(), param.Value))
+	}
+	for _, a := range r.Params {
+		if !slices.ContainsFunc(declared, func(p Param) bool { return p.Name == a.Name }) {
+			problems = append(problems, "it has no parameter "+textio.Quote(a.Name))
+		}
+	}
+	if problems != nil {
+		return nil, fmt.Errorf("%s. Its parameters are %s", strings.Join(problems, "; "), strings.Join(right, ", "))
+	}
+	return assigned, nil
+}
+
+func (p Param) form() string {
+	switch p.Value.(type) {
+	case bool:
+		return "true or false"
+	case int:
+		return "a whole number"
+	case float64:
+		return "a number"
+	}
+	return "text"
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/cmdkit"
+)
+
+// outputsOf returns the files that a command replaces whatever they hold.
+func outputsOf(cmd *cobra.Command, flags *GameFlags) []string {
+	if log := cmd.Flags().Lookup("log"); log != nil {
+		return append([]string{log.Value.String()}, flags.Out...)
+	}
+	return flags.Out
+}
+
+// checkNotInput keeps a command from writing over a bot, or a file that the game's flags name.
+func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
+	var inputs []string
+	f.own.VisitAll(func(flag *pflag.Flag) { inputs = append(inputs, flag.Value.String()) })
+	for _, bot := range bots {
+		ref, _ := botref.Parse(bot) // one that does not parse is refused when it is opened
+		inputs = append(inputs, ref.Files()...)
+	}
+	for _, name := range outputs {
+		// An input has an extension or a folder; a bare word is more likely a bot or a mode that shares the output's name.
+		isInput := func(input string) bool { return botref.IsPath(input) && samePath(name, input) }
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && slices.ContainsFunc(inputs, isInput) {
+			return cmdkit.Usagef("%s is an input of this command, and would be overwritten: name another file", name)
+		}
+	}
+	return nil
+}
+
+// checkDistinct keeps one of a command's files from overwriting another.
+func checkDistinct(names []string) error {
+	for i, name := range names {
+		if name != "" && slices.ContainsFunc(names[:i], func(other string) bool { return other != "" && samePath(name, other) }) {
+			return cmdkit.Usagef("%s is named twice: --checkpoint, --log and --out each need a file of their own", name)
+		}
+	}
+	return nil
+}
+
+func samePath(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
+}

@@ -1,0 +1,70 @@
+package extern
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/playout/playout/internal/botref"
+)
+
+// A launcher is how to start one bot.
+type launcher struct {
+	ref  botref.Ref
+	hash string
+
+	// These are for a file, which an adapter runs.
+	*language
+	path     string // of the interpreter
+	preamble string // written to standard input before the greeting
+	encode   func(message []byte, observation any) []byte
+}
+
+func newLauncher(game string, ref botref.Ref, adapters []Adapter) (l *launcher, err error) {
+	l = &launcher{ref: ref}
+	if _, err := ref.Assign(nil); err != nil {
+		return nil, err
+	}
+	if l.isCommand() {
+		l.hash, err = ref.Hash()
+		return l, err
+	}
+	at := slices.IndexFunc(adapters, func(a Adapter) bool { return a.Extension == ref.Extension() })
+	if l.language = languages[ref.Extension()]; at < 0 || l.language == nil {
+		return nil, fmt.Errorf("%s cannot run %s files: a program that speaks the protocol can play as exec:COMMAND", game, ref.Extension())
+	}
+	if l.hash, err = ref.Hash(); err != nil {
+		return nil, err
+	}
+	sources, err := readSources(adapters[at].FS, adapters[at].Sources...)
+	if err != nil {
+		return nil, err
+	}
+	if l.preamble, err = l.language.preamble(sources); err != nil {
+		return nil, err
+	}
+	l.encode = adapters[at].Encode
+	for _, interpreter := range l.programs {
+		if l.path, err = exec.LookPath(interpreter); err == nil {
+			return l, nil
+		}
+	}
+	return nil, fmt.Errorf("it needs %s on PATH: %w", l.programs[0], exec.ErrNotFound)
+}
+
+func (l *launcher) isCommand() bool { return l.ref.Kind == botref.Command }
+
+// cmd refuses a file that has been edited, since one result would then cover two different bots.
+func (l *launcher) cmd() (*exec.Cmd, error) {
+	if l.isCommand() {
+		return shellCommand(l.ref.Name), nil
+	}
+	if hash, err := l.ref.Hash(); err != nil || hash != l.hash {
+		return nil, errors.New("its file has changed since the job began")
+	}
+	cmd := exec.Command(l.path, l.args...)
+	cmd.Args, cmd.Env = append(cmd.Args, l.ref.Name), append(os.Environ(), l.env...)
+	return cmd, nil
+}

@@ -1,0 +1,34 @@
+"""Runs a bot for a game that has no adapter of its own: a class with action(self, obs), which takes and returns JSON values."""
+
+from __future__ import annotations
+
+import copy
+
+from playout_adapter import Driver, check_method, serve, takes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from playout_adapter import Json, Play
+
+
+class Plain(Driver):
+    """Gives each game a new instance of the bot."""
+
+    def __init__(self, bot_class: Any, greeting: Json) -> None:
+        """Check the class. Its __init__, if it has one, takes nothing or the seat and the settings."""
+        super().__init__(bot_class, greeting)
+        self.takes_seat = bot_class.__init__ is not object.__init__ and not takes(bot_class, "__init__", 0)
+        if self.takes_seat:
+            check_method(bot_class, "__init__", "seat", "settings")
+        check_method(bot_class, "action", "obs")
+
+    def start(self, seat: int, observation: Any) -> Play:
+        """Make the bot of one game, with a copy of the settings that it may change."""
+        bot = self.bot_class(seat, copy.deepcopy(self.settings)) if self.takes_seat else self.bot_class()
+        play: Play = bot.action
+        return play
+
+
+serve(Plain)
