@@ -11,6 +11,7 @@ import (
 	shards "github.com/playout/playout/internal/cluster"
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 )
@@ -63,14 +64,14 @@ func (f *submitFlags) addTo(cmd *cobra.Command) {
 // localFlags are those of a local command that a cluster does not have, with the reason.
 var localFlags = map[string]string{
 	"checkpoint": "Temporal keeps a job's progress: name the job with --id, and attach to it or resume it",
-	"log":        "only tallies come back from workers: write the log in a local run, which plays the same games",
+	"log":        "only tallies come back from workers: write the log with playout, which plays the same games",
 }
 
 func (f *submitFlags) check(cmd *cobra.Command) error {
 	set := cmd.Flags().Changed
 	for name, reason := range localFlags {
 		if set(name) {
-			return cmdkit.Usagef("a cluster has no --%s, since %s", name, reason)
+			return cmdkit.Usagef("a cluster has no --%s, since %s", name, strings.ReplaceAll(reason, "playout", program.Name))
 		}
 	}
 	switch {

@@ -1,15 +1,15 @@
-// Gobot is a WumpusWars bot written against the library. It walks only into rooms that cannot hold a pit.
+// Gobot is WumpusWars with one more bot, written in Go. It walks only into rooms that cannot hold a pit.
 //
-//	go run ./examples/gobot
+//	go run ./examples/gobot compare wumpus --bot careful --bot hunter
 package main
 
 import (
-	"context"
-	"fmt"
-	"log"
+	"os"
 
+	"github.com/playout/playout"
+	"github.com/playout/playout/catalog"
+	wumpusgame "github.com/playout/playout/games/wumpus"
 	"github.com/playout/playout/rng"
-	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 )
 
@@ -44,21 +44,6 @@ func (c *careful) Act(obs *wumpus.Observation) wumpus.Action {
 }
 
 func main() {
-	game, err := wumpus.New(wumpus.Standard(wumpus.SP, 1))
-	if err != nil {
-		log.Fatal(err)
-	}
-	arena, err := sim.NewArena(game, wumpus.Entrant{Name: "careful", New: func() wumpus.Bot { return &careful{} }})
-	if err != nil {
-		log.Fatal(err)
-	}
-	result, err := sim.Run(context.Background(), sim.Job{Arena: arena, Seed: 1, Precision: 0.005}, 0)
-	if err != nil {
-		log.Fatal(err)
-	}
-	seat := result.Seats[0]
-	fmt.Printf("%s wins %.3f of %d games (%.3f to %.3f)\n", seat.Bot, seat.WinRate, result.Games, seat.WinCI95.Low, seat.WinCI95.High)
-	for _, ending := range result.Endings {
-		fmt.Printf("%s: %.3f, as in game %d\n", ending.Name, ending.Rate, ending.Example)
-	}
+	mine := wumpus.Entrant{Name: "careful", New: func() wumpus.Bot { return &careful{} }}
+	os.Exit(playout.App{Name: "gobot", Games: catalog.Catalog{wumpusgame.Game.With(mine)}}.Main())
 }

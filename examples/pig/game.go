@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
 	"github.com/playout/playout/rng"
@@ -10,6 +12,10 @@ import (
 // In Pig, a player rolls a die until it chooses to hold, which banks the sum, or rolls a 1, which loses it.
 // The first to bank the goal wins. A game that drags on past maxSteps is a draw.
 const maxSteps = 1000
+
+type settings struct {
+	Goal int `json:"goal" help:"the score that wins"`
+}
 
 type observation struct {
 	Mine, Theirs, Pot, Goal int
@@ -24,14 +30,17 @@ const (
 	drawn
 )
 
-func newGame(goal int) *sim.Game[observation, action] {
+func build(_ context.Context, s *settings, _ int, _ uint64) (*sim.Game[observation, action], error) {
+	if s.Goal < 1 {
+		return nil, errors.New("--goal must be at least 1")
+	}
 	return &sim.Game[observation, action]{
 		Info: sim.Info{
-			Name: "pig", Variant: fmt.Sprint("to ", goal), Rules: 1, Seats: 2, MaxScore: 1, Measure: sim.DuelResult,
+			Variant: fmt.Sprint("to ", s.Goal), Seats: 2, MaxScore: 1, Measure: sim.DuelResult,
 			LengthUnit: "choices", Endings: []string{"goal", "forfeit", "draw"},
 		},
-		NewEngine: func() sim.Engine[observation, action] { return &engine{goal: goal} },
-	}
+		NewEngine: func() sim.Engine[observation, action] { return &engine{goal: s.Goal} },
+	}, nil
 }
 
 type engine struct {
@@ -99,16 +108,16 @@ func (e *engine) Check() error {
 // Scramble redraws what is hidden: the rolls to come.
 func (e *engine) Scramble(_ int, random *rng.Stream) { e.dice = rng.New(random.Uint64()) }
 
-// holdAt is a bot that banks once the pot is this large, or would win.
-type holdAt int
+// A holder is a bot that banks once the pot is this large, or would win.
+type holder int
 
-func (holdAt) Reset(int, rng.Stream) {}
+func (holder) Reset(int, rng.Stream) {}
 
-func (h holdAt) Act(obs *observation) action { return obs.Pot < int(h) && obs.Mine+obs.Pot < obs.Goal }
+func (h holder) Act(obs *observation) action { return obs.Pot < int(h) && obs.Mine+obs.Pot < obs.Goal }
 
-func (h holdAt) entrant() sim.Entrant[observation, action] {
+func holdAt(pot int) sim.Entrant[observation, action] {
 	return sim.Entrant[observation, action]{
-		Name: fmt.Sprint("hold-at-", int(h)),
-		New:  func() sim.Bot[observation, action] { return h },
+		Name: fmt.Sprint("hold-at-", pot),
+		New:  func() sim.Bot[observation, action] { return holder(pot) },
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Game is Ruby Warrior.
-var Game = &catalog.Definition[Settings, warrior.Observation, warrior.Action]{
+var Game = &catalog.Definition[towerSettings, warrior.Observation, warrior.Action]{
 	Name:    "warrior",
 	Summary: "Ruby Warrior: fight through a floor of a tower, up to its stairs",
 	Rules:   warrior.RulesVersion,
@@ -23,12 +23,12 @@ var Game = &catalog.Definition[Settings, warrior.Observation, warrior.Action]{
 	},
 	Choices: map[string][]string{"tower": {"beginner", "intermediate", "dark"}, "abilities": {"normal", "epic", "all"}},
 	Flags:   addFlags,
-	Seats:   func(Settings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
-	Build: func(ctx context.Context, s *Settings, _ int, seed uint64) (*warrior.Game, error) {
+	Seats:   func(towerSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"veteran"} },
+	Build: func(ctx context.Context, s *towerSettings, _ int, seed uint64) (*warrior.Game, error) {
 		return build(ctx, s, seed)
 	},
 	// A tower's text would give its layouts away.
-	Public: func(s Settings) any {
+	Public: func(s towerSettings) any {
 		return map[string]any{"dark": s.dark, "rescue_points": cmp.Or(s.RescuePoints, warrior.RescuePoints)}
 	},
 	Bots: []bot{
@@ -39,11 +39,11 @@ var Game = &catalog.Definition[Settings, warrior.Observation, warrior.Action]{
 	Command:  command,
 }
 
-type bot = catalog.Bot[Settings, warrior.Observation, warrior.Action]
+type bot = catalog.Bot[towerSettings, warrior.Observation, warrior.Action]
 
 func builtin(name, summary string, entrant func() warrior.Entrant) bot {
 	return bot{
 		Name: name, Summary: summary, Version: catalog.Stable,
-		New: func(Settings, *catalog.Options) (warrior.Entrant, error) { return entrant(), nil },
+		New: func(towerSettings, *catalog.Options) (warrior.Entrant, error) { return entrant(), nil },
 	}
 }

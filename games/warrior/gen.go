@@ -10,7 +10,7 @@ import (
 )
 
 func genCommand() *cobra.Command {
-	settings, seed := Settings{Level: 5, Pool: 10}, uint64(cmdkit.DefaultSeed)
+	settings, seed := towerSettings{Level: 5, Pool: 10}, uint64(cmdkit.DefaultSeed)
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Make new floors, each shown passable by the planner",

@@ -25,8 +25,8 @@ const (
 	reportBudget = 200_000
 )
 
-// Settings say which floors are played.
-type Settings struct {
+// towerSettings say which floors are played.
+type towerSettings struct {
 	Tower        string `json:"tower"`
 	Text         string `json:"text,omitempty"`  // the tower's file, unless it is built in
 	Level        int    `json:"level,omitempty"` // 0 for all the levels of a file; the difficulty of a pool
@@ -38,8 +38,8 @@ type Settings struct {
 }
 
 // addFlags adds the flags that choose floors, which the warrior commands share with run.
-func addFlags(flags *pflag.FlagSet) func(io.Writer) (Settings, error) {
-	var s Settings
+func addFlags(flags *pflag.FlagSet) func(io.Writer) (towerSettings, error) {
+	var s towerSettings
 	flags.StringVar(&s.Tower, "tower", "beginner", "the `TOWER`: beginner, intermediate, dark, or a tower file")
 	cmdkit.IntVar(flags, &s.Level, "level", "the level; of unseen floors, the difficulty from 1 to 9 (default 1; 5 for unseen floors)")
 	flags.StringVar(&s.Abilities, "abilities", "normal",
@@ -48,7 +48,7 @@ func addFlags(flags *pflag.FlagSet) func(io.Writer) (Settings, error) {
 	floors := flags.String("floors", "", "play all the floors of this `FILE` in turn, as from 'warrior gen'")
 	cmdkit.IntVar(flags, &s.RescuePoints, "rescue-points", "what a rescue earns (default 20)")
 
-	return func(io.Writer) (_ Settings, err error) {
+	return func(io.Writer) (_ towerSettings, err error) {
 		kit, err := warrior.ParseKit(s.Abilities)
 		if err != nil {
 			return s, fmt.Errorf("--abilities: %w", err)
@@ -75,7 +75,7 @@ func addFlags(flags *pflag.FlagSet) func(io.Writer) (Settings, error) {
 	}
 }
 
-func (s *Settings) chooseLevel(flags *pflag.FlagSet) error {
+func (s *towerSettings) chooseLevel(flags *pflag.FlagSet) error {
 	if style, unknown := towergen.ParseStyle(s.Tower); unknown == nil {
 		if s.Tower = style.String(); style == towergen.Dark && !flags.Changed("pool") {
 			s.Pool = defaultPool
@@ -100,7 +100,7 @@ func (s *Settings) chooseLevel(flags *pflag.FlagSet) error {
 	return nil
 }
 
-func (s *Settings) readFile(file string) (*warrior.Tower, error) {
+func (s *towerSettings) readFile(file string) (*warrior.Tower, error) {
 	text, err := textio.ReadFile(file, maxTowerBytes)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (s *Settings) readFile(file string) (*warrior.Tower, error) {
 }
 
 // openTower returns all the levels that the settings draw on: those of a file, a released tower or a pool.
-func (s *Settings) openTower(ctx context.Context, seed uint64) (tower *warrior.Tower, err error) {
+func (s *towerSettings) openTower(ctx context.Context, seed uint64) (tower *warrior.Tower, err error) {
 	style, err := towergen.ParseStyle(s.Tower)
 	switch {
 	case s.Text != "":
@@ -134,10 +134,10 @@ func (s *Settings) openTower(ctx context.Context, seed uint64) (tower *warrior.T
 }
 
 // pooled reports whether games go through all the tower's levels in turn.
-func (s *Settings) pooled() bool { return s.Pool > 0 || s.Level == 0 }
+func (s *towerSettings) pooled() bool { return s.Pool > 0 || s.Level == 0 }
 
 // floor prepares one of the tower's levels.
-func (s *Settings) floor(tower *warrior.Tower, level int) (*warrior.Floor, error) {
+func (s *towerSettings) floor(tower *warrior.Tower, level int) (*warrior.Floor, error) {
 	kit, err := warrior.ParseKit(s.Abilities)
 	if err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func (s *Settings) floor(tower *warrior.Tower, level int) (*warrior.Floor, error
 	return tower.Floor(level, kit)
 }
 
-func build(ctx context.Context, s *Settings, seed uint64) (*warrior.Game, error) {
+func build(ctx context.Context, s *towerSettings, seed uint64) (*warrior.Game, error) {
 	tower, err := s.openTower(ctx, seed)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/playout/playout/internal/program"
@@ -28,28 +29,33 @@ type GenState struct {
 	Least uint64 `json:"least,omitempty"`
 }
 
-// unnamedGame is the game of a stored gen job that names none.
-const unnamedGame = "maze"
-
 // ForGen returns the state in which a game's gen command starts.
 func ForGen(game *registry.Game, job json.RawMessage, tuning Tuning) *State {
 	return &State{Format: Format, Gen: &GenState{GenJob: GenJob{game.Name, job, game.Generator.Version()}}, Tuning: tuning}
 }
 
-func (j GenJob) game() string { return cmp.Or(j.Game, unnamedGame) }
-
-// Generator finds the one that the job was made for.
+// Generator finds the one that the job was made for. A stored job that names no game is for the program's first.
 func (j GenJob) Generator(games registry.Games) (registry.Generator, error) {
-	at := slices.IndexFunc(games, func(g *registry.Game) bool { return g.Name == j.game() && g.Generator != nil })
+	at := slices.IndexFunc(games, func(g *registry.Game) bool { return cmp.Or(j.Game, g.Name) == g.Name && g.Generator != nil })
 	if at < 0 {
-		return nil, fmt.Errorf("%s has no generator for %s", program.Cluster, j.game())
+		return nil, fmt.Errorf("%s has no command %s", program.Cluster, j.title())
 	}
 	generator := games[at].Generator
 	if generator.Version() != j.Version {
-		return nil, otherVersion(j.game()+" generator version", j.Version, generator.Version())
+		return nil, otherVersion(games[at].Name+" generator version", j.Version, generator.Version())
 	}
 	return generator, generator.Validate(j.Job)
 }
+
+// title returns the job's command, which starts with what it makes. Only one command stored jobs that name no game.
+func (j GenJob) title() string {
+	if j.Game == "" {
+		return "maze gen"
+	}
+	return j.Game + " gen"
+}
+
+func (j GenJob) unit() string { return strings.TrimSuffix(j.title(), " gen") + "s" }
 
 // genLimits are the keys that every generator's job has.
 type genLimits struct {

@@ -95,7 +95,7 @@ func otherVersion(what string, jobs, ours int) error {
 // Title names the command in a few words, such as "run wumpus".
 func (s *State) Title() string {
 	if s.Gen != nil {
-		return s.Gen.game() + " gen"
+		return s.Gen.title()
 	}
 	first := s.Jobs[0].Job
 	return strings.Join([]string{string(first.Kind), first.Spec.Game}, " ")
@@ -145,7 +145,7 @@ type Progress struct {
 func (s *State) progress() (Progress, error) {
 	p := Progress{Title: s.Title(), Unit: "games", Workers: len(s.Pace.Crew)}
 	if s.Gen != nil {
-		p.Unit, p.Done, p.Total = s.Gen.game()+"s", s.Gen.Found, s.Gen.limits().Count
+		p.Unit, p.Done, p.Total = s.Gen.unit(), s.Gen.Found, s.Gen.limits().Count
 	}
 	for _, j := range s.Jobs {
 		work, err := j.describe()

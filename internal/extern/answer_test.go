@@ -3,7 +3,6 @@ package extern
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/playout/playout/sim/wumpus"
@@ -84,19 +83,6 @@ func TestAMarkerIsFoundAcrossChunks(t *testing.T) {
 		first, second := log.add([]byte(stream[:cut])), log.add([]byte(stream[cut:]))
 		if first == second || string(log.tail) != "beforeafter" || log.count.Load() != int64(len(log.tail)) {
 			t.Errorf("cut at %d: marked %v and %v, kept %q, counted %d", cut, first, second, log.tail, log.count.Load())
-		}
-	}
-}
-
-func TestShorthandHoldsTheValuesOfTheJSON(t *testing.T) {
-	o := &wumpus.Observation{Mode: wumpus.Crewmate, Room: 12, LegalMoves: []int{1, 20, 33}, Pits: true, Others: true, Arrows: 2}
-	for _, o.Corpse = range [][]int{{}, {0}, {3, 0}} {
-		want := string(o.AppendJSON(nil))
-		for _, key := range strings.Fields("mode room legal_moves bats pits wumpus others arrows corpse") {
-			want = strings.Replace(want, `"`+key+`":`, "", 1)
-		}
-		if got := string(appendWumpusSenses(nil, o)); got != "["+strings.Trim(want, "{}")+"]" {
-			t.Errorf("got %s for %s", got, want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package extern
+package extern_test
 
 import (
 	"strings"

@@ -16,42 +16,36 @@ import (
 	"github.com/playout/playout/internal/testkit/testenv"
 )
 
-const module = "github.com/playout/playout/"
+const module = "github.com/playout/playout"
 
-// layers is the list in docs/architecture.md, from the top. A package is in the first layer whose pattern matches it.
+// layers is the list in docs/architecture.md, from the top.
 var layers = []string{
-	`^(cmd|examples|results/cmd|internal/testkit/project)\b`,
-	`^internal/(cli|clustercli)\b`,
+	`^(cmd|examples|results/cmd|internal/testkit/(project|builtin|scripttest))\b`,
+	`^(cluster|internal/cluster)\b`,
+	`^\.$`,
+	`^internal/cli\b`,
 	`^bench\b`,
 	`^fuzz\b`,
-	`^internal/`,
+	`^games/`,
+	`^internal/(job|checkpoint|report|cmdkit)\b`,
+	`^catalog\b`,
+	`^internal/(registry|extern|botref)\b`,
 	`^gen/`,
-	`^solver/`,
+	`^(solver/|internal/maze(logic|verdict)$)`,
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,
-	`^sim/match\b`,
+	`^(sim/match|internal/testkit/toygame)\b`,
 	`^sim$`,
-	`^(stats|board|rng)$`,
+	`^(stats|board|rng|internal/shipline)$`,
+	`^internal/(textio|program|testkit/(testenv|devserver))$`,
 }
 
-// Any layer may use these, and they use none.
-var leaves = []string{"internal/textio", "internal/testkit/testenv"}
-
 func layerOf(dir string) int {
-	if dir == "internal/shipline" { // shared by a game and its solver
-		dir = "board"
-	}
-	if dir == "internal/mazelogic" { // shared by a solver and a generator, so Go does not let it live below either
-		dir = "solver/"
-	}
-	if slices.Contains(leaves, dir) {
-		return len(layers)
-	}
 	return slices.IndexFunc(layers, func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(dir) })
 }
 
 type goPackage struct {
-	imports                  []string
-	hasComment, hasAnExample bool
+	imports, literals, exported []string
+	hasComment, hasAnExample    bool
 }
 
 func packages(t *testing.T) map[string]*goPackage {
@@ -89,7 +83,38 @@ func (p *goPackage) add(file *ast.File, isTest bool) {
 	for _, spec := range file.Imports {
 		imported, _ := strconv.Unquote(spec.Path.Value)
 		if dir, ours := strings.CutPrefix(imported, module); ours {
-			p.imports = append(p.imports, dir)
+			p.imports = append(p.imports, path.Clean("./"+dir))
+		}
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			text, _ := strconv.Unquote(literal.Value)
+			p.literals = append(p.literals, text)
+		}
+		return true
+	})
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Recv == nil && function.Name.IsExported() {
+			p.exported = append(p.exported, function.Name.Name)
+		} else if group, ok := decl.(*ast.GenDecl); ok {
+			p.addExported(group)
+		}
+	}
+}
+
+func (p *goPackage) addExported(group *ast.GenDecl) {
+	for _, spec := range group.Specs {
+		var names []*ast.Ident
+		switch spec := spec.(type) {
+		case *ast.ValueSpec:
+			names = spec.Names
+		case *ast.TypeSpec:
+			names = append(names, spec.Name)
+		}
+		for _, name := range names {
+			if name.IsExported() {
+				p.exported = append(p.exported, name.Name)
+			}
 		}
 	}
 }
@@ -110,12 +135,41 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+func TestSharedCodeKnowsNoGame(t *testing.T) {
+	all := packages(t)
+	shared := regexp.MustCompile(`^(\.$|catalog|cluster|internal/(cli|cluster|job|checkpoint|report|cmdkit|registry|extern|botref))`)
+	ofAGame := regexp.MustCompile(`^(games/|gen/|solver/|sim/(wumpus|battleship|warrior|doom|maze)|internal/(maze|ship))`)
+	for dir, p := range all {
+		if !shared.MatchString(dir) {
+			continue
+		}
+		for _, imported := range p.imports {
+			if ofAGame.MatchString(imported) {
+				t.Errorf("%s imports %s", dir, imported)
+			}
+		}
+		for _, text := range p.literals {
+			if all["games/"+text] != nil {
+				t.Errorf("%s names the game %s", dir, text)
+			}
+		}
+	}
+}
+
+func TestEachFrontEndExportsOneValue(t *testing.T) {
+	for dir, p := range packages(t) {
+		if path.Dir(dir) == "games" && !slices.Equal(p.exported, []string{"Game"}) {
+			t.Errorf("%s exports %v", dir, p.exported)
+		}
+	}
+}
+
 func TestEachPackageExplainsItself(t *testing.T) {
 	for dir, p := range packages(t) {
 		if !p.hasComment {
 			t.Errorf("%s has no package comment", dir)
 		}
-		if public := layerOf(dir) > 0 && !strings.Contains(dir, "internal"); public && !p.hasAnExample {
+		if public := layerOf(dir) > 0 && !strings.Contains(dir, "internal") && !strings.HasPrefix(dir, "games/"); public && !p.hasAnExample {
 			t.Errorf("%s has no example", dir)
 		}
 	}
