@@ -206,8 +206,8 @@ func TestReplayPutsPrintsInTheirTurns(t *testing.T) {
 }
 
 func TestAMissingFlushIsNamed(t *testing.T) {
-	defer func(usual time.Duration) { minStartTime = usual }(minStartTime)
-	minStartTime = time.Second
+	defer func(usual time.Duration) { *extern.StartTime = usual }(*extern.StartTime)
+	*extern.StartTime = time.Second
 	if _, err := openArena(t, wumpus.SP, time.Second, testBot("buffered")); err == nil || !strings.Contains(err.Error(), "flush") {
 		t.Errorf("got %v", err)
 	}
