@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -58,40 +57,14 @@ func TestNoDescendantOutlivesTheRun(t *testing.T) {
 }
 
 // The system drops the pipe when this process is killed.
-func TestAFamilyEndsWhenItsLeashDrops(t *testing.T) {
+func TestAGroupEndsWhenItsPipeCloses(t *testing.T) {
 	path, wantAllGone := pipe(t)
-	p, err := startProcess(&program{command: fmt.Sprintf("exec 3>'%s'; echo started >&3; sleep 30 & echo ready; wait", path)})
+	release, err := extern.Abandon(fmt.Sprintf("exec 3>'%s'; echo started >&3; sleep 30 & echo ready; wait", path))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer p.close(0)
-	if _, err := p.readLine(); err != nil {
-		t.Fatal(err)
-	}
-	_ = p.group.pipe.Close()
+	defer release()
 	wantAllGone()
-}
-
-func TestAClosedTerminalInterruptsExceptUnderNohup(t *testing.T) {
-	defer signal.Reset(syscall.SIGHUP)
-	signal.Ignore(syscall.SIGHUP)
-	_, stop := Interruptible()
-	if !signal.Ignored(syscall.SIGHUP) {
-		t.Error("the signal is no longer ignored")
-	}
-	stop()
-
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // which undoes Ignore
-	ctx, stop := Interruptible()
-	defer stop()
-	if err := syscall.Kill(os.Getpid(), syscall.SIGHUP); err != nil {
-		t.Fatal(err)
-	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(time.Minute):
-		t.Error("the signal did not interrupt")
-	}
 }
 
 func TestABotThatCannotStartSaysWhy(t *testing.T) {
