@@ -41,7 +41,7 @@ type lab struct {
 
 func newLab(t *testing.T, address string) *lab {
 	folder := t.TempDir()
-	return &lab{t, folder, append(devserver.Environ(address, folder), "GORACE=atexit_sleep_ms=0")}
+	return &lab{t, folder, append(devserver.Environ(address), "GORACE=atexit_sleep_ms=0")}
 }
 
 // offlineLab has the address of a port that the test reserved and closed.

@@ -25,6 +25,8 @@ func TestOnAServer(t *testing.T) {
 		"refusals":      aWorkerSaysWhyItRefuses,
 		"mistakes":      mistakesGetClearMessages,
 		"long-history":  func(l *lab) { aLongJobContinuesAsNew(l, server) },
+		"terminated":    func(l *lab) { aTerminatedJobKeepsItsTally(l, server) },
+		"revoked":       func(l *lab) { aRevokedKeyIsNamed(l, server) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

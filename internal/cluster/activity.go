@@ -64,6 +64,8 @@ func (w *shardWorker) do(ctx context.Context, s shard) (yield, error) {
 	switch {
 	case s.Format != Format:
 		err = refusal{otherVersion("cluster format", s.Format, Format)}
+	case s.unknownKey != nil:
+		err = refusal{s.unknownKey}
 	case (s.Job == nil) == (s.Gen == nil) || s.First >= s.End:
 		err = refusal{errors.New("it needs some numbers, and either games or puzzles")}
 	case s.Job != nil:

@@ -148,7 +148,7 @@ func (c *Client) outcome(ctx context.Context, id, run string) (*State, error) {
 	if details != nil && details.Details(s) == nil {
 		return checked(s, stopError{err})
 	}
-	s, readErr := c.input(ctx, id, run)
+	s, readErr := recoverState(c.temporal.GetWorkflowHistory(ctx, id, run, false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT))
 	return s, cmp.Or[error](readErr, stopError{err})
 }
 
@@ -161,19 +161,8 @@ func checked(s *State, err error) (*State, error) {
 
 // input returns the state in which a run, or the latest, began.
 func (c *Client) input(ctx context.Context, id, run string) (*State, error) {
-	events := c.temporal.GetWorkflowHistory(ctx, id, run, false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-	if !events.HasNext() {
-		return nil, fmt.Errorf("job %s has no history", id)
-	}
-	first, err := events.Next()
-	if err != nil {
-		return nil, err
-	}
-	s := &State{}
-	if err := payloads.FromPayloads(first.GetWorkflowExecutionStartedEventAttributes().GetInput(), s); err != nil {
-		return nil, err
-	}
-	return checked(s, nil)
+	s, _, err := startState(c.temporal.GetWorkflowHistory(ctx, id, run, false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT))
+	return s, err
 }
 
 // Request returns an earlier state of a job, which shows what was asked for. It needs no worker.

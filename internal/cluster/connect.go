@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
@@ -18,6 +21,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/playout/playout/internal/program"
+	"github.com/playout/playout/internal/textio"
 )
 
 // The defaults of a Connection.
@@ -45,26 +49,70 @@ func (c Connection) Environ() []string { return os.Environ() }
 
 // A Target is a server and a task queue on it.
 type Target struct {
-	options client.Options
-	queue   string
+	options  client.Options
+	queue    string
+	warnings []string
 }
 
 // Target works out where to connect. It reads files, and dials nothing.
 func (c Connection) Target() (Target, error) {
-	options, err := envconfig.LoadClientOptions(envconfig.LoadClientOptionsRequest{EnvLookup: c})
+	t, err := c.target()
 	if err != nil {
-		return Target{}, fmt.Errorf("cannot read the settings for Temporal: %w", err)
+		return t, fmt.Errorf("cannot read the settings for Temporal: %w", err)
 	}
-	options.HostPort = cmp.Or(options.HostPort, DefaultAddress)
-	options.Namespace = cmp.Or(options.Namespace, client.DefaultNamespace)
-	queue, _ := c.LookupEnv("TEMPORAL_TASK_QUEUE")
-	return Target{options, cmp.Or(queue, program.Name)}, nil
+	t.options.HostPort = cmp.Or(t.options.HostPort, DefaultAddress)
+	t.options.Namespace = cmp.Or(t.options.Namespace, client.DefaultNamespace)
+	t.queue = cmp.Or(c.get("TEMPORAL_TASK_QUEUE"), program.Name)
+	return t, nil
+}
+
+func (c Connection) get(name string) string {
+	value, _ := c.LookupEnv(name)
+	return value
+}
+
+// tlsVariables are the settings that make no sense without TLS.
+var tlsVariables = []string{
+	"TEMPORAL_API_KEY", "TEMPORAL_TLS_SERVER_NAME", "TEMPORAL_TLS_SERVER_CA_CERT_PATH", "TEMPORAL_TLS_SERVER_CA_CERT_DATA",
+	"TEMPORAL_TLS_CLIENT_CERT_PATH", "TEMPORAL_TLS_CLIENT_CERT_DATA", "TEMPORAL_TLS_CLIENT_KEY_PATH", "TEMPORAL_TLS_CLIENT_KEY_DATA",
+}
+
+// target looks for what envconfig would pass over in silence.
+func (c Connection) target() (t Target, err error) {
+	if file := c.get("TEMPORAL_CONFIG_FILE"); file != "" {
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			return t, fmt.Errorf("TEMPORAL_CONFIG_FILE names %s, which does not exist: correct it, or unset it", file)
+		}
+	}
+	tls := c.get("TEMPORAL_TLS")
+	if !slices.Contains([]string{"", "true", "false", "1", "0"}, strings.ToLower(tls)) {
+		return t, fmt.Errorf("TEMPORAL_TLS is %s: set it to true or false", textio.Quote(tls))
+	}
+	profile, err := envconfig.LoadClientConfigProfile(envconfig.LoadClientConfigProfileOptions{EnvLookup: c})
+	if err != nil {
+		return t, err
+	}
+	// Other tools share the file, and may know more keys.
+	if _, err := envconfig.LoadClientConfig(envconfig.LoadClientConfigOptions{EnvLookup: c, ConfigFileStrict: true}); err != nil {
+		t.warnings = append(t.warnings, fmt.Sprintf("part of Temporal's configuration file is ignored (%v)", err))
+	}
+	if profile.Codec != nil && profile.Codec.Endpoint != "" {
+		t.warnings = append(t.warnings, "the codec in the settings for Temporal is not used, so jobs are stored as they are")
+	}
+	if tls == "" && profile.TLS != nil && slices.ContainsFunc(tlsVariables, func(name string) bool { return c.get(name) != "" }) {
+		profile.TLS.Disabled = false // which only the file can have set
+	}
+	t.options, err = profile.ToClientOptions(envconfig.ToClientOptionsRequest{})
+	return t, err
 }
 
 // A Client is a connection to a server.
 type Client struct {
 	temporal                            client.Client
 	address, namespace, queue, identity string
+	// mayDescribe is whether the namespace could be described at the start. Credentials that are good for jobs may
+	// not be good for that.
+	mayDescribe bool
 }
 
 // Dial connects, and checks that the namespace is there.
@@ -73,15 +121,19 @@ func (t Target) Dial(ctx context.Context, notes *Notes) (*Client, error) {
 	c := &Client{address: t.options.HostPort, namespace: t.options.Namespace, queue: t.queue}
 	c.identity = fmt.Sprintf("%d@%s", os.Getpid(), host)
 
+	for _, warning := range t.warnings {
+		notes.Printf("warning: %s", warning)
+	}
 	options := t.options
-	options.Identity, options.Logger, options.DataConverter = c.identity, sdkLogger{notes}, payloads
+	options.Identity, options.Logger, options.DataConverter = c.identity, sdkLogger{c, notes}, payloads
 	options.FailureConverter = temporal.NewDefaultFailureConverter(temporal.DefaultFailureConverterOptions{DataConverter: payloads})
 	var err error
 	if c.temporal, err = client.DialContext(ctx, options); err != nil {
 		return nil, cmp.Or(ctx.Err(), c.explain(err))
 	}
-	// Credentials that are good for jobs may not be good for describing the namespace.
-	if _, missing := errors.AsType[*serviceerror.NamespaceNotFound](c.checkNamespace(ctx)); missing {
+	err = c.checkNamespace(ctx)
+	c.mayDescribe = err == nil
+	if _, missing := errors.AsType[*serviceerror.NamespaceNotFound](err); missing {
 		c.Close()
 		return nil, fmt.Errorf("the Temporal server at %s has no namespace %s: create it, or set --namespace", c.address, c.namespace)
 	}
@@ -112,23 +164,33 @@ func unreachable(err error) bool {
 		errors.Is(err, context.DeadlineExceeded)
 }
 
+func denied(err error) bool {
+	code := codeOf(err)
+	return code == codes.Unauthenticated || code == codes.PermissionDenied
+}
+
 // explain adds the likely fix to an error of the server's.
 func (c *Client) explain(err error) error {
-	switch code := codeOf(err); {
+	switch {
 	case unreachable(err):
 		return fmt.Errorf("cannot reach a Temporal server at %s: start one, or check --address and --tls\n(%w)", c.address, err)
-	case code == codes.Unauthenticated || code == codes.PermissionDenied:
+	case denied(err):
 		return fmt.Errorf("the Temporal server at %s denies access to the namespace %s: check --api-key or the certificate\n(%w)",
 			c.address, c.namespace, err)
 	}
 	return err
 }
 
-func (c *Client) connectionNote(lost bool) string {
-	if lost {
-		return fmt.Sprintf("The Temporal server at %s does not answer. Still trying.", c.address)
+// connectionNote says what is wrong with the connection, given the error of a call, or that nothing is any more.
+func (c *Client) connectionNote(err error) string {
+	switch {
+	case err == nil:
+		return fmt.Sprintf("The Temporal server at %s is back.", c.address)
+	case denied(err):
+		return fmt.Sprintf("The Temporal server at %s denies access to the namespace %s: the API key or the certificate "+
+			"may have been revoked or have expired. Still trying; to use another, start this command again.", c.address, c.namespace)
 	}
-	return fmt.Sprintf("The Temporal server at %s is back.", c.address)
+	return fmt.Sprintf("The Temporal server at %s does not answer. Still trying.", c.address)
 }
 
 // payloads are JSON. Large ones are compressed, and the others stay readable in Temporal's own tools.

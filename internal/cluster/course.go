@@ -4,8 +4,6 @@ import (
 	"math"
 	"time"
 
-	"go.temporal.io/sdk/workflow"
-
 	"github.com/playout/playout/internal/job"
 )
 
@@ -24,9 +22,12 @@ type course interface {
 	// weigh returns the games or puzzles in a piece.
 	weigh(p piece) uint64
 	// take adds the piece that starts at next.
-	take(ctx workflow.Context, p piece) error
+	take(p piece, now time.Time, record recorder) error
 	finished() bool
 }
+
+// A recorder asks a stopping rule. The workflow's keeps the verdict in its history.
+type recorder func(settled func() bool) (bool, error)
 
 // course returns the first job that has not finished, or nil.
 func (s *State) course(now time.Time) (course, error) {
@@ -59,9 +60,9 @@ func (c *gameCourse) cutAt(n uint64) bool  { return nextCut(c.work, n-1) == n }
 func (c *gameCourse) weigh(p piece) uint64 { return p.size() * c.work.GamesEach() }
 func (c *gameCourse) finished() bool       { return c.Finished }
 
-func (c *gameCourse) take(ctx workflow.Context, p piece) error {
+func (c *gameCourse) take(p piece, now time.Time, record recorder) (err error) {
 	c.Tally.Merge(p.Tally)
-	c.Elapsed, c.Cores = workflow.Now(ctx).Sub(c.start), max(c.Cores, c.pace.cores())
+	c.Elapsed, c.Cores = now.Sub(c.start), max(c.Cores, c.pace.cores())
 	if traced(c.Job) && job.NextMark(p.End-1) == p.End {
 		c.Trace = append(c.Trace, c.work.Result(&c.Tally, job.Circumstances{}).Point())
 	}
@@ -69,8 +70,8 @@ func (c *gameCourse) take(ctx workflow.Context, p piece) error {
 	if c.Finished || c.work.Plan().Settled == nil || !c.cutAt(p.End) {
 		return nil
 	}
-	// The verdict is recorded: a replay on another processor might round a logarithm the other way.
-	return workflow.SideEffect(ctx, func(workflow.Context) any { return c.work.Settled(&c.Tally) }).Get(&c.Finished)
+	c.Finished, err = record(func() bool { return c.work.Settled(&c.Tally) })
+	return err
 }
 
 // A genCourse ends when it has probably made enough. Only the reader, which drops duplicates, can be sure.
@@ -106,7 +107,7 @@ func (m *GenState) triesFor(missing, found uint64) uint64 {
 	return wholeNumbers(float64(missing) * min(float64(m.Next+1)/float64(found+1), triesPerPuzzle))
 }
 
-func (c genCourse) take(_ workflow.Context, p piece) error {
+func (c genCourse) take(p piece, _ time.Time, _ recorder) error {
 	c.Next, c.Found = p.End, c.Found+p.Found
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"fmt"
 	"os"
 	"testing"
 
@@ -35,6 +36,12 @@ func stored[T any](t *testing.T, list *commonpb.Payloads) (value T) {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&value); err != nil {
 		t.Fatal(err)
+	}
+	switch v := any(value).(type) {
+	case *State:
+		must(v, v.unknownKey)
+	case shard:
+		must(v, v.unknownKey)
 	}
 	return value
 }
@@ -88,6 +95,35 @@ func TestHistoriesOfFormat1StillReplay(t *testing.T) {
 				t.Errorf("the replay ends with\n%s\nand the history with\n%s", got, want)
 			}
 		})
+	}
+}
+
+type eventList []*historypb.HistoryEvent
+
+func (l *eventList) HasNext() bool { return len(*l) > 0 }
+
+func (l *eventList) Next() (event *historypb.HistoryEvent, _ error) {
+	event, *l = (*l)[0], (*l)[1:]
+	return event, nil
+}
+
+func TestTheHistoryAloneGivesTheTally(t *testing.T) {
+	progress := func(s *State) string {
+		for _, j := range s.Jobs {
+			j.Elapsed, j.Cores = 0, 0
+		}
+		if s.Gen != nil { // the workflow may take a piece more than it needs
+			return fmt.Sprint(min(s.Gen.Found, s.Gen.limits().Count), " mazes")
+		}
+		return portable(&State{Jobs: s.Jobs})
+	}
+	for _, name := range []string{"compare", "cancelled", "continued", "mazes"} {
+		history := sampleHistory(t, name)
+		events := eventList(history.GetEvents())
+		_, want := replay(t, history)
+		if got, want := progress(must(recoverState(&events))), progress(want); got != want {
+			t.Errorf("%s: recovered\n%s\nand the workflow has\n%s", name, got, want)
+		}
 	}
 }
 

@@ -41,8 +41,12 @@ func (n *Notes) Printf(format string, args ...any) {
 }
 
 // An sdkLogger passes on the SDK's reports of workflow tasks that went wrong, which would otherwise only show as a job
-// that stands still. The rest, such as lost connections and failed shards, have notes of our own.
-type sdkLogger struct{ notes *Notes }
+// that stands still, and of calls that were denied. The rest, such as lost connections and failed shards, have notes
+// of our own.
+type sdkLogger struct {
+	client *Client
+	notes  *Notes
+}
 
 func (sdkLogger) Debug(string, ...any) {}
 func (sdkLogger) Info(string, ...any)  {}
@@ -50,6 +54,12 @@ func (sdkLogger) Info(string, ...any)  {}
 func (l sdkLogger) Warn(message string, pairs ...any) { l.Error(message, pairs...) }
 
 func (l sdkLogger) Error(message string, pairs ...any) {
+	for _, value := range pairs {
+		if err, ok := value.(error); ok && denied(err) {
+			l.notes.Printf("%s", l.client.connectionNote(err))
+			return
+		}
+	}
 	if lower := strings.ToLower(message); !strings.Contains(lower, "workflow") && !strings.Contains(lower, "panic") {
 		return
 	}

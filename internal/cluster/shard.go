@@ -43,6 +43,14 @@ type shard struct {
 	// Limit is the time after which the worker hands back what it has. That is never nothing.
 	Limit time.Duration `json:"limit_ns"`
 	Cores int           `json:"cores,omitempty"`
+
+	unknownKey error
+}
+
+func (s *shard) UnmarshalJSON(data []byte) (err error) {
+	type plain shard
+	s.unknownKey, err = decodeKnown(data, (*plain)(s))
+	return err
 }
 
 // A yield is the activity's output. Its pieces follow each other from the shard's first number, and may stop short.

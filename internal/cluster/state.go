@@ -39,6 +39,23 @@ type State struct {
 	Pace pace `json:"pace,omitzero"`
 	// Previous is the run of the workflow that came before this one.
 	Previous string `json:"previous,omitempty"`
+
+	unknownKey error
+}
+
+// UnmarshalJSON leaves a key of a later release for check to refuse, since Temporal would hide the reason.
+func (s *State) UnmarshalJSON(data []byte) (err error) {
+	type plain State
+	s.unknownKey, err = decodeKnown(data, (*plain)(s))
+	return err
+}
+
+// decodeKnown decodes all that it can, and tells an unknown key apart from other errors.
+func decodeKnown(data []byte, v any) (unknownKey, err error) {
+	if err = textio.DecodeJSON(data, v); errors.Is(err, textio.ErrUnknownKey) {
+		return fmt.Errorf("the job has the %w, from a later %s than this: use one version everywhere", err, program.Cluster), nil
+	}
+	return nil, err
 }
 
 // Tuning says how to spread a job. No result depends on it.
@@ -82,6 +99,8 @@ func (s *State) check() error {
 		return errors.New("the job is empty")
 	case s.Format != Format:
 		return otherVersion("cluster format", s.Format, Format)
+	case s.unknownKey != nil:
+		return s.unknownKey
 	case (s.Gen == nil) == (len(s.Jobs) == 0) || s.ShardTime <= 0:
 		return errors.New("the job needs a shard time, and either games or puzzles")
 	}

@@ -28,6 +28,18 @@ func TestAStateOfFormat1IsStillRead(t *testing.T) {
 	wantFinal(t, env.GetWorkflowError(), refusedType, "worker one refuses the shard: the job has cluster format 2")
 }
 
+func TestASettingOfALaterReleaseIsRefused(t *testing.T) {
+	var state State
+	text := strings.Replace(string(must(os.ReadFile("testdata/state-1.json"))), `"job":{`, `"job":{"handicap":2,`, 1)
+	if err := json.Unmarshal([]byte(text), &state); err != nil || !strings.Contains(fmt.Sprint(state.check()), `unknown key "handicap"`) {
+		t.Errorf("a state: %v, %v", err, state.check())
+	}
+	var s shard
+	if err := json.Unmarshal([]byte(`{"format":1,"job":{"handicap":2},"end":5}`), &s); err != nil || s.unknownKey == nil || s.End != 5 {
+		t.Errorf("a shard: %+v, %v", s, err)
+	}
+}
+
 func TestTheLargestTournamentFitsAPayload(t *testing.T) {
 	tournament := func(bots int) []*job.Work {
 		var names []string
@@ -63,6 +75,16 @@ func TestFlagsGoBeforeTheEnvironmentAndThatBeforeTheFile(t *testing.T) {
 	}
 	file := filepath.Join(t.TempDir(), "temporal.toml")
 	t.Setenv("TEMPORAL_CONFIG_FILE", file)
+	write := func(profile string) {
+		t.Helper()
+		if err := os.WriteFile(file, []byte("[profile.default]\n"+profile), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := Connection(nil).Target(); err == nil || !strings.Contains(err.Error(), file+", which does not exist") {
+		t.Errorf("a missing file: %v", err)
+	}
+	write("")
 	want := func(c Connection, settings string) {
 		t.Helper()
 		target := must(c.Target())
@@ -71,12 +93,23 @@ func TestFlagsGoBeforeTheEnvironmentAndThatBeforeTheFile(t *testing.T) {
 		}
 	}
 	want(nil, "127.0.0.1:7233 default playout false")
-	if err := os.WriteFile(file, []byte("[profile.default]\naddress = 'file:1'\nnamespace = 'games'\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	write("address = 'file:1'\nnamespace = 'games'\n")
 	want(nil, "file:1 games playout false")
 	t.Setenv("TEMPORAL_ADDRESS", "environment:2")
 	t.Setenv("TEMPORAL_TASK_QUEUE", "night")
 	want(nil, "environment:2 games night false")
 	want(Connection{"TEMPORAL_ADDRESS": "flag:3", "TEMPORAL_TLS": "true"}, "flag:3 games night true")
+
+	write("api_key = 'made-up'\ntls.disabled = true\n")
+	want(nil, "environment:2 default night false")
+	want(Connection{"TEMPORAL_API_KEY": "made-up"}, "environment:2 default night true")
+	want(Connection{"TEMPORAL_TLS_SERVER_NAME": "server"}, "environment:2 default night true")
+	want(Connection{"TEMPORAL_API_KEY": "made-up", "TEMPORAL_TLS": "false"}, "environment:2 default night false")
+	if _, err := (Connection{"TEMPORAL_TLS": "yes"}).Target(); err == nil {
+		t.Error("TEMPORAL_TLS=yes is passed over")
+	}
+	write("namspace = 'games'\ncodec.endpoint = 'codec'\n")
+	if got := must(Connection(nil).Target()).warnings; len(got) != 2 || !strings.Contains(got[0], "namspace") {
+		t.Errorf("the warnings are %q", got)
+	}
 }

@@ -153,7 +153,7 @@ func (c *Client) Watch(ctx context.Context, id string, notes *Notes, update func
 			s, err := c.describe(ctx, id)
 			if ctx.Err() == nil && (err != nil) != w.lost {
 				w.lost, w.moved = !w.lost, time.Now()
-				notes.Printf("%s", c.connectionNote(w.lost))
+				notes.Printf("%s", c.connectionNote(err))
 			}
 			if err == nil {
 				update(s)

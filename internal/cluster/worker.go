@@ -55,7 +55,7 @@ func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 	options.Notes.Printf("Worker %s takes shards from the queue %s at %s, on %s.",
 		c.identity, c.queue, c.address, textio.Counted(options.Cores, "core"))
 
-	// The SDK retries a lost connection in silence.
+	// The SDK retries a lost connection in silence, and a poll that is open outlasts its key by up to a minute.
 	for ticks, lost := time.Tick(5*time.Second), false; ; {
 		select {
 		case <-ctx.Done():
@@ -64,9 +64,12 @@ func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 			return fmt.Errorf("the worker cannot go on: %w", c.explain(err))
 		case <-ticks:
 			err := c.checkNamespace(ctx)
-			if unreachable(err) != lost && ctx.Err() == nil {
+			if !unreachable(err) && (!denied(err) || !c.mayDescribe) {
+				err = nil
+			}
+			if (err != nil) != lost && ctx.Err() == nil {
 				lost = !lost
-				options.Notes.Printf("%s", c.connectionNote(lost))
+				options.Notes.Printf("%s", c.connectionNote(err))
 			}
 		}
 	}

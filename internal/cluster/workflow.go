@@ -125,8 +125,13 @@ func (w *window) slide(ctx workflow.Context) error {
 }
 
 func (w *window) takeWaiting(ctx workflow.Context) error {
+	// A replay on another processor might round a logarithm the other way.
+	record := func(settled func() bool) (verdict bool, err error) {
+		err = workflow.SideEffect(ctx, func(workflow.Context) any { return settled() }).Get(&verdict)
+		return verdict, err
+	}
 	for len(w.waiting) > 0 && w.waiting[0].First == w.course.next() && !w.course.finished() {
-		if err := w.course.take(ctx, w.waiting[0]); err != nil {
+		if err := w.course.take(w.waiting[0], workflow.Now(ctx), record); err != nil {
 			return err
 		}
 		w.waiting = slices.Delete(w.waiting, 0, 1)

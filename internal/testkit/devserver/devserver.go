@@ -27,11 +27,11 @@ func FreeAddress() (string, error) {
 	return listener.Addr().String(), listener.Close()
 }
 
-// Environ returns this process's environment with an address in place of all settings for Temporal. It looks for a
-// configuration file in the folder alone.
-func Environ(address, folder string) []string {
+// Environ returns this process's environment with an address in place of all settings for Temporal. Its configuration
+// file is empty.
+func Environ(address string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TEMPORAL_") })
-	return append(env, "TEMPORAL_ADDRESS="+address, "TEMPORAL_CONFIG_FILE="+filepath.Join(folder, "temporal.toml"))
+	return append(env, "TEMPORAL_ADDRESS="+address, "TEMPORAL_CONFIG_FILE="+os.DevNull)
 }
 
 // A Server keeps its database in a folder, so it can be killed and started again.
@@ -54,7 +54,7 @@ func (s *Server) Start() (err error) {
 	cmd := exec.Command(s.Program, "server", "start-dev", "--headless", "--ip", host, "--port", port,
 		"--db-filename", filepath.Join(s.Folder, "temporal.db"), "--dynamic-config-value", "frontend.enableServerVersionCheck=false")
 	var output bytes.Buffer
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(Environ(s.Address, s.Folder), "TEMPORAL_VERSION_CHECK_DISABLED=1"), &output, &output
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(Environ(s.Address), "TEMPORAL_VERSION_CHECK_DISABLED=1"), &output, &output
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -126,7 +126,7 @@ func (r rig) measureCluster(ctx context.Context, games uint64, f *figures) (err 
 
 func (r rig) command(ctx context.Context, program, words string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(r.programs, program), strings.Fields(words)...)
-	cmd.Env = devserver.Environ(r.server.Address, r.server.Folder)
+	cmd.Env = devserver.Environ(r.server.Address)
 	return cmd
 }
 
