@@ -18,8 +18,11 @@ var python = catalog.Adapter{
 
 var ruby = catalog.Adapter{
 	Extension: ".rb", FS: files, Starter: "starter/player.rb",
-	Sources: []string{"adapter/strings.rb", "adapter/world.rb", "adapter/units.rb", "adapter/turn.rb", "adapter/senses.rb", "adapter/adapter.rb"},
-	Encode:  func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
+	Sources: []string{
+		"adapter/strings.rb", "adapter/ui.rb", "adapter/world.rb", "adapter/units.rb", "adapter/turn.rb", "adapter/senses.rb",
+		"adapter/adapter.rb",
+	},
+	Encode: func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
 }
 
 // appendForRuby writes an observation in a short form that adapter/senses.rb reads, since parsing its full JSON would take

@@ -58,6 +58,7 @@ func rubyFile(t *testing.T, source string) string {
 func TestPlayersUseTheGemsInterface(t *testing.T) {
 	for _, c := range []struct{ file, level, printed string }{
 		{"reading.rb", everyAbility + "grants: bind!\n|@sS.|\n|Caw>|\nunit: 0,1 east bomb 9", "all read\n"},
+		{"talks.rb", sludgeAhead, ".\nGo? [yn] false\n[1] Left\n[2] right\nChoose way by typing the number: right"},
 		{"habits.rb", sludgeAhead, strings.Repeat("hello walk!\n", 3) + strings.Repeat("hello attack!\n", 3) + strings.Repeat("hello walk!\n", 4)},
 		{"dark.rb", "rules: dark\n" + everyAbility + "grants: light! distance\n|@.s.>|\n|C...a|", "all read\n"},
 	} {

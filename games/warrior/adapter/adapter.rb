@@ -25,10 +25,13 @@ module RubyWarrior
 
     # The player's file. As in the gem's epic mode, it is run again before each level, and what it requires is not.
     class Script
+      MIRRORED = ['ruby_warrior.rb',
+                  *%w[config core_additions floor position space turn ui].map { "ruby_warrior/#{_1}.rb" }].freeze
+
       def initialize(path)
         @path = File.expand_path(path)
         $LOAD_PATH << (Neighbours.folder = File.dirname(@path))
-        $LOADED_FEATURES << 'ruby_warrior.rb' # an installed gem must not replace its mirror
+        $LOADED_FEATURES.concat(MIRRORED) # an installed gem must not replace its mirror
         Object.include(Neighbours)
         source = File.read(@path, mode: 'rb:BOM|UTF-8').encode('UTF-8')
         @code = RubyVM::InstructionSequence.compile(source, @path, File.realpath(@path))
