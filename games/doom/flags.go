@@ -1,6 +1,7 @@
 package doomgame
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -106,6 +107,8 @@ func doomFlags(flags *pflag.FlagSet) func(io.Writer) (doom.Settings, error) {
 	presetName := flags.String("preset", doom.Current.String(),
 		"the `NAME` of the rules: current (ViZDoom today) or classic (its older description)")
 	file := flags.String("config", "", "read settings from a ViZDoom .cfg `FILE`; other flags override it")
+	defaultsName := flags.String("config-defaults", "",
+		"`WHOSE` value a key has that the file leaves out: scenario or vizdoom (default scenario, with a note where they differ)")
 	overrides := addDoomOverrides(flags)
 
 	return func(notes io.Writer) (s doom.Settings, err error) {
@@ -115,45 +118,22 @@ func doomFlags(flags *pflag.FlagSet) func(io.Writer) (doom.Settings, error) {
 		if err := s.Preset.UnmarshalText([]byte(*presetName)); err != nil {
 			return s, fmt.Errorf("--preset: %w", err)
 		}
-		config := &doom.Config{}
 		if flags.Changed("config") {
-			if config, err = readDoomConfig(*file, notes); err != nil {
-				return s, err
-			}
-			switch named := flags.Changed("scenario"); {
-			case config.Scenario == nil && !named:
-				return s, fmt.Errorf("%s has no doom_scenario_path: add one, or give --scenario", *file)
-			case !named:
-				s.Scenario = *config.Scenario
-			case config.Scenario != nil && *config.Scenario != s.Scenario:
-				return s, fmt.Errorf("--scenario is %s, but %s is for %s: leave --scenario out", s.Scenario, *file, config.Scenario)
-			}
+			return (&configFile{name: *file, overrides: overrides, notes: notes}).settings(s, *defaultsName)
 		}
-		s = doom.Defaults(s.Scenario, s.Preset)
-		config.Apply(&s)
-		if err := s.Validate(); err != nil && !flags.Changed("buttons") {
-			return s, fmt.Errorf("%s: %w", *file, err)
+		if flags.Changed("config-defaults") {
+			return s, errors.New("--config-defaults is for the keys that a file leaves out: name one with --config")
 		}
-		for _, apply := range overrides.apply {
-			if err := apply(&s); err != nil {
-				return s, err
-			}
-		}
-		return s, nil
+		return overrides.over(doom.Defaults(s.Scenario, s.Preset))
 	}
 }
 
-func readDoomConfig(file string, notes io.Writer) (*doom.Config, error) {
-	text, err := textio.ReadFile(file, doom.MaxConfigSize)
-	if err != nil {
-		return nil, fmt.Errorf("--config: %w", err)
+// over returns the settings with the flags applied.
+func (o *doomOverrides) over(s doom.Settings) (doom.Settings, error) {
+	for _, apply := range o.apply {
+		if err := apply(&s); err != nil {
+			return s, err
+		}
 	}
-	config, err := doom.ParseConfig(string(text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	for _, note := range config.Ignored {
-		fmt.Fprintf(notes, "%s: %s\n", textio.Printable(file), note)
-	}
-	return config, nil
+	return s, nil
 }

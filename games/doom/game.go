@@ -20,6 +20,7 @@ var Game = &catalog.Definition[doom.Settings, doom.Observation, doom.Buttons]{
 	},
 	Choices: map[string][]string{
 		"scenario": doomScenarios(), "preset": {"current", "classic"}, "observe": {"objects", "rays", "frame"},
+		"config-defaults": configDefaults,
 	},
 	Flags: doomFlags,
 	Seats: func(doom.Settings) (least, most int, defaultBots []string) { return 1, 1, []string{"random"} },

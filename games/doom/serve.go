@@ -1,6 +1,8 @@
 package doomgame
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/games/doom/internal/gym"
@@ -27,6 +29,9 @@ func serveCommand() *cobra.Command {
 		settings, err := read(cmd.ErrOrStderr())
 		if err != nil {
 			return cmdkit.Usage(err)
+		}
+		if seed, ok := cmdkit.SuggestedSeed(cmd.Flags()); ok {
+			fmt.Fprintf(cmd.ErrOrStderr(), "note: the file's seed is not used here, where each reset has its own: call reset(seed=%d)\n", seed)
 		}
 		server, err := gym.NewServer(settings, envs)
 		if err != nil {
