@@ -3,6 +3,7 @@ package cluster
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/playout/playout/internal/cli"
 	shards "github.com/playout/playout/internal/cluster"
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/registry"
@@ -39,6 +40,7 @@ func workerCommand(games registry.Games) *cobra.Command {
 	cmdkit.IntVar(cmd.Flags(), &options.Cores, "workers", "games played at once (default one for each core)")
 	cmd.Flags().StringVar(&folder, "bots", "", "the `FOLDER` whose files a job may run as bots (default none)")
 	cmd.Flags().StringArrayVar(&interpreters, "interpreter", nil, "a `PROGRAM` that an exec: bot may start with, on a file of that folder")
+	cli.AddPythonFlag(cmd.Flags())
 	_ = cmd.MarkFlagDirname("bots")
 	return cmd
 }

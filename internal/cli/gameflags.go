@@ -69,6 +69,7 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 		f.MoveTimeout, err = cmdkit.ParseTimeout(text)
 		return err
 	})
+	AddPythonFlag(flags)
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
 	f.own.SortFlags = false
 	f.readSetup = game.Flags(f.own)
@@ -100,6 +101,9 @@ func (f *GameFlags) Setup() (registry.Setup, error) {
 		return none, err
 	}
 	setup, err := f.readSetup(f.cmd.Context(), cmp.Or(f.notes, f.cmd.ErrOrStderr()))
+	if seed, ok := cmdkit.SuggestedSeed(f.own); ok && !f.cmd.Flags().Changed("seed") {
+		f.Seed = seed
+	}
 	return setup, cmdkit.Usage(err)
 }
 
@@ -170,6 +174,10 @@ func (f *GameFlags) replayFlags() (words []string) {
 			}
 		}
 	})
+	// A replay command leaves the default seed out, and the file's would then take its place.
+	if seed, ok := cmdkit.SuggestedSeed(f.own); ok && seed != f.Seed && f.Seed == cmdkit.DefaultSeed {
+		words = append(words, "--seed", fmt.Sprint(f.Seed))
+	}
 	if f.MoveTimeout != 0 {
 		words = append(words, "--move-timeout", f.MoveTimeout.String())
 	}

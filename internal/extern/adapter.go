@@ -1,6 +1,7 @@
 package extern
 
 import (
+	"context"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -34,20 +35,20 @@ func readSources(files fs.FS, names ...string) (sources []source, err error) {
 
 // A language is how to run an adapter. Its sources go to standard input, since command lines are short on Windows.
 type language struct {
-	programs []string // the interpreter: the first of these that is on PATH
-	args     []string // the bot's file follows them
-	env      []string // added to the environment
+	find func(context.Context) (interpreter string, err error)
+	args []string // the bot's file follows them
+	env  []string // added to the environment
 	// preamble returns what to write before the greeting.
 	preamble func(sources []source) (string, error)
 }
 
 var languages = map[string]*language{
 	".py": {
-		programs: []string{"python3", "python"}, args: []string{"-B", "-c", pythonLoader}, preamble: pythonPreamble,
+		find: findPython, args: []string{"-B", "-c", pythonLoader}, preamble: pythonPreamble,
 		// Without a fixed hash seed, the order of a set of strings differs between processes.
 		env: []string{"PYTHONHASHSEED=0"},
 	},
-	".rb": {programs: []string{"ruby"}, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"}, preamble: rubyPreamble},
+	".rb": {find: findRuby, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"}, preamble: rubyPreamble},
 }
 
 //go:embed python/*.py python/*.tmpl

@@ -19,7 +19,8 @@ type agent[O, A any] struct {
 }
 
 func newAgent[O, A any](b *bot, game *sim.Game[O, A], listen bool) *agent[O, A] {
-	return &agent[O, A]{bot: b, listen: listen, reader: answerReader[A]{parse: game.ParseAction, known: map[string]A{}}}
+	reader := answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey}
+	return &agent[O, A]{bot: b, listen: listen, reader: reader}
 }
 
 func (a *agent[O, A]) Close() error {

@@ -26,6 +26,8 @@ type answerReader[A any] struct {
 	parse func(string) (A, error)
 	known map[string]A
 	parts [][]byte
+	// unknownKey, if set, is told of the first key of an answer that means nothing here.
+	unknownKey func(error)
 }
 
 // The limits on what an answerReader remembers.
@@ -90,6 +92,13 @@ func (r *answerReader[A]) read(text []byte) (action A, ofTurn, ofProcess *sim.Fa
 		return action, garbage("%s", clip(a.Garbage)), nil
 	case err != nil || a.Action == nil:
 		return action, nil, garbage(`it answered %s instead of {"action":...}; %s`, textio.Quote(string(text)), printHint)
+	}
+	// Reading it again is slow, and a shorter answer has no room for a second key.
+	if r.unknownKey != nil && len(text) >= len(a.Action)+len(`{"action":,"":0}`) {
+		if err := textio.DecodeJSON(text, new(answer)); errors.Is(err, textio.ErrUnknownKey) {
+			r.unknownKey(err)
+			r.unknownKey = nil
+		}
 	}
 	action, err := r.decode(a.Action)
 	if err != nil {

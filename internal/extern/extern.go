@@ -50,11 +50,12 @@ type welcome struct {
 // A bot is what the processes of one entrant share.
 type bot struct {
 	Options
-	name     string
-	launcher *launcher
-	greeting []byte
-	welcome  welcome // as its first process gave it
-	warnOnce sync.Once
+	name       string
+	launcher   *launcher
+	greeting   []byte
+	welcome    welcome // as its first process gave it
+	warnOnce   sync.Once
+	warnedKeys sync.Map
 }
 
 // Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot once, to learn whether and how it plays.
@@ -66,7 +67,7 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, o
 	if err != nil {
 		return none, err
 	}
-	if b.launcher, err = newLauncher(game.Name, ref, options.Adapters); err != nil {
+	if b.launcher, err = newLauncher(ctx, game.Name, ref, options.Adapters); err != nil {
 		return none, b.cannotStart(err)
 	}
 	b.greeting = fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, hello)
@@ -109,12 +110,16 @@ func (b *bot) start(ctx context.Context) (*process, welcome, error) {
 }
 
 func (b *bot) readWelcome(line []byte) (w welcome, err error) {
-	switch err := json.Unmarshal(line, &w); {
-	case err == nil && w.Error != "":
+	if err = textio.DecodeJSON(line, &w); errors.Is(err, textio.ErrUnknownKey) && w.Protocol == Protocol {
+		b.warnOfKey(err)
+		err = nil
+	}
+	switch {
+	case w.Error != "":
 		return w, b.cannotStart(errors.New(clip(w.Error)))
-	case err == nil && w.Declines != "":
+	case w.Declines != "":
 		return w, fmt.Errorf("bot %s %w: %s", b.name, sim.ErrDeclined, clip(w.Declines))
-	case err != nil || w.Protocol == 0:
+	case err != nil && !errors.Is(err, textio.ErrUnknownKey) || w.Protocol == 0:
 		return w, b.cannotStart(fmt.Errorf(`it answered the greeting with %s instead of {"protocol":%d}; %s`,
 			textio.Quote(string(line)), Protocol, printHint))
 	case w.Protocol != Protocol:
@@ -125,6 +130,13 @@ func (b *bot) readWelcome(line []byte) (w welcome, err error) {
 
 func (b *bot) cannotStart(cause error) error {
 	return fmt.Errorf("bot %s cannot start: %w", b.name, cause)
+}
+
+// warnOfKey names a key that is ignored. Bots may add keys of their own, but this one may be misspelt or misplaced.
+func (b *bot) warnOfKey(unknown error) {
+	if _, warned := b.warnedKeys.LoadOrStore(unknown.Error(), true); !warned && b.Notes != nil {
+		fmt.Fprint(b.Notes, textio.Printable(fmt.Sprintf("warning: bot %s answers with the %v, which is ignored\n", b.name, unknown)))
+	}
 }
 
 // warn reports a fault that no game was charged with. Many turns together may outrun the limits on time and output

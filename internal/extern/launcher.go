@@ -1,6 +1,7 @@
 package extern
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -22,7 +23,7 @@ type launcher struct {
 	encode   func(message []byte, observation any) []byte
 }
 
-func newLauncher(game string, ref botref.Ref, adapters []Adapter) (l *launcher, err error) {
+func newLauncher(ctx context.Context, game string, ref botref.Ref, adapters []Adapter) (l *launcher, err error) {
 	l = &launcher{ref: ref}
 	if _, err := ref.Assign(nil); err != nil {
 		return nil, err
@@ -46,12 +47,8 @@ func newLauncher(game string, ref botref.Ref, adapters []Adapter) (l *launcher, 
 		return nil, err
 	}
 	l.encode = adapters[at].Encode
-	for _, interpreter := range l.programs {
-		if l.path, err = exec.LookPath(interpreter); err == nil {
-			return l, nil
-		}
-	}
-	return nil, fmt.Errorf("it needs %s on PATH: %w", l.programs[0], exec.ErrNotFound)
+	l.path, err = l.find(ctx)
+	return l, err
 }
 
 func (l *launcher) isCommand() bool { return l.ref.Kind == botref.Command }
