@@ -18,6 +18,8 @@ var python = catalog.Adapter{
 // others, and reading them again at every turn would take most of its time.
 func appendLatest(dst []byte, observation any) []byte {
 	news := *observation.(*battleship.Observation)
-	news.Shots = news.Shots[max(len(news.Shots)-1, 0):]
+	if !news.Settings.Salvo { // or else several are new
+		news.Shots = news.Shots[max(len(news.Shots)-1, 0):]
+	}
 	return news.AppendJSON(dst)
 }

@@ -22,8 +22,11 @@ var Game = &catalog.Definition[battleship.Settings, battleship.Observation, batt
 	Examples: []string{
 		"--bot density",
 		"--mode duel --bot density+edge --bot parity",
+		"--rules russian --mode duel",
 	},
-	Choices: map[string][]string{"mode": {"solo", "duel"}},
+	Choices: map[string][]string{
+		"mode": {"solo", "duel"}, "announce": {"name", "size", "sunk", "none"}, "rules": {"russian", "hasbro", "salvo"},
+	},
 	Flags: func(flags *pflag.FlagSet) func(io.Writer) (battleship.Settings, error) {
 		read := settingsFlags(flags, "solo")
 		return func(io.Writer) (battleship.Settings, error) { return read() }

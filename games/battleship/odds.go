@@ -1,6 +1,7 @@
 package battleshipgame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/games/battleship/internal/ansible"
+	"github.com/playout/playout/games/battleship/internal/play"
 	"github.com/playout/playout/games/battleship/internal/view"
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/textio"
@@ -24,6 +26,7 @@ type oddsJob struct {
 	file       string
 	shots, out string
 	json       bool
+	volleySize int // from the flag, or 0
 
 	solver        *shipodds.Solver
 	solverRules   battleship.Rules
@@ -39,17 +42,22 @@ func oddsCommand() *cobra.Command {
 		Long: "Count the fleets that fit a position, and show the best shots.\n\n" +
 			"FILE holds positions as JSON lines, typed shots, or the Ansible role's YAML. The flags give the rules that it leaves out.",
 		Example: `  playout battleship odds --shots "e5 miss, f6 hit, f7 sunk patrolboat"` + "\n" +
+			`  playout battleship odds --rules russian --shots "c3 hit, c4 sunk"` + "\n" +
 			"  playout battleship odds positions.jsonl --json\n  playout battleship odds game.yml --out odds.png",
 		Args: cobra.MaximumNArgs(1),
 	}
 	job, flags := &oddsJob{cmd: cmd}, cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&job.shots, "shots", "", "the `SHOTS` so far, in order, each with miss, hit or sunk NAME")
+	flags.StringVar(&job.shots, "shots", "", "the `SHOTS` so far, in order, each with miss, hit or sunk, and what was told of the ship")
 	flags.StringVar(&job.out, "out", "", "also draw the heat map of one position in a .svg or .png `FILE`")
 	flags.BoolVar(&job.json, "json", false, "print a line of JSON for each position")
 	extra, readRules := extraVarsFlag(cmd), rulesFlags(flags)
+	readShots := shotsPerTurnFlag(flags, "with --salvo, the shots in the volley to advise (default one for each ship)")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		rules, err := readRules()
+		if err == nil {
+			job.volleySize, err = readShots()
+		}
 		if err != nil {
 			return cmdkit.Usage(err)
 		}
@@ -61,6 +69,8 @@ func oddsCommand() *cobra.Command {
 		case len(args) == 1:
 			job.file = args[0]
 			err = job.answerFile(&ansible.PositionReader{Rules: rules, Extra: *extra, Visit: job.answer})
+		case job.volleySize > 1 && !rules.Salvo:
+			err = cmdkit.Usagef("--shots-per-turn goes with --salvo: other shots are answered one by one")
 		case len(*extra) > 0:
 			err = cmdkit.Usagef("-e goes with a file of the Ansible role's variables")
 		default:
@@ -139,8 +149,12 @@ func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
 	if j.out != "" {
 		j.picture = view.Heat(view.Headline(odds), &p.Rules, p.Shots, odds)
 	}
+	var volley []battleship.Cell
+	if p.Rules.Salvo {
+		volley = play.Advice(&p.Rules, p.Shots, odds, cmp.Or(p.ShotsPerTurn, j.volleySize, len(p.Rules.Fleet)))
+	}
 	if j.json {
-		return errors.Join(cmdkit.PrintJSON(out, view.OddsJSON(p, odds)), ctx.Err())
+		return errors.Join(cmdkit.PrintJSON(out, view.OddsJSON(p, odds, volley)), ctx.Err())
 	}
 	heading := ""
 	if p.ID != "" {
@@ -149,7 +163,11 @@ func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
 	if j.records > 1 {
 		heading = "\n" + heading
 	}
-	_, err = fmt.Fprint(out, heading, view.Odds(&p.Rules, p.Shots, odds, cmdkit.UseColour(out)))
+	text := heading + view.Odds(&p.Rules, p.Shots, odds, cmdkit.UseColour(out))
+	if len(volley) > 0 {
+		text += "Volley: " + view.Cells(&p.Rules, volley, odds) + "\n"
+	}
+	_, err = fmt.Fprint(out, text)
 	return errors.Join(err, ctx.Err())
 }
 

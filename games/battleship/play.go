@@ -18,7 +18,7 @@ func playCommand() *cobra.Command {
 		Use:   "play",
 		Short: "Play a bot in the terminal, or get advice on a game played elsewhere",
 		Example: "  playout battleship play\n  playout battleship play --bot parity+edge --layout my-fleet.yml\n" +
-			"  playout battleship play --mode solo\n  playout battleship play --assist",
+			"  playout battleship play --mode solo\n  playout battleship play --assist --rules russian",
 		Args: cobra.NoArgs,
 	}
 	flags, usual, codes := cmd.Flags(), battleship.DefaultGuesses(), battleship.SpysubCodes()
@@ -44,7 +44,7 @@ func playCommand() *cobra.Command {
 			if err != nil {
 				return cmdkit.Usagef("--shots: %w", err)
 			}
-			return cmdkit.Usage(play.Assist(cmd.Context(), console, settings.Rules, shots))
+			return cmdkit.Usage(play.Assist(cmd.Context(), console, settings, shots))
 		}
 		switch {
 		case flags.Changed("shots"):

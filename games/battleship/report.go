@@ -8,6 +8,7 @@ import (
 	"github.com/playout/playout/games/battleship/internal/ansible"
 	"github.com/playout/playout/games/battleship/internal/view"
 	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/sim/battleship"
 )
 
 func reportCommand() *cobra.Command {
@@ -25,10 +26,10 @@ func reportCommand() *cobra.Command {
 	cmdkit.IntVar(flags, &newest, "new", "how many of the last shots are new; only their sinks draw a bonus")
 	seed := freshSeedFlag(cmd, "the seed of the spysub codes")
 	asJSON := flags.Bool("json", false, "print JSON")
-	readRules := rulesFlags(flags)
+	board := boardFlags(flags)
 	_ = flags.MarkHidden("fleet") // the file gives the fleet
 	cmd.RunE = func(_ *cobra.Command, files []string) error {
-		rules, err := readRules()
+		rules, err := board(battleship.Standard())
 		if err != nil {
 			return cmdkit.Usage(err)
 		}

@@ -185,7 +185,7 @@ func (g *greedy) assumeNames() bool {
 	}
 	inDoubt := func(k claim) bool { return bits.OnesCount32(k.sizes) != 1 }
 	if slices.ContainsFunc(g.claims, inDoubt) {
-		if _, ok := g.counter.count(g.counts, shotBudget); !ok || slices.ContainsFunc(g.claims, inDoubt) {
+		if _, ok := g.counter.count(g.counts, g.budget()); !ok || slices.ContainsFunc(g.claims, inDoubt) {
 			return false
 		}
 	}

@@ -43,9 +43,17 @@ func newGreedy(c *evidence) *greedy {
 // open returns the number of hits on ships that are not known to have sunk.
 func (c *evidence) open() int { return c.hitCount - sum(c.fleet) + sum(c.afloat) }
 
+// budget is less where most counts would fail anyway, under the rules whose play is not fixed to shotBudget.
+func (g *greedy) budget() int64 {
+	if g.counter.thorough && g.rules.NoTouch {
+		return shotBudget / 4
+	}
+	return shotBudget
+}
+
 // weigh fills counts, exactly or in proportion.
 func (g *greedy) weigh() (total uint64) {
-	total, ok := g.counter.count(g.counts, shotBudget)
+	total, ok := g.counter.count(g.counts, g.budget())
 	if ok {
 		return total
 	}

@@ -35,7 +35,7 @@ const (
 	maxProfileCells = 128
 	minProfileShips = 5 // fewer are counted sooner one by one
 	maxProfileBytes = 256 << 20
-	edgeCost        = 200
+	edgeCost        = 70
 )
 
 // A cellSet has a bit for each cell, line by line.
@@ -169,7 +169,7 @@ func (p *profileCounter) connect(c *counter, all cellSet) bool {
 			edges, numbers := len(p.edges)-first, p.subfleets.within[left]
 			p.nodes[w.node] = profileNode{int32(paths), int32(first), uint8(edges), left}
 			p.order, paths = append(p.order, w.node), paths+numbers
-			if c.budget -= int64(edges*(edgeCost+2*numbers) + 8*numbers); 8*(paths+len(p.edges))+64*len(p.nodes) > maxProfileBytes {
+			if c.budget -= int64(edges*(edgeCost+numbers) + 2*numbers); 8*(paths+len(p.edges))+64*len(p.nodes) > maxProfileBytes {
 				c.budget = -1
 			}
 		}

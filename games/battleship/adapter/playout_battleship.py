@@ -41,12 +41,19 @@ def ship_ends(ship: Any) -> str:
     return f"a{LAST_ROW}" if "none" in ends else "-".join(ends)
 
 
-def shot_of(seen: Json) -> SimpleNamespace:
-    """Turn a shot's JSON into attributes."""
+def cell_of(name: str) -> tuple[int, int] | None:
+    """Turn a cell's name into (x, y)."""
+    return None if name == "none" else (LETTERS.index(name[0]), int(name[1:]) - 1)
+
+
+def shot_of(seen: Json, sizes: dict[str, int] | None) -> SimpleNamespace:
+    """Turn a shot's JSON into attributes. Without the sizes by name, an answer tells a size and no name."""
     name = seen["cell"]
-    result, _, ship = seen["result"].partition(":")
-    cell = None if name == "none" else (LETTERS.index(name[0]), int(name[1:]) - 1)
-    return SimpleNamespace(cell=cell, name=name, result=result, ship=ship or None)
+    result, _, told = seen["result"].partition(":")
+    ship, size = None, None
+    if told:
+        ship, size = (told, sizes[told]) if sizes else (None, int(told))
+    return SimpleNamespace(cell=cell_of(name), name=name, result=result, ship=ship, size=size)
 
 
 class Battleship(Driver):
@@ -67,8 +74,10 @@ class Battleship(Driver):
         rules = SimpleNamespace(
             **{key: observation[key] for key in ("mode", "width", "height", "touching", "announce")},
             fleet=[SimpleNamespace(**ship) for ship in observation["fleet"]],
-            spysubs=observation.get("spysubs", False),
+            **{key: observation.get(key, False) for key in ("spysubs", "name_hits", "again", "salvo")},
         )
+        salvo, named = rules.salvo, rules.name_hits or rules.announce != "size"
+        sizes = {ship.name: ship.size for ship in rules.fleet} if named else None
         bot = self.bot_class(rules) if self.takes_rules else self.bot_class()
         shots: list[SimpleNamespace] = []
         incoming: list[SimpleNamespace] = []
@@ -81,11 +90,15 @@ class Battleship(Driver):
                     raise GarbageError(f"place returned {reprlib.repr(fleet)}: it must return a list of ships, or None")
                 action["fleet"] = [ship_ends(ship) for ship in fleet or ()]
             else:
-                shots.extend(map(shot_of, news["shots"]))  # Playout sends only the latest
-                incoming.extend(map(shot_of, news.get("incoming", [])[len(incoming) :]))
+                # Playout sends only the latest shot, except under salvo.
+                new = [shot_of(shot, sizes) for shot in news["shots"][len(shots) if salvo else 0 :]]
+                shots.extend(new)
+                incoming.extend([shot_of(shot, sizes) for shot in news.get("incoming", [])[len(incoming) :]])
                 obs = SimpleNamespace(
                     shots=shots[:],
                     last=shots[-1] if shots else None,
+                    new=new,
+                    pending=[cell_of(name) for name in news["pending"]] if salvo else [],
                     shots_left=news["shots_left"],
                     own_fleet=news.get("own_fleet", []),
                     incoming=incoming[:],

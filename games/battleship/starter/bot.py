@@ -38,13 +38,14 @@ class MyBot:
         return fleet
 
     def action(self, obs: Any) -> Cell:
-        """Return the cell to shoot. obs.shots lists the shots so far, and obs.last is the latest or None.
+        """Return the cell to shoot. obs.shots lists the shots so far, and obs.new those answered since the last call.
 
-        A shot has cell, result ("miss", "hit", "sunk" or "wasted") and, if it sank one, the name of the ship.
+        A shot has cell, result ("miss", "hit", "sunk" or "wasted") and, where the answer tells them, ship and size.
         """
-        if obs.last is not None and obs.last.result == "hit":
-            x, y = obs.last.cell
-            self.plan += [(x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y)]
+        for shot in obs.new:
+            if shot.result == "hit":
+                x, y = shot.cell
+                self.plan += [(x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y)]
         while (cell := self.plan.pop()) not in self.unshot:
             pass
         self.unshot.remove(cell)

@@ -33,6 +33,7 @@ type table struct {
 	*adviser
 	*Match
 	engine *battleship.Engine
+	typed  []battleship.Cell // the rest of a volley that was typed on one line
 }
 
 // Play holds the game until it ends or the person leaves.
@@ -69,6 +70,9 @@ func (t *table) run(ctx context.Context) (err error) {
 		bot.Reset(opponent, rng.KeyOf(t.Seed, 0).Seat(opponent))
 	}
 	t.say(shootHelp)
+	if t.rules.Salvo {
+		t.say("A volley is answered when it is whole. Type its cells one by one, or on one line.")
+	}
 	var obs battleship.Observation
 	actions := make([]battleship.Action, 2)
 	for t.engine.Acting() != 0 {
@@ -96,7 +100,7 @@ func (t *table) tell(event sim.Event) {
 	if event.Seat == opponent {
 		who = t.Opponent.Name
 	}
-	if event.Kind != "place" && (event.Kind != "spysubs" || event.Seat == person || !t.Settings.Silent) {
+	if event.Kind != "place" && event.Kind != "aim" && (event.Kind != "spysubs" || event.Seat == person || !t.Settings.Silent) {
 		t.say("%s: %s", who, event.Text)
 	}
 }
@@ -144,36 +148,63 @@ func (t *table) parseFleet(line string) (fleet []battleship.Placement, err error
 }
 
 func (t *table) aim(ctx context.Context, obs *battleship.Observation) (battleship.Cell, error) {
-	t.showBoards(view.Shots("Enemy waters", t.rules, obs.Shots))
-	t.sayAfloat(t.rules, obs.Shots)
-	prompt := fmt.Sprintf("shot %d", len(obs.Shots)+1)
-	if t.Settings.Duel && obs.ShotsLeft > 1 {
+	if len(obs.Pending) == 0 {
+		t.showBoards(view.Shots("Enemy waters", t.rules, obs.Shots))
+		t.sayAfloat(t.rules, obs.Shots)
+	}
+	prompt := fmt.Sprintf("shot %d", len(obs.Shots)+len(obs.Pending)+1)
+	if t.rules.Salvo {
+		prompt += fmt.Sprintf(" (%d left in this volley)", obs.ShotsLeft)
+	} else if t.Settings.Duel && obs.ShotsLeft > 1 {
 		prompt += fmt.Sprintf(" (%d this turn)", obs.ShotsLeft)
 	}
-	for {
-		line, err := t.ask(ctx, prompt)
-		if err != nil {
+	for len(t.typed) == 0 {
+		switch line, err := t.ask(ctx, prompt); {
+		case err != nil:
 			return 0, err
-		}
-		switch cell, err := battleship.ParseCell(line); {
 		case line == "hint" || line == "h":
 			odds, err := t.solver.Solve(obs.Shots)
 			if err != nil {
 				return 0, err
 			}
-			t.advise(t.Console, obs.Shots, odds)
+			t.advise(t.Console, obs.Shots, odds, obs.Pending, obs.ShotsLeft)
 		case line == "" || line == "help" || line == "?":
 			t.say(shootHelp)
-		case err != nil:
-			t.say("Not taken: %v.", err)
-		case !t.rules.Contains(cell):
-			t.say("Not taken: %v is off the board.", cell)
-		case slices.ContainsFunc(obs.Shots, func(s battleship.Shot) bool { return s.Cell == cell }):
-			t.say("Not taken: you have shot %v before.", cell)
 		default:
-			return cell, nil
+			if t.typed, err = t.parseCells(line, obs); err != nil {
+				t.say("Not taken: %v.", err)
+			}
 		}
 	}
+	cell := t.typed[0]
+	t.typed = t.typed[1:]
+	return cell, nil
+}
+
+// parseCells reads one fresh cell, or under salvo as many as the volley has left.
+func (t *table) parseCells(line string, obs *battleship.Observation) (cells []battleship.Cell, err error) {
+	names := []string{line}
+	if t.rules.Salvo {
+		names = strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+	}
+	if len(names) > obs.ShotsLeft {
+		return nil, fmt.Errorf("the volley has only %s left", textio.Counted(obs.ShotsLeft, "shot"))
+	}
+	for _, name := range names {
+		cell, err := battleship.ParseCell(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case !t.rules.Contains(cell):
+			return nil, fmt.Errorf("%v is off the board", cell)
+		case slices.ContainsFunc(obs.Shots, func(s battleship.Shot) bool { return s.Cell == cell }):
+			return nil, fmt.Errorf("you have shot %v before", cell)
+		case slices.Contains(obs.Pending, cell) || slices.Contains(cells, cell):
+			return nil, fmt.Errorf("%v is in this volley already", cell)
+		}
+		cells = append(cells, cell)
+	}
+	return cells, nil
 }
 
 func (t *table) showBoards(enemy *view.Board) {

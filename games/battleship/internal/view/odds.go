@@ -37,15 +37,20 @@ func Odds(rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds,
 	if len(ranked) == 0 {
 		return text
 	}
-	var best []string
-	for _, cell := range ranked[:min(len(ranked), 5)] {
+	return text + "Best shots: " + Cells(rules, ranked[:min(len(ranked), 5)], odds) + "\n"
+}
+
+// Cells lists cells with their chances.
+func Cells(rules *battleship.Rules, cells []battleship.Cell, odds *shipodds.Odds) string {
+	var entries []string
+	for _, cell := range cells {
 		entry := fmt.Sprintf("%v %.1f%%", cell, 100*odds.Chance[rules.Index(cell)])
 		if !odds.Exact {
 			entry += fmt.Sprintf(" ± %.2f", 100*odds.Estimate.ChanceError[rules.Index(cell)])
 		}
-		best = append(best, entry)
+		entries = append(entries, entry)
 	}
-	return text + "Best shots: " + strings.Join(best, ", ") + "\n"
+	return strings.Join(entries, ", ")
 }
 
 type oddsJSON struct {
@@ -55,6 +60,7 @@ type oddsJSON struct {
 	Total         any                `json:"total"`
 	Cells         any                `json:"cells"`
 	Best          []battleship.Cell  `json:"best"`
+	Volley        []battleship.Cell  `json:"volley,omitzero"`
 	Contradiction *contradictionJSON `json:"contradiction,omitempty"`
 	*estimateJSON
 }
@@ -73,9 +79,9 @@ type contradictionJSON struct {
 	Reason string `json:"reason"`
 }
 
-// OddsJSON returns the value whose JSON is the answer for one position.
-func OddsJSON(p *shipodds.Position, odds *shipodds.Odds) any {
-	out := oddsJSON{Format: 1, ID: p.ID, Exact: odds.Exact, Total: odds.Total, Cells: odds.Cells}
+// OddsJSON returns the value whose JSON is the answer for one position. The volley is nil except under salvo.
+func OddsJSON(p *shipodds.Position, odds *shipodds.Odds, volley []battleship.Cell) any {
+	out := oddsJSON{Format: 1, ID: p.ID, Exact: odds.Exact, Total: odds.Total, Cells: odds.Cells, Volley: volley}
 	out.Best = append([]battleship.Cell{}, odds.Best()...)
 	if c := odds.Contradiction; c != nil {
 		if out.Contradiction = (&contradictionJSON{Shot: c.Shot + 1, Reason: c.Reason}); c.Shot >= 0 {
