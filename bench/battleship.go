@@ -2,8 +2,8 @@ package bench
 
 import (
 	"context"
-	"slices"
 
+	battleshipgame "github.com/playout/playout/games/battleship"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/battleship"
@@ -12,15 +12,14 @@ import (
 
 func init() {
 	solo := battleship.Settings{Rules: battleship.Standard()}
-	duel := battleship.Settings{Rules: battleship.Standard(), Duel: true}
 	register(
-		battleshipGames("solo/random", 1_000_000, "e5b59f12ddf3b172", 2e6, solo, unshared(battleship.Random)),
-		battleshipGames("solo/hunt", 300_000, "efa313bbe74a3c41", 1e6, solo, unshared(battleship.Hunt)),
-		battleshipGames("solo/density", 50_000, "3edd78582eb324e7", 100e3, solo, unshared(battleship.Density)),
+		battleshipGames("solo/random", 1_000_000, "e5b59f12ddf3b172", 2e6, "solo", "random"),
+		battleshipGames("solo/hunt", 300_000, "efa313bbe74a3c41", 1e6, "solo", "hunt"),
+		battleshipGames("solo/density", 50_000, "3edd78582eb324e7", 100e3, "solo", "density"),
 		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, is in results/battleship.md.
-		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, solo, shipodds.Exact),
-		battleshipGames("solo/master", 1000, "d630a46409133865", 20, solo, shipodds.Master),
-		battleshipGames("duel/density", 20_000, "a638d480739a4b86", 0, duel, unshared(battleship.Density)),
+		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, "solo", "exact"),
+		battleshipGames("solo/master", 1000, "d630a46409133865", 20, "solo", "master"),
+		battleshipGames("duel/density", 20_000, "a638d480739a4b86", 0, "duel", "density", "density"),
 		Workload{
 			Name: "battleship/solo/go-bot", Unit: "games", Size: 200_000, Digest: "50e90dfb8af91c66", Target: 500e3, Parallel: true,
 			Prepare: Games(func() (sim.Arena, error) {
@@ -36,23 +35,16 @@ func init() {
 	)
 }
 
-func unshared(shooter func(battleship.Rules) battleship.Shooter) func(battleship.Rules) func() battleship.Shooter {
-	return func(rules battleship.Rules) func() battleship.Shooter {
-		return func() battleship.Shooter { return shooter(rules) }
-	}
-}
-
-func battleshipGames(name string, size uint64, digest string, target float64, settings battleship.Settings,
-	maker func(battleship.Rules) func() battleship.Shooter,
-) Workload {
+func battleshipGames(name string, size uint64, digest string, target float64, mode string, bots ...string) Workload {
 	return Workload{
 		Name: "battleship/" + name, Unit: "games", Size: size, Digest: digest, Target: target, Parallel: true,
 		Prepare: Games(func() (sim.Arena, error) {
-			game, err := battleship.New(settings)
+			game := battleshipgame.Game.Entry()
+			spec, err := game.Spec(context.Background(), []string{"--mode", mode}, bots...)
 			if err != nil {
 				return nil, err
 			}
-			return sim.NewArena(game, slices.Repeat([]battleship.Entrant{battleship.NewEntrant(name, maker(settings.Rules), nil)}, game.Seats)...)
+			return game.Open(context.Background(), spec)
 		}),
 	}
 }

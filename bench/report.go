@@ -3,7 +3,6 @@ package bench
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -11,6 +10,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
+
+	"github.com/playout/playout/internal/program"
 )
 
 // ReportFormat is the version of a Report's JSON.
@@ -73,7 +74,7 @@ func ParseBaseline(data []byte) (Baseline, error) {
 		return nil, err
 	}
 	if len(baseline) == 0 {
-		return nil, errors.New("it holds no samples: save a run with 'playout bench --json' or '--benchfmt'")
+		return nil, fmt.Errorf("it holds no samples: save a run with '%s bench --json' or '--benchfmt'", program.Name)
 	}
 	for name, rates := range baseline {
 		if slices.ContainsFunc(rates, func(rate float64) bool { return !(rate > 0 && rate < 1e30) }) {

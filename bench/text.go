@@ -6,16 +6,16 @@ import (
 	"math"
 	"strings"
 
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 )
 
-func (r *Report) table() report.Table {
-	table := report.Table{Header: []string{
+func (r *Report) table() tabular.Table {
+	table := tabular.Table{Header: []string{
 		"workload", "unit", "a CPU-second", "spread", "reference core", "target", "allocs/unit", "speedup", "10x size: time, bytes",
 	}}
 	for _, m := range r.Workloads {
-		target, speedup, growth := report.Rate(m.Target), "-", "-"
+		target, speedup, growth := tabular.Rate(m.Target), "-", "-"
 		if m.ReferenceRate < m.Target {
 			target += " MISSED"
 		}
@@ -25,7 +25,7 @@ func (r *Report) table() report.Table {
 		if m.TimeGrowth > 0 {
 			growth = fmt.Sprintf("%.1fx, %.1fx", m.TimeGrowth, m.BytesGrowth)
 		}
-		table.Add(m.Name, m.Unit, report.Rate(m.Rate), fmt.Sprintf("±%.0f%%", math.Ceil(100*m.Spread)), report.Rate(m.ReferenceRate),
+		table.Add(m.Name, m.Unit, tabular.Rate(m.Rate), fmt.Sprintf("±%.0f%%", math.Ceil(100*m.Spread)), tabular.Rate(m.ReferenceRate),
 			target, fmt.Sprintf("%.2f", m.AllocationsPerUnit), speedup, growth)
 	}
 	return table
@@ -42,7 +42,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		r.Go, r.OS, r.Arch, textio.Counted(r.Cores, "core"), textio.Counted(len(samples), "sample"),
 		samples[0].PCGNanos, ReferenceNanos, r.table())
 	if len(r.Changes) > 0 {
-		table := report.Table{Header: []string{"workload", "rate against the saved run", "p", "verdict"}}
+		table := tabular.Table{Header: []string{"workload", "rate against the saved run", "p", "verdict"}}
 		for _, change := range r.Changes {
 			if change.Verdict == NotSaved {
 				table.Add(change.Name, "-", "-", change.Verdict)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -87,13 +88,13 @@ func parse(text []byte, works []*job.Work) (*Checkpoint, error) {
 	case outer.Format < 1:
 		return nil, damaged(`it has no "playout_checkpoint" key`)
 	case outer.Format != format:
-		return nil, fmt.Errorf("is a checkpoint of format %d, but this playout reads format %d", outer.Format, format)
+		return nil, fmt.Errorf("is a checkpoint of format %d, but this %s reads format %d", outer.Format, program.Name, format)
 	case json.Compact(&content, outer.Content) != nil || checksum(content.Bytes()) != outer.SHA256:
 		return nil, damaged("its content does not match its checksum")
 	}
 	c := &Checkpoint{}
 	if err := textio.DecodeJSON(content.Bytes(), c); errors.Is(err, textio.ErrUnknownKey) {
-		return nil, fmt.Errorf("has the %w: resume it with the release of playout that wrote it", err)
+		return nil, fmt.Errorf("has the %w: resume it with the release of %s that wrote it", err, program.Name)
 	} else if err != nil {
 		return nil, damaged(err)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/playout/playout/bench"
 	"github.com/playout/playout/internal/cmdkit"
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -60,9 +60,9 @@ func runBench(cmd *cobra.Command, f benchFlags, workloads []bench.Workload, name
 		return err
 	}
 	if f.list {
-		table := report.Table{Header: []string{"workload", "unit", "target a CPU-second"}}
+		table := tabular.Table{Header: []string{"workload", "unit", "target a CPU-second"}}
 		for _, w := range workloads {
-			table.Add(w.Name, w.Unit, report.Rate(w.Target))
+			table.Add(w.Name, w.Unit, tabular.Rate(w.Target))
 		}
 		_, err := fmt.Fprint(cmd.OutOrStdout(), table)
 		return err

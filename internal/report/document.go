@@ -1,3 +1,4 @@
+// Package report lays results out for people.
 package report
 
 import (
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -44,7 +46,7 @@ type document struct {
 
 type section struct {
 	Heading string
-	Table   Table
+	Table   tabular.Table
 	Lines   []string
 	// Shades, if set, has a figure from 0 to 1 for the cells of the table that are to be tinted, and NaN for others.
 	Shades [][]float64
@@ -122,7 +124,7 @@ func Markdown(w io.Writer, results []*job.Result) error {
 	paragraphs := func(list ...string) {
 		for _, text := range list {
 			if text != "" {
-				blocks = append(blocks, markdownText(text))
+				blocks = append(blocks, tabular.MarkdownText(text))
 			}
 		}
 	}
@@ -130,16 +132,16 @@ func Markdown(w io.Writer, results []*job.Result) error {
 	code := func(text string) { blocks = append(blocks, "    "+indented(strings.TrimSpace(text), "    ")) }
 	for _, r := range results {
 		d := layOut(r)
-		blocks = append(blocks, "# "+markdownText(d.Title))
+		blocks = append(blocks, "# "+tabular.MarkdownText(d.Title))
 		if d.Headline != "" {
-			blocks = append(blocks, "**"+markdownText(d.Headline)+"**")
+			blocks = append(blocks, "**"+tabular.MarkdownText(d.Headline)+"**")
 		}
 		paragraphs(d.Notes...)
 		for _, s := range d.Sections {
 			if s.isEmpty() {
 				continue
 			}
-			blocks = append(blocks, "## "+markdownText(s.Heading))
+			blocks = append(blocks, "## "+tabular.MarkdownText(s.Heading))
 			if len(s.Table.Rows) > 0 {
 				blocks = append(blocks, s.Table.Markdown())
 			}
@@ -155,24 +157,3 @@ func Markdown(w io.Writer, results []*job.Result) error {
 	_, err := io.WriteString(w, textio.Printable(strings.Join(blocks, "\n\n"))+"\n")
 	return err
 }
-
-// Markdown writes the table for GitHub, without a final newline.
-func (t Table) Markdown() string {
-	row := func(cells []string) string {
-		line := "|"
-		for _, cell := range cells {
-			line += " " + markdownText(cell) + " |"
-		}
-		return line
-	}
-	rows := []string{row(t.Header), strings.Repeat("|---", len(t.Header)) + "|"}
-	for _, cells := range t.Rows {
-		rows = append(rows, row(cells))
-	}
-	return strings.Join(rows, "\n")
-}
-
-var markdownText = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", " ", `\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`",
-	"[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`, "#", `\#`,
-).Replace

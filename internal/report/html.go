@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -29,10 +30,11 @@ func HTML(w io.Writer, results []*job.Result) error {
 		documents = append(documents, layOut(r))
 	}
 	return pages().ExecuteTemplate(w, "report.html", struct {
+		Program   string
 		Kind      job.Kind
 		Game      string
 		Documents []document
-	}{results[0].Job.Kind, results[0].Job.Spec.Game, documents})
+	}{program.Name, results[0].Job.Kind, results[0].Job.Spec.Game, documents})
 }
 
 func drawChart(s section) (template.HTML, error) {

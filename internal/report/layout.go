@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
@@ -34,7 +35,7 @@ func runDocument(result *job.Result) document {
 	for i, seat := range r.Seats {
 		names = append(names, fmt.Sprint(i, ": ", seat.Bot))
 	}
-	mean, span := Estimated(r.MeanLength, r.LengthCI95)
+	mean, span := tabular.Estimated(r.MeanLength, r.LengthCI95)
 	return document{
 		Title: runTitle(r),
 		Notes: RunNotes(r),
@@ -61,7 +62,7 @@ func convergence(r *job.Result, measure string, names []string) section {
 }
 
 func lengths(unit, mean string, q sim.Quantiles, histogram stats.Histogram) section {
-	table := Table{Header: []string{"mean " + unit, "min", "p5", "median", "p95", "p99", "max"}}
+	table := tabular.Table{Header: []string{"mean " + unit, "min", "p5", "median", "p95", "p99", "max"}}
 	table.Add(mean, q.Min, q.P5, q.Median, q.P95, q.P99, q.Max)
 	return section{Heading: "Lengths", Table: table, Chart: lengthChart(unit, q, histogram), Detail: true}
 }
@@ -69,9 +70,9 @@ func lengths(unit, mean string, q sim.Quantiles, histogram stats.Histogram) sect
 // matchDocument lays out what a comparison and a tournament share, around their own sections.
 func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sections ...section) document {
 	replay := func(game match.Game) string { return fmt.Sprint(r.Job.ReplayCommand(game.Seating), " ", game.Deal) }
-	endings := Table{Header: []string{"ending", "games", "share"}}
+	endings := tabular.Table{Header: []string{"ending", "games", "share"}}
 	for _, ending := range o.Endings {
-		endings.Add(ending.Name, textio.Grouped(ending.Count), Percent(ending.Rate))
+		endings.Add(ending.Name, textio.Grouped(ending.Count), tabular.Percent(ending.Rate))
 	}
 	d := document{
 		Title: fmt.Sprintf("%s (%s), %s, rules %d, seed %d: %s on %s", o.Game, o.Variant, textio.Counted(o.Seats, "seat"),
@@ -106,7 +107,7 @@ func botLabel(bot match.BotResult) string {
 }
 
 func estimatePair(e match.Estimate) []any {
-	point, span := Estimated(e.Mean, e.CI95)
+	point, span := tabular.Estimated(e.Mean, e.CI95)
 	return []any{point, span}
 }
 
@@ -128,7 +129,7 @@ func roleSections(o *match.Overview, bots []match.BotResult) (sections []section
 	}
 	for _, role := range roles {
 		slices.SortStableFunc(entries[role], func(a, b entry) int { return betterFirst(o, a.Mean, b.Mean) })
-		table := Table{Header: []string{"as " + role, "games", "mean " + o.Measure, "95% interval"}}
+		table := tabular.Table{Header: []string{"as " + role, "games", "mean " + o.Measure, "95% interval"}}
 		for _, e := range entries[role] {
 			table.Add(append([]any{e.bot, textio.Grouped(e.Games)}, estimatePair(e.Estimate)...)...)
 		}
@@ -147,12 +148,12 @@ func betterFirst(o *match.Overview, a, b float64) int {
 func comparisonDocument(result *job.Result) document {
 	r := result.Compare
 	measure := "mean " + r.Measure
-	table := Table{Header: []string{"", "bot", measure, "95% interval", "win rate"}}
+	table := tabular.Table{Header: []string{"", "bot", measure, "95% interval", "win rate"}}
 	var names []string
 	var estimates []match.Estimate
 	for i, bot := range r.Bots {
 		table.Add(slices.Concat([]any{[]string{"A", "B", "against"}[min(i, 2)], botLabel(bot)},
-			estimatePair(bot.Estimate), []any{Percent(bot.WinRate)})...)
+			estimatePair(bot.Estimate), []any{tabular.Percent(bot.WinRate)})...)
 		names, estimates = append(names, bot.Bot), append(estimates, bot.Estimate)
 	}
 	sections := append([]section{
@@ -203,7 +204,7 @@ func verdictLine(r *match.ComparisonResult) string {
 }
 
 func differenceLines(r *match.ComparisonResult) []string {
-	point, span := Estimated(r.Difference, r.CI95)
+	point, span := tabular.Estimated(r.Difference, r.CI95)
 	line := fmt.Sprintf("A less B, in mean %s: %s (95%% interval %s)", r.Measure, point, span)
 	if r.LowerIsBetter {
 		line += "; fewer are better"
@@ -252,7 +253,7 @@ func tournamentDocument(result *job.Result) document {
 			could += fmt.Sprint(" to ", s.RankRange[1])
 		}
 		board.Table.Add(slices.Concat([]any{s.Rank, botLabel(s.BotResult)}, estimatePair(s.Estimate),
-			[]any{Percent(s.WinRate), fmt.Sprintf("%+.0f", math.Round(s.Rating)+0), could})...)
+			[]any{tabular.Percent(s.WinRate), fmt.Sprintf("%+.0f", math.Round(s.Rating)+0), could})...)
 		bots, names, estimates = append(bots, s.BotResult), append(names, s.Bot), append(estimates, s.Estimate)
 		byEntrant[s.Entrant] = s.Bot
 	}
@@ -288,7 +289,7 @@ func separationLines(r *match.TournamentResult) (list []string) {
 
 func headToHead(r *match.TournamentResult) section {
 	const maxForTerminal = 20
-	s := section{Heading: "Head to head", Table: Table{Header: []string{"", "head to head"}}, Detail: len(r.Standings) > maxForTerminal}
+	s := section{Heading: "Head to head", Table: tabular.Table{Header: []string{"", "head to head"}}, Detail: len(r.Standings) > maxForTerminal}
 	if len(r.Standings) < 2 {
 		return s
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -54,8 +55,8 @@ func indented(text, indent string) string {
 	return strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+indent)
 }
 
-func replaySeats(r *sim.Replay) Table {
-	table := Table{Header: []string{"seat", "bot", "score", ""}}
+func replaySeats(r *sim.Replay) tabular.Table {
+	table := tabular.Table{Header: []string{"seat", "bot", "score", ""}}
 	for i, seat := range r.Seats {
 		var remarks []string
 		for _, remark := range []string{seat.Role, seat.Fate, map[bool]string{true: "won"}[seat.Won]} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -18,12 +19,12 @@ func Run(w io.Writer, r *sim.Result, replay string) error {
 		text.WriteString(note + "\n")
 	}
 	fmt.Fprint(&text, "\n", SeatTable(r))
-	for _, table := range []Table{RoleTable(r), EndingTable(r), FateTable(r), FaultTable(r)} {
+	for _, table := range []tabular.Table{RoleTable(r), EndingTable(r), FateTable(r), FaultTable(r)} {
 		if len(table.Rows) > 0 {
 			fmt.Fprint(&text, "\n", table)
 		}
 	}
-	mean, span := Estimated(r.MeanLength, r.LengthCI95)
+	mean, span := tabular.Estimated(r.MeanLength, r.LengthCI95)
 	q := r.LengthQuantiles
 	fmt.Fprintf(&text, "\n%s: mean %s (%s), sd %.2f, min %d, median %d, p95 %d, max %d\n%s",
 		r.LengthUnit, mean, span, r.SDLength, q.Min, q.Median, q.P95, q.Max, lengthBars(r))
@@ -91,14 +92,14 @@ func BotName(seat sim.SeatResult) string {
 }
 
 func estimateCells(e sim.Estimate) []any {
-	score, scoreSpan := Estimated(e.MeanScore, e.CI95)
-	rate, rateSpan := EstimatedPercent(e.WinRate, e.WinCI95)
+	score, scoreSpan := tabular.Estimated(e.MeanScore, e.CI95)
+	rate, rateSpan := tabular.EstimatedPercent(e.WinRate, e.WinCI95)
 	return []any{score, scoreSpan, rate, rateSpan}
 }
 
 // SeatTable has each seat's mean score and win rate.
-func SeatTable(r *sim.Result) Table {
-	table := Table{Header: []string{"seat", "bot", "mean score", "95% interval", "win rate", "95% interval"}}
+func SeatTable(r *sim.Result) tabular.Table {
+	table := tabular.Table{Header: []string{"seat", "bot", "mean score", "95% interval", "win rate", "95% interval"}}
 	for i, seat := range r.Seats {
 		table.Add(append([]any{i, BotName(seat)}, estimateCells(seat.Estimate)...)...)
 	}
@@ -106,8 +107,8 @@ func SeatTable(r *sim.Result) Table {
 }
 
 // RoleTable splits each seat's figures by role. It has no rows if the game has no roles.
-func RoleTable(r *sim.Result) Table {
-	table := Table{Header: []string{"seat", "role", "games", "mean score", "95% interval", "win rate", "95% interval"}}
+func RoleTable(r *sim.Result) tabular.Table {
+	table := tabular.Table{Header: []string{"seat", "role", "games", "mean score", "95% interval", "win rate", "95% interval"}}
 	for i, seat := range r.Seats {
 		for _, role := range seat.Roles {
 			if role.Games > 0 {
@@ -119,22 +120,22 @@ func RoleTable(r *sim.Result) Table {
 }
 
 // EndingTable tells how the games ended.
-func EndingTable(r *sim.Result) Table {
-	table := Table{Header: []string{"ending", "games", "share", "example game"}}
+func EndingTable(r *sim.Result) tabular.Table {
+	table := tabular.Table{Header: []string{"ending", "games", "share", "example game"}}
 	for _, ending := range r.Endings {
-		table.Add(ending.Name, textio.Grouped(ending.Count), Percent(ending.Rate), ending.Example)
+		table.Add(ending.Name, textio.Grouped(ending.Count), tabular.Percent(ending.Rate), ending.Example)
 	}
 	return table
 }
 
 // FateTable tells what became of each seat. It has no rows for a lone seat, whose fate is the ending.
-func FateTable(r *sim.Result) Table {
-	table := Table{Header: []string{"seat", "its fate (example game)"}}
+func FateTable(r *sim.Result) tabular.Table {
+	table := tabular.Table{Header: []string{"seat", "its fate (example game)"}}
 	for i, seat := range r.Seats {
 		var fates []string
 		byCount := func(a, b sim.Share) int { return int(int64(b.Count - a.Count)) }
 		for _, fate := range slices.SortedStableFunc(slices.Values(seat.Fates), byCount) {
-			fates = append(fates, fmt.Sprintf("%s %s (%d)", fate.Name, Percent(fate.Rate), fate.Example))
+			fates = append(fates, fmt.Sprintf("%s %s (%d)", fate.Name, tabular.Percent(fate.Rate), fate.Example))
 		}
 		if len(r.Seats) > 1 && fates != nil {
 			table.Add(i, strings.Join(fates, ", "))
@@ -144,8 +145,8 @@ func FateTable(r *sim.Result) Table {
 }
 
 // FaultTable counts the games that bots forfeited.
-func FaultTable(r *sim.Result) Table {
-	table := Table{Header: []string{"seat", "FAULT", "games forfeited", "example game"}}
+func FaultTable(r *sim.Result) tabular.Table {
+	table := tabular.Table{Header: []string{"seat", "FAULT", "games forfeited", "example game"}}
 	for i, seat := range r.Seats {
 		for _, faults := range seat.FaultKinds {
 			table.Add(i, faults.Kind, textio.Grouped(faults.Count), faults.Example)
@@ -177,7 +178,7 @@ func lengthBars(r *sim.Result) string {
 			label += fmt.Sprint("-", high)
 		}
 		bar := strings.Repeat("#", int(fullBar*float64(count)/float64(slices.Max(counts))+0.5))
-		line := fmt.Sprintf("%12s %7s %s", label, Percent(float64(count)/float64(r.Games)), bar)
+		line := fmt.Sprintf("%12s %7s %s", label, tabular.Percent(float64(count)/float64(r.Games)), bar)
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return text.String()

@@ -35,8 +35,9 @@ var layers = []string{
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,
 	`^(sim/match|internal/testkit/toygame)\b`,
 	`^sim$`,
+	`^internal/tabular$`,
 	`^(stats|board|rng|internal/shipline)$`,
-	`^internal/(textio|program|testkit/(testenv|devserver))$`,
+	`^internal/(textio|program|canvas|testkit/(testenv|devserver))$`,
 }
 
 func layerOf(dir string) int {

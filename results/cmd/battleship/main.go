@@ -12,7 +12,7 @@ import (
 
 	"github.com/playout/playout/bench"
 	battleshipgame "github.com/playout/playout/games/battleship"
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -64,7 +64,7 @@ train ` + "`master`" + `. Errors are standard errors. Rates are for the whole ru
 		}
 		results = append(results, result)
 		fmt.Fprintf(&page, "| `%s` | %s | %.3f ± %.3f | %s | `%v` | %s |\n", s.name, textio.Grouped(result.Games), result.MeanLength,
-			result.SDLength/math.Sqrt(float64(result.Games)), report.Rate(rate), result.Digest, s.elsewhere)
+			result.SDLength/math.Sqrt(float64(result.Games)), tabular.Rate(rate), result.Digest, s.elsewhere)
 	}
 	page.WriteString("\n![The share of fleets that each bot has sunk, by the number of shots](battleship.svg)\n")
 	if err := duels(&page, 100_000/divisor); err != nil {
@@ -120,7 +120,7 @@ fleet, so this is the worth of a placer against an opponent who does not adapt.
 		if err != nil {
 			return err
 		}
-		point, span := report.EstimatedPercent(result.Seats[0].WinRate, result.Seats[0].WinCI95)
+		point, span := tabular.EstimatedPercent(result.Seats[0].WinRate, result.Seats[0].WinCI95)
 		fmt.Fprintf(page, "| `%s` | %s (%s) |\n", placer, point, span)
 	}
 	return nil

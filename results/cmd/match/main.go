@@ -7,7 +7,7 @@ import (
 	"log"
 	"strings"
 
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/internal/textio"
@@ -59,8 +59,8 @@ func compare(arena sim.Arena, options match.CompareOptions) *match.ComparisonRes
 	return must(match.Compare(context.Background(), arena, options, 1))
 }
 
-func falseVerdicts() report.Table {
-	table := report.Table{Header: []string{"game", "truth", "margin", "mean games", "false verdicts", "intervals that miss"}}
+func falseVerdicts() tabular.Table {
+	table := tabular.Table{Header: []string{"game", "truth", "margin", "mean games", "false verdicts", "intervals that miss"}}
 	for _, c := range []struct {
 		name, truth        string
 		game               *toygame.Game
@@ -96,8 +96,8 @@ func falseVerdicts() report.Table {
 	return table
 }
 
-func pairing() report.Table {
-	table := report.Table{Header: []string{"game", "A", "B", "games to a verdict, paired", "not paired", "saving"}}
+func pairing() tabular.Table {
+	table := tabular.Table{Header: []string{"game", "A", "B", "games to a verdict, paired", "not paired", "saving"}}
 	for _, c := range []struct {
 		game  string
 		seats int

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/bench"
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -94,24 +94,24 @@ func processor() string {
 	return "an unnamed processor"
 }
 
-func rates(measured *bench.Report) report.Table {
-	table := report.Table{Header: []string{"workload", "unit", "this machine", "spread", "reference core", "target", "speedup", "growth"}}
+func rates(measured *bench.Report) tabular.Table {
+	table := tabular.Table{Header: []string{"workload", "unit", "this machine", "spread", "reference core", "target", "speedup", "growth"}}
 	for _, m := range measured.Workloads {
-		target, speedup := report.Rate(m.Target), "-"
+		target, speedup := tabular.Rate(m.Target), "-"
 		if m.ReferenceRate < m.Target {
 			target += " (missed)"
 		}
 		if m.Workers > 0 {
 			speedup = fmt.Sprintf("%.2f", m.Speedup)
 		}
-		table.Add(m.Name, m.Unit, report.Rate(m.Rate), fmt.Sprintf("±%.0f%%", 100*m.Spread), report.Rate(m.ReferenceRate),
+		table.Add(m.Name, m.Unit, tabular.Rate(m.Rate), fmt.Sprintf("±%.0f%%", 100*m.Spread), tabular.Rate(m.ReferenceRate),
 			target, speedup, fmt.Sprintf("%.1f", m.TimeGrowth))
 	}
 	return table
 }
 
-func (p playout) memory() report.Table {
-	table := report.Table{Header: []string{"games", "peak memory"}}
+func (p playout) memory() tabular.Table {
+	table := tabular.Table{Header: []string{"games", "peak memory"}}
 	for _, games := range []uint64{1e5, 1e9} {
 		_, _, state := p.run("run", "wumpus", "--bot", "random", "--games", fmt.Sprint(games))
 		// Marshalling reaches the field without a file for each system. Linux gives kilobytes.
@@ -129,8 +129,8 @@ func (p playout) blocking() string {
 	return summary
 }
 
-func (p playout) hotspots(measured *bench.Report) report.Table {
-	table, row := report.Table{Header: []string{"workload", "hottest functions"}}, regexp.MustCompile(`([\d.]+)%  (.*)`)
+func (p playout) hotspots(measured *bench.Report) tabular.Table {
+	table, row := tabular.Table{Header: []string{"workload", "hottest functions"}}, regexp.MustCompile(`([\d.]+)%  (.*)`)
 	for _, m := range measured.Workloads {
 		_, summary, _ := p.run("bench", m.Name, "--quick", "--samples", "2", "--profile", "cpu")
 		_, functions, _ := strings.Cut(summary, "Hottest functions:")

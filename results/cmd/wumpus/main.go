@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
@@ -70,9 +70,9 @@ func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
 	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
 }
 
-func strength() report.Table {
+func strength() tabular.Table {
 	bots := []string{"hunter", "cautious", "random", "idle"}
-	table := report.Table{Header: append([]string{"mode", "games"}, bots...)}
+	table := tabular.Table{Header: append([]string{"mode", "games"}, bots...)}
 	for _, mode := range []wumpus.Mode{wumpus.SP, wumpus.PVE, wumpus.PVP, wumpus.AU} {
 		seated, games := bots, uint64(100_000)
 		if mode == wumpus.SP {
@@ -87,8 +87,8 @@ func strength() report.Table {
 	return table
 }
 
-func agreement(rows [][]string) report.Table {
-	table := report.Table{Header: []string{"mode", "games", "figure", "reference", "Playout", "z"}}
+func agreement(rows [][]string) tabular.Table {
+	table := tabular.Table{Header: []string{"mode", "games", "figure", "reference", "Playout", "z"}}
 	for _, row := range rows {
 		games := must(textio.ParseCount(row[2]))
 		result := play(wumpus.Mode(row[0]), strings.Fields(row[1]), games)

@@ -2,19 +2,12 @@ package view
 
 import (
 	"fmt"
-	"html"
 	"image"
 	"image/color"
-	"image/draw"
-	"image/png"
 	"io"
 	"strconv"
-	"strings"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
+	"github.com/playout/playout/internal/canvas"
 )
 
 const (
@@ -22,20 +15,13 @@ const (
 	fontSize = 14
 )
 
-// A canvas is either kind of picture. Text is centred on x, with its baseline at y.
-type canvas interface {
-	fill(area image.Rectangle, c color.RGBA)
-	write(x, y int, text string, c color.RGBA)
-}
-
 func (b *Board) size() image.Point {
 	return image.Pt(max((b.rules.Width+2)*pitch, 12*pitch, len(b.Title)*fontSize*6/10), (b.rules.Height+3)*pitch+pitch/2)
 }
 
-func (b *Board) draw(c canvas) {
+func (b *Board) draw(c pen) {
 	size := b.size()
 	origin := image.Pt((size.X-b.rules.Width*pitch)/2, 3*pitch/2+4)
-	c.fill(image.Rectangle{Max: size}, white)
 	c.write(size.X/2, 26, b.Title, black)
 	c.write(size.X/2, size.Y-46, "Chance of a hit in percent (!! certain); the best shots are framed", black)
 	c.write(size.X/2, size.Y-24, key, black)
@@ -57,55 +43,27 @@ func (b *Board) draw(c canvas) {
 	}
 }
 
-type svgCanvas struct{ strings.Builder }
-
-func (s *svgCanvas) fill(area image.Rectangle, c color.RGBA) {
-	fmt.Fprintf(s, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%02x%02x%02x\"/>\n",
-		area.Min.X, area.Min.Y, area.Dx(), area.Dy(), c.R, c.G, c.B)
-}
-
-func (s *svgCanvas) write(x, y int, text string, c color.RGBA) {
-	fmt.Fprintf(s, "<text x=\"%d\" y=\"%d\" fill=\"#%02x%02x%02x\">%s</text>\n", x, y, c.R, c.G, c.B, html.EscapeString(text))
+func (b *Board) picture(scale float64) canvas.Picture {
+	return canvas.Picture{Title: b.Title, Max: pointOf(b.size()), Scale: scale, Draw: func(c canvas.Canvas) { b.draw(pen{c}) }}
 }
 
 // SVG writes a heat map as a vector picture.
-func (b *Board) SVG(w io.Writer) error {
-	var c svgCanvas
-	b.draw(&c)
-	size := b.size()
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
-		`font-family="sans-serif" font-size="%d" text-anchor="middle">`+"\n%s</svg>\n", size.X, size.Y, fontSize, c.String())
-	return err
-}
-
-const pngScale = 2
-
-type pngCanvas struct {
-	image *image.RGBA
-	face  font.Face
-}
-
-func (p pngCanvas) fill(area image.Rectangle, c color.RGBA) {
-	draw.Draw(p.image, image.Rectangle{area.Min.Mul(pngScale), area.Max.Mul(pngScale)}, image.NewUniform(c), image.Point{}, draw.Src)
-}
-
-func (p pngCanvas) write(x, y int, text string, c color.RGBA) {
-	pen := font.Drawer{Dst: p.image, Src: image.NewUniform(c), Face: p.face, Dot: fixed.P(x*pngScale, y*pngScale)}
-	pen.Dot.X -= pen.MeasureString(text) / 2
-	pen.DrawString(text)
-}
+func (b *Board) SVG(w io.Writer) error { return b.picture(1).SVG(w) }
 
 // PNG writes a heat map as a raster picture.
-func (b *Board) PNG(w io.Writer) error {
-	typeface, err := opentype.Parse(goregular.TTF)
-	if err != nil {
-		return err
-	}
-	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: fontSize, DPI: 72 * pngScale})
-	if err != nil {
-		return err
-	}
-	c := pngCanvas{image.NewRGBA(image.Rectangle{Max: b.size().Mul(pngScale)}), face}
-	b.draw(c)
-	return png.Encode(w, c.image)
+func (b *Board) PNG(w io.Writer) error { return b.picture(2).PNG(w) }
+
+// A pen draws at whole coordinates.
+type pen struct{ canvas.Canvas }
+
+func (p pen) fill(area image.Rectangle, c color.RGBA) {
+	canvas.Rectangle(p, pointOf(area.Min), pointOf(area.Max), hex(c))
 }
+
+func (p pen) write(x, y int, text string, c color.RGBA) {
+	p.Text(pointOf(image.Pt(x, y)), text, fontSize, hex(c))
+}
+
+func pointOf(p image.Point) canvas.Point { return canvas.Point{X: float64(p.X), Y: float64(p.Y)} }
+
+func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/extern/wasm/symbols"
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/playout/playout/internal/report"
+	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
@@ -91,9 +91,9 @@ func (e experiment) measure(trials int) (rows []coverage) {
 	return rows
 }
 
-func (e experiment) table() report.Table {
+func (e experiment) table() tabular.Table {
 	percent := func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
-	var table report.Table
+	var table tabular.Table
 	for i, c := range e.measure(trials) {
 		table.Header = []string{"deals", "flagged"}
 		cells := []any{e.sizes[i], percent(c.flagged)}

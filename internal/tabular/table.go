@@ -1,5 +1,5 @@
-// Package report lays results out for people.
-package report
+// Package tabular writes tables and figures as text. It is apart from package report, which links plotting.
+package tabular
 
 import (
 	"fmt"
@@ -44,8 +44,8 @@ func (t Table) String() string {
 	return text.String()
 }
 
-// decimals returns how many decimal places show two digits of an interval's half-width.
-func decimals(halfWidth float64) int {
+// Decimals returns how many decimal places show two digits of an interval's half-width.
+func Decimals(halfWidth float64) int {
 	if halfWidth <= 0 || math.IsInf(halfWidth, 0) {
 		return 2
 	}
@@ -63,7 +63,7 @@ func EstimatedPercent(rate float64, interval stats.Interval) (point, span string
 }
 
 func estimated(value float64, interval stats.Interval, scale float64, unit string) (point, span string) {
-	places := decimals(interval.HalfWidth() * scale)
+	places := Decimals(interval.HalfWidth() * scale)
 	write := func(v float64) string { return fmt.Sprintf("%.*f%s", places, v*scale, unit) }
 	if math.IsInf(interval.HalfWidth(), 0) {
 		return write(value), "too few games"
