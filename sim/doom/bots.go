@@ -93,7 +93,7 @@ type policyBot struct {
 	started  bool
 	waypoint int     // an index into homeSpots, or one past them for the vest
 	lastY    float64 // of the monster
-	course   float64 // the sign of its latest move along y
+	ySign    float64 // the sign of its latest move along y
 }
 
 func (b *policyBot) Reset(int, rng.Stream) { *b = policyBot{decide: b.decide} }
@@ -185,8 +185,8 @@ func (b *policyBot) route(s *State, _ int) Buttons {
 	return s.steer(homeSpots[b.waypoint], 10, MoveForward)
 }
 
-// patientTrigger leaves the button up at first, which the launcher needs.
-func patientTrigger(tic int) Buttons {
+// delayedAttack leaves the button up at first, which the launcher needs.
+func delayedAttack(tic int) Buttons {
 	if tic < 20 {
 		return 0
 	}
@@ -195,7 +195,7 @@ func patientTrigger(tic int) Buttons {
 
 func (*policyBot) aimRocket(s *State, tic int) Buttons {
 	if m := s.nearestMonster(); m != nil {
-		return s.steer(m.place(), 2, patientTrigger(tic))
+		return s.steer(m.place(), 2, delayedAttack(tic))
 	}
 	return 0
 }
@@ -206,10 +206,10 @@ func (b *policyBot) lead(s *State, tic int) Buttons {
 		return 0
 	}
 	if b.started && m.Y != b.lastY {
-		b.course = math.Copysign(1, m.Y-b.lastY)
+		b.ySign = math.Copysign(1, m.Y-b.lastY)
 	}
 	b.started, b.lastY = true, m.Y
-	return s.steer(point{m.X, min(max(m.Y+float64(230*b.course), -560), 560)}, 2, patientTrigger(tic))
+	return s.steer(point{m.X, min(max(m.Y+float64(230*b.ySign), -560), 560)}, 2, delayedAttack(tic))
 }
 
 func (*policyBot) dodge(s *State, _ int) Buttons {

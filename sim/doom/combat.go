@@ -16,15 +16,15 @@ var (
 	monsterBulletDamage = dice{3, 5}
 )
 
-// An armament is a kind of weapon. Its times count from the tic in which it is triggered.
-type armament struct {
+// A weaponKind is a kind of weapon. Its times count from the tic in which it is triggered.
+type weaponKind struct {
 	fires, refires, ready int32
 	missile               Kind // Nothing for bullets
 }
 
 var (
-	pistol   = &armament{fires: 4, refires: 14, ready: 19}
-	launcher = &armament{fires: 8, refires: 20, ready: 20, missile: Rocket}
+	pistol   = &weaponKind{fires: 4, refires: 14, ready: 19}
+	launcher = &weaponKind{fires: 8, refires: 20, ready: 20, missile: Rocket}
 )
 
 // A weaponPhase is what the weapon waits to do.
@@ -46,7 +46,7 @@ type weapon struct {
 
 // workWeapon must be called in every tic in which the button is down or the weapon is due.
 func (e *Env) workWeapon(down bool) {
-	w, arm := &e.weapon, e.script.armament
+	w, arm := &e.weapon, e.script.weaponKind
 	if w.phase != weaponReady && e.tic < w.due {
 		return
 	}
@@ -74,7 +74,7 @@ func (e *Env) workWeapon(down bool) {
 }
 
 func (e *Env) trigger(refired bool) {
-	e.weapon.phase, e.weapon.due, e.weapon.refired = weaponFiring, e.tic+e.script.armament.fires, refired
+	e.weapon.phase, e.weapon.due, e.weapon.refired = weaponFiring, e.tic+e.script.weaponKind.fires, refired
 	for i := range e.monsters {
 		e.monsters[i].heard = true
 	}
@@ -87,10 +87,10 @@ func (e *Env) fire() {
 		e.say("shot", "The player fires, and has %d left.", e.weapon.ammo)
 	}
 	aim := e.player.facing
-	if kind := e.script.armament.missile; kind != Nothing {
+	if kind := e.script.weaponKind.missile; kind != Nothing {
 		e.launch(&e.player, kind, aim.heading().times(e.rules.traits[kind].speed))
 		if e.rules.settings.Preset == Current {
-			e.scriptDue = e.tic + rocketPatience
+			e.scriptDue = e.tic + rocketTimeout
 		}
 		return
 	}
@@ -153,10 +153,12 @@ func (e *Env) launch(shooter *body, kind Kind, velocity vec) {
 }
 
 // fly moves a missile for one tic, and reports whether it still flies.
+//
+//  1. It tests a square that holds the whole move. If that meets no body and no wall is near, no part of the move can.
+//  2. Otherwise it moves in parts that are too short to jump a wall, as the rules say.
 func (e *Env) fly(m *missile) bool {
 	radius := e.rules.traits[m.kind].radius
 	to := m.at.plus(m.velocity)
-	// Nearly always nothing is near, and the parts of the move need no test of their own.
 	swept := radius + m.velocity.span()
 	if !e.player.blocks(m.at, swept) && e.monsterAt(m.at, swept, m.shooter) == nil && e.level.clear(&e.level.wide, m.at) {
 		m.at = to
@@ -210,8 +212,8 @@ func (e *Env) explode(m *missile, victim *body) {
 	if victim == nil {
 		e.score += e.rules.miss
 	}
-	if e.rules.settings.Preset == Classic && e.closing == Running {
-		e.closing = Missed
+	if e.rules.settings.Preset == Classic && e.pendingEnding == Running {
+		e.pendingEnding = Missed
 	}
 }
 
@@ -241,9 +243,9 @@ func (e *Env) hurtPlayer(damage int32, attacker *body, from vec) {
 		e.knock(p, damage, from)
 	}
 	p.health -= damage
-	e.thawed = true
+	e.unfrozen = true
 	if e.tell != nil {
-		e.say("hurt", "The player loses %d health to %s, and has %d.", damage, e.culprit(attacker), max(p.health, 0))
+		e.say("hurt", "The player loses %d health to %s, and has %d.", damage, e.attackerName(attacker), max(p.health, 0))
 	}
 }
 
@@ -259,7 +261,7 @@ func (e *Env) hurtMonster(m *monster, damage int32, attacker *body, from vec) {
 		return
 	}
 	if e.tell != nil {
-		e.say("wound", "%s loses %d health to %s.", capitalized(m.name()), damage, e.culprit(attacker))
+		e.say("wound", "%s loses %d health to %s.", capitalized(m.name()), damage, e.attackerName(attacker))
 	}
 	e.knock(&m.body, damage, from)
 	t := &e.rules.traits[m.kind]
@@ -271,11 +273,11 @@ func (e *Env) hurtMonster(m *monster, damage int32, attacker *body, from vec) {
 		return
 	}
 	m.reaction = 0
-	if attacker != nil && (attacker.id == m.target || m.grudge == 0) {
-		m.target, m.grudge = attacker.id, grudgeSteps
+	if attacker != nil && (attacker.id == m.target || m.targetLock == 0) {
+		m.target, m.targetLock = attacker.id, targetLockSteps
 	}
 	if flinches {
-		m.doing, m.provoked = chasing, true
+		m.doing, m.justHit = chasing, true
 	} else if m.doing == idle {
 		e.chase(m)
 	}
@@ -285,7 +287,7 @@ func (e *Env) kill(m *monster, attacker *body) {
 	e.kills++
 	e.score += e.rules.kill
 	if e.tell != nil {
-		e.say("kill", "%s is killed by %s.", capitalized(m.name()), e.culprit(attacker))
+		e.say("kill", "%s is killed by %s.", capitalized(m.name()), e.attackerName(attacker))
 	}
 	m.doing, m.due, m.velocity = dead, never, vec{}
 	if e.script.died != nil {

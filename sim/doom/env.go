@@ -82,7 +82,7 @@ func (e *Env) load(seed, game uint64) {
 		weapon:    weapon{ammo: s.ammo, due: s.readyTic},
 		scriptDue: never, monsters: e.monsters[:0], missiles: e.missiles[:0], items: e.items[:0],
 	}
-	if s.armament == nil {
+	if s.weaponKind == nil {
 		e.weapon = weapon{phase: weaponReady, due: never}
 	}
 	e.Reseed(seed, game)
@@ -109,7 +109,7 @@ func (e *Env) hold(held Buttons, tics int) {
 	for ; tics > 0 && e.ending == Running; tics-- {
 		e.score += r.living
 		// As in ViZDoom, an episode that has been decided takes one more tic, in which nothing moves.
-		if e.closing != Running || !e.player.alive() {
+		if e.pendingEnding != Running || !e.player.alive() {
 			e.tic++
 			e.end()
 			break
@@ -127,8 +127,8 @@ func (e *Env) end() {
 	case !e.player.alive():
 		e.ending = Died
 		e.score += e.rules.death
-	case e.closing != Running:
-		e.ending = e.closing
+	case e.pendingEnding != Running:
+		e.ending = e.pendingEnding
 	case e.rules.settings.Timeout == 0:
 		e.ending = Truncated
 	default:

@@ -43,8 +43,8 @@ func (v vec) within(limit fixed) bool {
 	return max(uint32(v.x+limit-1), uint32(v.y+limit-1)) < uint32(2*limit-1)
 }
 
-// rough is the estimate of length by which monsters decide.
-func (v vec) rough() fixed {
+// approxLength is the estimate of length by which monsters decide.
+func (v vec) approxLength() fixed {
 	x, y := v.x.abs(), v.y.abs()
 	return max(x, y) + min(x, y)/2
 }

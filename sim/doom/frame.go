@@ -39,9 +39,6 @@ func (f *Frame) Image() *image.RGBA {
 }
 
 // A canvas is the working storage of one frame.
-//
-// A flat-shaded row differs from the one above in only a few pixels, where a wall begins or ends. So each row starts
-// as a copy, and only those pixels are painted.
 type canvas struct {
 	focusX, focusY float64 // pixels for a unit of slope
 	nearness       []float64
@@ -90,7 +87,7 @@ func (e *Env) Render(f *Frame, width, height int) {
 
 	clear(f.Labels)
 	c.sprites = c.sprites[:0]
-	for kind, at := range e.visibles {
+	for kind, at := range e.sensedThings {
 		p := at.point().minus(eye).seenAlong(ahead)
 		if left, right := outOfView(edge, p, widestRadius.units()); p.x < nearPlane || left || right {
 			continue
@@ -174,6 +171,10 @@ func (c *canvas) planColumns(l *level, height int) {
 	}
 }
 
+// paintRoom gives the picture that painting each column from top to bottom would.
+//
+//  1. Each row starts as a copy of the one above, and only the columns whose wall begins or ends there are painted.
+//  2. A mask marks the columns that show floor or ceiling. Their depth is the same along a row, so it is blended in at once.
 func (c *canvas) paintRoom(f *Frame, ceiling float64, floor colour) {
 	width := f.Width
 	row := f.RGB[:3*width]
@@ -213,11 +214,11 @@ func (c *canvas) paintRoom(f *Frame, ceiling float64, floor colour) {
 	}
 }
 
-const everyByte = 0x0101010101010101
+const onesInBytes = 0x0101010101010101
 
 // blend writes value where the mask is set and base elsewhere, eight bytes at a time.
 func blend(out, base, mask []uint8, value uint8) {
-	order, values := binary.LittleEndian, everyByte*uint64(value)
+	order, values := binary.LittleEndian, onesInBytes*uint64(value)
 	base, mask = base[:len(out)], mask[:len(out)]
 	i := 0
 	for ; i+8 <= len(out); i += 8 {
@@ -236,7 +237,7 @@ func fillBytes(out []uint8, value uint8) {
 		}
 		return
 	}
-	values := everyByte * uint64(value)
+	values := onesInBytes * uint64(value)
 	binary.LittleEndian.PutUint64(out[len(out)-8:], values)
 	for ; len(out) > 8; out = out[8:] {
 		binary.LittleEndian.PutUint64(out, values)
@@ -252,8 +253,8 @@ func fillColour(out []uint8, c colour) {
 func (c *canvas) paintSprite(f *Frame, s sprite) {
 	nearness := 1 / s.at.x
 	scaleX, scaleY, depth := c.focusX*nearness, c.focusY*nearness, depthByte(s.at.x)
-	for i := range looks[s.kind] {
-		p := &looks[s.kind][i]
+	for i := range spritePatches[s.kind] {
+		p := &spritePatches[s.kind][i]
 		top, bottom := pixelAt((eyeHeight-p.top)*scaleY, f.Height), pixelAt((eyeHeight-p.bottom)*scaleY, f.Height)
 		x, end := pixelAt((-s.at.y-p.halfWidth)*scaleX, f.Width), pixelAt((p.halfWidth-s.at.y)*scaleX, f.Width)
 		for ; x < end && top < bottom; x++ {

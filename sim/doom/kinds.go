@@ -71,9 +71,9 @@ type traits struct {
 	firstLook, lookTime, chaseTime, painTime, fallTime int32
 	windUp, recovery                                   int32 // an attack's time before and after its strike
 
-	melee   dice  // or a missile's damage; zero without such an attack
-	bullets int   // in one strike
-	zeal    fixed // taken off the distance when it decides to shoot; zero without a ranged attack
+	melee     dice  // or a missile's damage; zero without such an attack
+	bullets   int   // in one strike
+	sureRange fixed // taken off the distance when it decides to shoot; zero without a ranged attack
 }
 
 const (
@@ -85,19 +85,19 @@ const (
 var normalTraits = [kindCount]traits{
 	Player: {radius: playerRadius, health: 100, mass: 100},
 	Zombieman: {
-		radius: 20 * one, speed: 8 * one, health: 20, mass: 100, painChance: 200, bullets: 1, zeal: 192 * one,
+		radius: 20 * one, speed: 8 * one, health: 20, mass: 100, painChance: 200, bullets: 1, sureRange: 192 * one,
 		firstLook: 9, lookTime: 10, chaseTime: 4, painTime: 6, fallTime: 20, windUp: 10, recovery: 16,
 	},
 	ShotgunGuy: {
-		radius: 20 * one, speed: 8 * one, health: 30, mass: 100, painChance: 170, bullets: 3, zeal: 192 * one,
+		radius: 20 * one, speed: 8 * one, health: 30, mass: 100, painChance: 170, bullets: 3, sureRange: 192 * one,
 		firstLook: 9, lookTime: 10, chaseTime: 3, painTime: 6, fallTime: 20, windUp: 10, recovery: 20,
 	},
 	ChaingunGuy: {
-		radius: 20 * one, speed: 8 * one, health: 70, mass: 100, painChance: 170, bullets: 1, zeal: 192 * one,
+		radius: 20 * one, speed: 8 * one, health: 70, mass: 100, painChance: 170, bullets: 1, sureRange: 192 * one,
 		firstLook: 9, lookTime: 10, chaseTime: 3, painTime: 6, fallTime: 30, windUp: 10, recovery: 4,
 	},
 	Imp: {
-		radius: 20 * one, speed: 8 * one, health: 60, mass: 100, painChance: 200, melee: dice{3, 8}, zeal: 64 * one,
+		radius: 20 * one, speed: 8 * one, health: 60, mass: 100, painChance: 200, melee: dice{3, 8}, sureRange: 64 * one,
 		firstLook: 9, lookTime: 10, chaseTime: 3, painTime: 4, windUp: 16, recovery: 6,
 	},
 	Demon: {

@@ -59,11 +59,11 @@ var levels = func() (all [scenarioCount]func() *level) {
 
 // A wall is a line that stops walkers.
 type wall struct {
-	from, along vec
-	low, high   vec   // the corners of its bounding box
-	girth       int64 // a square of radius r reaches the wall's line if |side| < r*girth
-	solid       bool
-	blocks      [maxBlocks / 64]uint64 // the blocks that it enters
+	from, along     vec
+	low, high       vec   // the corners of its bounding box
+	manhattanLength int64 // a square of radius r reaches the wall's line if |side| < r*manhattanLength
+	solid           bool
+	blocks          [maxBlocks / 64]uint64 // the blocks that it enters
 }
 
 // side is positive behind the wall, in proportion to the distance from its line.
@@ -71,7 +71,7 @@ func (w *wall) side(p vec) int64 { return w.along.cross(p.minus(w.from)) }
 
 func (w *wall) lineCuts(p vec, radius fixed) bool {
 	side := w.side(p)
-	return max(side, -side) < int64(radius)*w.girth
+	return max(side, -side) < int64(radius)*w.manhattanLength
 }
 
 // cuts reports whether the wall passes through a square. Touching is not cutting.
@@ -152,13 +152,13 @@ func (l *level) add(from, to point, c chain) {
 	a, b := from.vec(), to.vec()
 	w := wall{from: a, along: b.minus(a), solid: c.barrier == Solid}
 	w.low, w.high = vec{min(a.x, b.x), min(a.y, b.y)}, vec{max(a.x, b.x), max(a.y, b.y)}
-	w.girth = int64(w.along.x.abs() + w.along.y.abs())
+	w.manhattanLength = int64(w.along.x.abs() + w.along.y.abs())
 	l.walls = append(l.walls, w)
 	l.low = vec{min(l.low.x, w.low.x), min(l.low.y, w.low.y)}
 	l.high = vec{max(l.high.x, w.high.x), max(l.high.y, w.high.y)}
 	if w.solid {
 		// Walls that run east and west are darker, so that corners show.
-		light := uint32(256 - 16*(9*int64(w.along.x.abs())/(2*w.girth)))
+		light := uint32(256 - 16*(9*int64(w.along.x.abs())/(2*w.manhattanLength)))
 		l.faces = append(l.faces, face{from, to, c.room, light})
 	}
 }

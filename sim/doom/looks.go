@@ -27,8 +27,8 @@ func figure(halfWidth float64, legs, trunk, head colour) []patch {
 
 var skin = colour{224, 172, 132}
 
-// looks holds each kind's patches, in the order of drawing. The second gives the colour of its mark seen from above.
-var looks = [kindCount][]patch{
+// spritePatches holds each kind's patches, in the order of drawing. The second gives the colour of its mark seen from above.
+var spritePatches = [kindCount][]patch{
 	Player:         figure(16, colour{255, 255, 255}, colour{255, 255, 255}, skin),
 	Zombieman:      figure(16, colour{92, 84, 56}, colour{140, 132, 76}, skin),
 	ShotgunGuy:     figure(16, colour{36, 36, 44}, colour{64, 72, 132}, skin),

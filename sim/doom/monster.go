@@ -8,7 +8,7 @@ const (
 	chasing                     // take a chase step
 	striking                    // land the attack that it has begun
 	followingUp                 // fire the second bullet of a chaingun's pair
-	persisting                  // decide whether to go on with a chaingun or a chainsaw
+	refiring                    // decide whether to go on with a chaingun or a chainsaw
 	patrolling                  // step toward its patrol point
 	dead                        // perhaps revive
 	vanished                    // nothing: the script is about to remove it
@@ -44,20 +44,20 @@ func (d direction) reverse() direction {
 }
 
 const (
-	reactionSteps = 8   // chase steps before a new monster shoots
-	grudgeSteps   = 100 // chase steps for which a hurt monster keeps to its attacker
-	meleeReach    = 44 * one
-	senseReach    = 64 * one // it notices a player this close behind its back
-	deadZone      = 10 * one // a target this close on one axis does not draw it along that axis
-	patrolReach   = 52 * one
+	reactionSteps   = 8   // chase steps before a new monster shoots
+	targetLockSteps = 100 // chase steps for which a hurt monster keeps to its attacker
+	meleeReach      = 44 * one
+	senseReach      = 64 * one // it notices a player this close behind its back
+	deadZone        = 10 * one // a target this close on one axis does not draw it along that axis
+	patrolReach     = 52 * one
 
-	revivalDelay    = 420
-	revivalPeriod   = 32
-	revivalChance   = 5 // in 256ths, as are the next three
-	swapAxesChance  = 55
-	persistChance   = 40
-	maxHesitation   = 200
-	revivedReaction = 18
+	revivalDelay      = 420
+	revivalPeriod     = 32
+	revivalChance     = 5 // in 256ths, as are the next three
+	swapAxesChance    = 55
+	refireChance      = 40
+	maxHoldFireChance = 200
+	revivedReaction   = 18
 )
 
 type monster struct {
@@ -67,15 +67,15 @@ type monster struct {
 	stride fixed
 	goal   vec // where a patrol is heading
 
-	doing     activity
-	direction direction
-	post      uint8
-	moves     int8 // steps left before it picks a new direction; -1 while it is boxed in
-	reaction  uint8
-	grudge    uint8
-	heard     bool
-	provoked  bool // pain makes it shoot at once
-	rethink   bool // it has just shot, or reached its patrol point
+	doing      activity
+	direction  direction
+	post       uint8
+	moves      int8 // steps left before it picks a new direction; -1 while it is boxed in
+	reaction   uint8
+	targetLock uint8
+	heard      bool
+	justHit    bool // pain makes it shoot at once
+	mustTurn   bool // it has just shot, or reached its patrol point
 }
 
 // spawn adds a monster with its kind's defaults, or returns nil if the place is taken.
@@ -106,19 +106,19 @@ func (e *Env) think(m *monster) {
 		e.chase(m)
 	case striking, followingUp:
 		e.strike(m)
-	case persisting:
-		e.persist(m)
+	case refiring:
+		e.refire(m)
 	case patrolling:
 		e.patrol(m)
 	case dead:
-		e.stir(m)
+		e.tryRevive(m)
 	case vanished:
 	}
 }
 
 func (e *Env) look(m *monster) {
 	gap := e.player.at.minus(m.at)
-	if m.heard || (m.facing.heading().dot(gap) >= 0 || gap.rough() <= senseReach) && e.level.inSight(m.at, e.player.at) {
+	if m.heard || (m.facing.heading().dot(gap) >= 0 || gap.approxLength() <= senseReach) && e.level.inSight(m.at, e.player.at) {
 		m.target = playerID
 		e.chase(m)
 		return
@@ -130,22 +130,22 @@ func (e *Env) chase(m *monster) {
 	t := &e.rules.traits[m.kind]
 	m.doing, m.due = chasing, e.tic+t.chaseTime
 	m.reaction -= min(m.reaction, 1)
-	m.grudge -= min(m.grudge, 1)
+	m.targetLock -= min(m.targetLock, 1)
 	switch target := e.find(m.target); {
 	case target == nil || !target.alive():
 		m.target = playerID
 		if !e.level.inSight(m.at, e.player.at) {
 			m.doing, m.due = idle, e.tic+t.lookTime
 		}
-	case m.rethink:
-		m.rethink = false
+	case m.mustTurn:
+		m.mustTurn = false
 		if !e.rules.nightmare {
 			e.pickDirection(m, target.at)
 		}
 	case t.melee.sides > 0 && e.inMeleeRange(m, target):
 		e.beginAttack(m, target)
-	case t.zeal > 0 && (m.moves == 0 || e.rules.nightmare) && e.decidesToShoot(m, target):
-		m.rethink = true
+	case t.sureRange > 0 && (m.moves == 0 || e.rules.nightmare) && e.decidesToShoot(m, target):
+		m.mustTurn = true
 		e.beginAttack(m, target)
 	default:
 		e.walk(m, target.at)
@@ -153,19 +153,19 @@ func (e *Env) chase(m *monster) {
 }
 
 func (e *Env) inMeleeRange(m *monster, target *body) bool {
-	return target.at.minus(m.at).rough() < meleeReach+target.radius && e.level.inSight(m.at, target.at)
+	return target.at.minus(m.at).approxLength() < meleeReach+target.radius && e.level.inSight(m.at, target.at)
 }
 
 func (e *Env) decidesToShoot(m *monster, target *body) bool {
 	if !e.level.inSight(m.at, target.at) {
 		return false
 	}
-	if m.provoked {
-		m.provoked = false
+	if m.justHit {
+		m.justHit = false
 		return true
 	}
-	hesitation := int((target.at.minus(m.at).rough() - e.rules.traits[m.kind].zeal) >> fractionBits)
-	return m.reaction == 0 && e.randomByte() >= min(hesitation, maxHesitation)
+	holdFireChance := int((target.at.minus(m.at).approxLength() - e.rules.traits[m.kind].sureRange) >> fractionBits)
+	return m.reaction == 0 && e.randomByte() >= min(holdFireChance, maxHoldFireChance)
 }
 
 func (e *Env) beginAttack(m *monster, target *body) {
@@ -180,7 +180,7 @@ func (e *Env) strike(m *monster) {
 	case m.kind == ChaingunGuy && m.doing == striking:
 		m.doing = followingUp
 	case m.kind == ChaingunGuy || m.kind == ChainsawMarine:
-		m.doing = persisting
+		m.doing = refiring
 	default:
 		m.doing = chasing
 	}
@@ -203,13 +203,13 @@ func (e *Env) strike(m *monster) {
 	}
 }
 
-func (e *Env) persist(m *monster) {
+func (e *Env) refire(m *monster) {
 	target := e.find(m.target)
 	present := target != nil && target.alive()
 	switch {
 	case m.kind == ChainsawMarine && present && e.inMeleeRange(m, target):
 		e.strike(m)
-	case m.kind == ChaingunGuy && (e.randomByte() < persistChance || present && e.level.inSight(m.at, target.at)):
+	case m.kind == ChaingunGuy && (e.randomByte() < refireChance || present && e.level.inSight(m.at, target.at)):
 		m.doing, m.due = striking, e.tic+1
 	default:
 		e.chase(m)
@@ -220,18 +220,18 @@ func (e *Env) persist(m *monster) {
 func (e *Env) patrol(m *monster) {
 	m.due = e.tic + e.rules.traits[m.kind].chaseTime
 	switch {
-	case m.rethink:
-		m.rethink = false
+	case m.mustTurn:
+		m.mustTurn = false
 		e.pickDirection(m, m.goal)
-	case m.goal.minus(m.at).rough() < patrolReach:
-		m.goal.y, m.rethink = -m.goal.y, true
+	case m.goal.minus(m.at).approxLength() < patrolReach:
+		m.goal.y, m.mustTurn = -m.goal.y, true
 	default:
 		e.walk(m, m.goal)
 	}
 }
 
-// stir gives a corpse its chance to rise again at its post, with its kind's full health and speed.
-func (e *Env) stir(m *monster) {
+// tryRevive gives a corpse its chance to rise again at its post, with its kind's full health and speed.
+func (e *Env) tryRevive(m *monster) {
 	m.due = e.tic + revivalPeriod
 	p, t := &e.posts[m.post], &e.rules.traits[m.kind]
 	if e.randomByte() >= revivalChance || !e.roomFor(p.at, m.radius, m.id) {
@@ -280,7 +280,7 @@ func (e *Env) pickDirection(m *monster, toward vec) {
 func (e *Env) stepSomewhere(m *monster, gap vec) bool {
 	back := m.direction.reverse()
 	try := func(d direction) bool { return d != back && e.stepToward(m, d) }
-	first, second := pull(gap.x, east), pull(gap.y, north)
+	first, second := directionAlong(gap.x, east), directionAlong(gap.y, north)
 	if first != nowhere && second != nowhere && try(between(first, second)) {
 		return true
 	}
@@ -302,8 +302,8 @@ func (e *Env) stepSomewhere(m *monster, gap vec) bool {
 	return e.stepToward(m, back)
 }
 
-// pull returns the direction that closes a gap along one axis.
-func pull(gap fixed, positive direction) direction {
+// directionAlong returns the direction that closes a gap along one axis.
+func directionAlong(gap fixed, positive direction) direction {
 	switch {
 	case gap > deadZone:
 		return positive

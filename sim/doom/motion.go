@@ -24,33 +24,33 @@ func (e *Env) steer(held Buttons) (pushing bool) {
 	} else {
 		e.turning++
 	}
-	if e.tic <= freezeTics && !e.thawed {
+	if e.tic <= freezeTics && !e.unfrozen {
 		return false
 	}
-	p, wish := &e.player, wishes[held&allButtons]
-	turn := wish.turn
+	p, moveCommand := &e.player, moveCommands[held&allButtons]
+	turn := moveCommand.turn
 	if e.turning > slowTurnTics {
 		turn *= 2
 	}
 	p.facing += turn
-	if wish.forward|wish.right == 0 {
+	if moveCommand.forward|moveCommand.right == 0 {
 		return false
 	}
 	ahead, right := p.facing.heading(), (p.facing - quarterTurn).heading()
-	p.velocity = p.velocity.plus(ahead.times(wish.forward)).plus(right.times(wish.right))
+	p.velocity = p.velocity.plus(ahead.times(moveCommand.forward)).plus(right.times(moveCommand.right))
 	return true
 }
 
-// A wish is what a set of buttons asks for, once opposite buttons have cancelled.
-type wish struct {
+// A moveCommand is what a set of buttons asks for, once opposite buttons have cancelled.
+type moveCommand struct {
 	forward, right fixed
 	turn           angle
 }
 
-var wishes = func() (all [allButtons + 1]wish) {
+var moveCommands = func() (all [allButtons + 1]moveCommand) {
 	for held := range allButtons + 1 {
 		axis := func(plus, minus Buttons) fixed { return fixed(min(held&plus, 1)) - fixed(min(held&minus, 1)) }
-		all[held] = wish{
+		all[held] = moveCommand{
 			forward: axis(MoveForward, MoveBackward) * forwardThrust,
 			right:   axis(MoveRight, MoveLeft) * sideThrust,
 			turn:    angle(axis(TurnLeft, TurnRight) * slowTurn),
@@ -98,7 +98,7 @@ func (e *Env) movePlayer() {
 		case noObstacle:
 			continue
 		case aBody:
-			e.squeezePast(part)
+			e.slidePastBody(part)
 		case aWall:
 			e.slide(part, parts)
 		}
@@ -109,6 +109,9 @@ func (e *Env) movePlayer() {
 }
 
 // tryPlayer moves the player if the destination is free. Items there are taken even if it is not.
+//
+//  1. It looks at the items only once the player has left the square that was clear of them when it last looked.
+//  2. It tests only the walls that the index lists for the cell, which are all that can cut a square centred there.
 func (e *Env) tryPlayer(move vec) obstacle {
 	to := e.player.at.plus(move)
 	if to.minus(e.clearAround).span() >= e.clearance {
@@ -149,7 +152,7 @@ func (e *Env) take(kind Kind) bool {
 		e.score += e.rules.medkit
 	default:
 		e.score += e.rules.vest
-		e.closing = Goal
+		e.pendingEnding = Goal
 	}
 	if e.tell != nil {
 		e.say("item", "The player takes a %s and has %d health.", kind, e.player.health)
@@ -157,7 +160,7 @@ func (e *Env) take(kind Kind) bool {
 	return true
 }
 
-func (e *Env) squeezePast(move vec) {
+func (e *Env) slidePastBody(move vec) {
 	switch velocity := &e.player.velocity; {
 	case e.tryPlayer(vec{0, move.y}) == noObstacle:
 		velocity.x = 0
@@ -218,7 +221,7 @@ func (l *level) firstContact(at, move vec) (first *wall, share fixed) {
 	share = one + 1
 	for _, w := range l.slide.at(cell) {
 		centre, gain := w.side(at), w.along.cross(move)
-		if w.solid && centre > 0 || max(centre, -centre) > int64(playerRadius)*w.girth+max(gain, -gain) {
+		if w.solid && centre > 0 || max(centre, -centre) > int64(playerRadius)*w.manhattanLength+max(gain, -gain) {
 			continue
 		}
 		for _, corner := range &corners {

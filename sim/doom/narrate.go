@@ -30,7 +30,7 @@ func (b *body) name() string {
 	return fmt.Sprintf("%s %d", strings.ReplaceAll(b.kind.String(), "_", " "), b.id)
 }
 
-func (e *Env) culprit(attacker *body) string {
+func (e *Env) attackerName(attacker *body) string {
 	switch {
 	case attacker != nil:
 		return attacker.name()

@@ -106,8 +106,8 @@ func (b *body) thing() Thing {
 	}
 }
 
-// visibles yields each thing that the senses can pick up.
-func (e *Env) visibles(yield func(Kind, vec) bool) {
+// sensedThings yields each thing that the senses can pick up.
+func (e *Env) sensedThings(yield func(Kind, vec) bool) {
 	for i := range e.monsters {
 		if m := &e.monsters[i]; m.alive() && !yield(m.kind, m.at) {
 			return

@@ -65,10 +65,10 @@ func (e *Env) marks() []mark {
 	addBox := func(kind Kind, at vec) bool {
 		radius := max(normalTraits[kind].radius, toFixed(1.5/scale))
 		from, to := at.plus(vec{-radius, radius}), at.plus(vec{radius, -radius})
-		marks = append(marks, mark{place(from.point()), place(to.point()), looks[kind][1].colour, true})
+		marks = append(marks, mark{place(from.point()), place(to.point()), spritePatches[kind][1].colour, true})
 		return true
 	}
-	e.visibles(addBox)
+	e.sensedThings(addBox)
 	addBox(Player, e.player.at)
 	return marks
 }
@@ -87,11 +87,11 @@ func (e *Env) firstPerson() *image.RGBA {
 	var frame Frame
 	e.Render(&frame, panelWidth, panelHeight)
 	view := frame.Image()
-	if arm := e.script.armament; arm != nil {
+	if arm := e.script.weaponKind; arm != nil {
 		const flashTics = 4
 		reach, paint := 4, captionColour
 		if e.weapon.phase == weaponCycling && e.weapon.due-e.tic > arm.refires-arm.fires-flashTics {
-			reach, paint = 10, looks[Rocket][1].colour
+			reach, paint = 10, spritePatches[Rocket][1].colour
 		}
 		middle := image.Pt(panelWidth/2, panelHeight/2)
 		fillBox(view, image.Rect(-reach, -1, reach, 1).Add(middle), paint)

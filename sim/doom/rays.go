@@ -68,6 +68,11 @@ func outOfView(edge, p point, margin float64) (left, right bool) {
 	return aside-ahead > margin, -aside-ahead > margin
 }
 
+// castRays gives what testing each ray against each wall and thing would.
+//
+//  1. It drops walls that face away, and whatever lies behind or beside a narrow view, which no ray can meet.
+//  2. For each other segment, the fan gives the rays between its ends, with a sector to spare on each side.
+//  3. Only those get the exact test, and each keeps its nearest hit.
 func (e *Env) castRays(rays []Ray) []Ray {
 	f, edge := e.rules.fan, e.rules.viewEdge
 	rays = slices.Grow(rays, len(f.directions))[:len(f.directions)]
@@ -84,7 +89,7 @@ func (e *Env) castRays(rays []Ray) []Ray {
 			f.cast(rays, from, to, Wall)
 		}
 	}
-	for kind, at := range e.visibles {
+	for kind, at := range e.sensedThings {
 		centre, radius := at.point().minus(eye), normalTraits[kind].radius.units()
 		if left, right := outOfView(edge, centre.seenAlong(ahead), 1.5*radius); f.narrow && (left || right) {
 			continue

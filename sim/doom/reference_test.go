@@ -17,8 +17,8 @@ func bare(tb testing.TB, scenario Scenario, at point, degrees int) *Env {
 		s.Buttons = ButtonList{MoveLeft, MoveRight, Attack, MoveForward, MoveBackward, TurnLeft, TurnRight}
 		s.Timeout = 0
 	})
-	e.script = &script{armament: pistol, damageFactor: 1}
-	e.monsters, e.items, e.scriptDue, e.thawed = nil, nil, never, true
+	e.script = &script{weaponKind: pistol, damageFactor: 1}
+	e.monsters, e.items, e.scriptDue, e.unfrozen = nil, nil, never, true
 	e.weapon = weapon{ammo: 50, phase: weaponReady, due: never}
 	e.player.at, e.player.facing, e.player.health = at.vec(), toAngle(degrees), fullHealth
 	return e

@@ -55,7 +55,7 @@ func (e *Env) UnmarshalBinary(data []byte) error {
 		return errors.New("the state was saved under another scenario, preset, skill, timing, set of buttons or rewards")
 	}
 	var w world
-	if c.world(&w); c.failed || len(c.data) > 0 || !e.rules.admits(&w) {
+	if c.world(&w); c.failed || len(c.data) > 0 || !e.rules.isValidWorld(&w) {
 		return errDamagedState
 	}
 	e.copyFrom(&w)
@@ -74,18 +74,18 @@ func (r *rules) fingerprint() int64 {
 	return int64(hash)
 }
 
-// admits reports whether the engine can safely play on from a world.
-func (r *rules) admits(w *world) bool {
+// isValidWorld reports whether the engine can safely play on from a world.
+func (r *rules) isValidWorld(w *world) bool {
 	const fastest = 256 * one
 	placed := func(at, velocity vec) bool {
 		_, onMap := r.level.cell(at)
 		return onMap && velocity.within(fastest)
 	}
 	sound := func(b *body) bool { return placed(b.at, b.velocity) && b.radius == r.traits[b.kind].radius }
-	armed := r.script.armament != nil || w.weapon == weapon{phase: weaponReady, due: never}
+	armed := r.script.weaponKind != nil || w.weapon == weapon{phase: weaponReady, due: never}
 	ok := w.player.kind == Player && w.player.id == playerID && sound(&w.player) && armed &&
 		w.tic >= int32(r.settings.StartTime) && w.tic <= r.lastTic && (w.tic < r.lastTic || w.ending != Running) &&
-		w.closing <= Missed && w.ending <= Truncated && (r.script.run != nil || w.scriptDue == never)
+		w.pendingEnding <= Missed && w.ending <= Truncated && (r.script.run != nil || w.scriptDue == never)
 	for i := range w.monsters {
 		m := &w.monsters[i]
 		ok = ok && m.kind.IsMonster() && sound(&m.body) && m.post < maxPosts && m.id != playerID
@@ -179,9 +179,9 @@ func (c *codec) world(w *world) {
 	c.stream(&w.chance)
 	code(c, &w.tic, &w.scriptDue, &w.lastID, &w.kills, &w.turning, &w.weapon.ammo, &w.weapon.due)
 	code(c, &w.score, &w.lastReward, &w.progress)
-	code(c, &w.closing, &w.ending)
+	code(c, &w.pendingEnding, &w.ending)
 	code(c, &w.weapon.phase)
-	c.flags(&w.thawed, &w.weapon.refired)
+	c.flags(&w.unfrozen, &w.weapon.refired)
 	c.body(&w.player)
 	codeList(c, &w.monsters, func(m *monster) {
 		c.body(&m.body)
@@ -191,8 +191,8 @@ func (c *codec) world(w *world) {
 		code(c, &m.doing)
 		code(c, &m.direction)
 		code(c, &m.moves)
-		code(c, &m.post, &m.reaction, &m.grudge)
-		c.flags(&m.heard, &m.provoked, &m.rethink)
+		code(c, &m.post, &m.reaction, &m.targetLock)
+		c.flags(&m.heard, &m.justHit, &m.mustTurn)
 	})
 	codeList(c, &w.missiles, func(m *missile) {
 		c.vecs(&m.at, &m.velocity)

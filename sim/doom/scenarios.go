@@ -5,7 +5,7 @@ import "slices"
 // A script is what a scenario adds to its map.
 type script struct {
 	start        point
-	armament     *armament // nil for bare hands
+	weaponKind   *weaponKind // nil for bare hands
 	ammo         int32
 	readyTic     int32 // when the weapon has risen
 	damageFactor int32 // for damage to the player
@@ -20,11 +20,11 @@ type script struct {
 }
 
 const (
-	respawnTics    = 90
-	maxBullets     = 200
-	rocketPatience = 45 // tics after the launch at which the rocket counts as spent
-	firstMedkits   = 17
-	medkitPeriod   = 30 // tics
+	respawnTics   = 90
+	maxBullets    = 200
+	rocketTimeout = 45 // tics after the launch at which the rocket counts as spent
+	firstMedkits  = 17
+	medkitPeriod  = 30 // tics
 	// maxMedkits bounds memory. It takes over 14,000 tics to reach; no more fall until one is taken.
 	maxMedkits = 512
 )
@@ -37,32 +37,32 @@ var (
 func scriptOf(scenario Scenario) *script {
 	return [scenarioCount]*script{
 		Basic: {
-			start: point{-384, 32}, armament: pistol, ammo: 50, readyTic: 15, damageFactor: 1, hasGoal: true,
+			start: point{-384, 32}, weaponKind: pistol, ammo: 50, readyTic: 15, damageFactor: 1, hasGoal: true,
 			setUp: placeTarget, died: reachGoal,
 		},
 		DeadlyCorridor: {
-			armament: pistol, ammo: 52, readyTic: 17, damageFactor: 2, hasGoal: true,
-			setUp: manCorridor, run: payProgress, died: leaveCorpse,
+			weaponKind: pistol, ammo: 52, readyTic: 17, damageFactor: 2, hasGoal: true,
+			setUp: spawnCorridor, run: payProgress, died: leaveCorpse,
 		},
 		DefendTheCenter: {
-			armament: pistol, ammo: 26, readyTic: 17, damageFactor: 1,
-			setUp: manCircle, run: refillCircle, died: vacateCircle,
+			weaponKind: pistol, ammo: 26, readyTic: 17, damageFactor: 1,
+			setUp: spawnCircle, run: refillCircle, died: vacateCircle,
 		},
 		DefendTheLine: {
-			start: point{-480, 288}, armament: pistol, ammo: 70, readyTic: 15, damageFactor: 1,
-			setUp: manLine, run: refillLine, died: vacatePost,
+			start: point{-480, 288}, weaponKind: pistol, ammo: 70, readyTic: 15, damageFactor: 1,
+			setUp: spawnLine, run: refillLine, died: vacatePost,
 		},
-		HealthGathering: {start: point{608, 608}, damageFactor: 1, acidFloor: true, setUp: strewMedkits, run: dropMedkit},
-		MyWayHome:       {damageFactor: 1, hasGoal: true, setUp: losePlayer},
+		HealthGathering: {start: point{608, 608}, damageFactor: 1, acidFloor: true, setUp: dropFirstMedkits, run: dropMedkit},
+		MyWayHome:       {damageFactor: 1, hasGoal: true, setUp: placePlayerAtRandom},
 		PredictPosition: {
-			start: point{-544, 0}, armament: launcher, ammo: 1, readyTic: 17, hasGoal: true,
-			setUp: placePatrol, run: giveUpOnRocket, died: reachGoal,
+			start: point{-544, 0}, weaponKind: launcher, ammo: 1, readyTic: 17, hasGoal: true,
+			setUp: placePatrol, run: endAfterRocket, died: reachGoal,
 		},
-		TakeCover: {start: point{-416, 384}, damageFactor: 7, toughMonsters: true, setUp: manFiringLine, run: addImp},
+		TakeCover: {start: point{-416, 384}, damageFactor: 7, toughMonsters: true, setUp: spawnFirstImps, run: addImp},
 	}[scenario]
 }
 
-func reachGoal(e *Env, _ *monster) { e.closing = Goal }
+func reachGoal(e *Env, _ *monster) { e.pendingEnding = Goal }
 
 // fillPost puts a monster on a post, unless something stands there. Each death there has made the next one tougher
 // by healthGain.
@@ -94,7 +94,7 @@ func placeTarget(e *Env) {
 
 // deadly_corridor
 
-func manCorridor(e *Env) {
+func spawnCorridor(e *Env) {
 	e.addItem(Vest, corridorVest.vec())
 	for i, kind := range [...]Kind{ShotgunGuy, Zombieman, Zombieman, ChaingunGuy, ChaingunGuy, ShotgunGuy} {
 		p := post{kind: kind, at: vec{[...]fixed{160, 608, 1024}[i/2] * one, 64 * one}, facing: toAngle(225)}
@@ -105,11 +105,11 @@ func manCorridor(e *Env) {
 		m := e.fillPost(i, 0)
 		m.stride, m.due = 0, int32(e.deal.Between(1, 10))
 	}
-	e.progress, e.scriptDue = e.worthOfPlace(), 0
+	e.progress, e.scriptDue = e.progressScore(), 0
 }
 
-// worthOfPlace is in score units. Paying its changes makes the rounding cancel from tic to tic.
-func (e *Env) worthOfPlace() int64 {
+// progressScore is in score units. Paying its changes makes the rounding cancel from tic to tic.
+func (e *Env) progressScore() int64 {
 	gained := float64(e.player.at.x)
 	if e.rules.settings.Preset == Classic {
 		gained = -corridorVest.vec().minus(e.player.at).length()
@@ -118,7 +118,7 @@ func (e *Env) worthOfPlace() int64 {
 }
 
 func payProgress(e *Env) {
-	worth := e.worthOfPlace()
+	worth := e.progressScore()
 	e.score += worth - e.progress
 	e.progress = worth
 }
@@ -137,7 +137,7 @@ const (
 	circlePosts  = 5
 )
 
-func manCircle(e *Env) {
+func spawnCircle(e *Env) {
 	for i := range circlePosts {
 		bearing := toAngle(72 * i)
 		kind := [...]Kind{ChainsawMarine, Demon}[i%2]
@@ -166,7 +166,7 @@ func refillCircle(e *Env) {
 
 // defend_the_line
 
-func manLine(e *Env) {
+func spawnLine(e *Env) {
 	for i, y := range [...]fixed{90, 200, 400, 150, 300, 450} {
 		e.posts[i] = post{kind: [...]Kind{Imp, Demon}[i/3], at: vec{64 * one, y * one}, facing: halfTurn}
 		e.fillLinePost(i)
@@ -204,7 +204,7 @@ func refillLine(e *Env) {
 
 // health_gathering
 
-func strewMedkits(e *Env) {
+func dropFirstMedkits(e *Env) {
 	for range firstMedkits {
 		dropMedkit(e)
 	}
@@ -220,7 +220,7 @@ func dropMedkit(e *Env) {
 
 // my_way_home
 
-func losePlayer(e *Env) {
+func placePlayerAtRandom(e *Env) {
 	e.addItem(Vest, homeVest.vec())
 	e.player.at = homeSpots[e.deal.Below(len(homeSpots))].vec()
 	e.player.facing = e.dealAngle()
@@ -237,9 +237,9 @@ func placePatrol(e *Env) {
 	}
 }
 
-func giveUpOnRocket(e *Env) {
-	if e.closing == Running {
-		e.closing = Missed
+func endAfterRocket(e *Env) {
+	if e.pendingEnding == Running {
+		e.pendingEnding = Missed
 		if len(e.missiles) > 0 {
 			e.score += e.rules.miss
 		}
@@ -248,7 +248,7 @@ func giveUpOnRocket(e *Env) {
 
 // take_cover
 
-func manFiringLine(e *Env) {
+func spawnFirstImps(e *Env) {
 	for _, y := range [...]fixed{20, 278, 652} {
 		e.placeImp(y * one)
 	}

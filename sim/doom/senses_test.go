@@ -115,7 +115,7 @@ func plainPixel(e *Env, wall, left, up float64) (depth float64, label Kind) {
 	depth = min(wall, plane)
 	for _, thing := range e.view.Things {
 		p := thing.place().minus(e.player.at.point()).seenAlong(e.viewDirection())
-		for _, patch := range looks[thing.Kind] {
+		for _, patch := range spritePatches[thing.Kind] {
 			height := eyeHeight + up*p.x
 			if p.x >= nearPlane && p.x < depth && math.Abs(left*p.x-p.y) < patch.halfWidth &&
 				height > patch.bottom && height < patch.top {

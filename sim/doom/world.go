@@ -61,10 +61,10 @@ type world struct {
 	lastID       int32
 	kills        int32
 
-	player  body
-	turning int32 // how many tics in a row a turn button has been down
-	thawed  bool  // damage has ended the freeze at the start
-	weapon  weapon
+	player   body
+	turning  int32 // how many tics in a row a turn button has been down
+	unfrozen bool  // damage has ended the freeze at the start
+	weapon   weapon
 
 	monsters []monster // oldest first, as are the next two
 	missiles []missile
@@ -73,7 +73,7 @@ type world struct {
 
 	score, lastReward int64
 	progress          int64  // the part of the score that the player's place has earned
-	closing           Ending // reached in the tic before; the episode ends with the next
+	pendingEnding     Ending // reached in the tic before; the episode ends with the next
 	ending            Ending
 
 	// No item can be touched from less than clearance away from clearAround. This only saves time.

@@ -16,12 +16,12 @@ type draft struct {
 	line                int // of "level:"
 	hasStart, hasStairs bool
 	drawn               []Unit // from the map, in reading order
-	details             []detail
+	details             []unitLine
 	stairsLine          int
 }
 
-// A detail is a "unit:" line, whose kind the map supplies.
-type detail struct {
+// A unitLine is a "unit:" line, whose kind the map supplies.
+type unitLine struct {
 	Unit
 	line int
 }
@@ -108,7 +108,7 @@ func (d *draft) set(key, value string, line int) (err error) {
 		d.stairsLine = line
 		return d.setStairs(at)
 	case "unit":
-		return d.addDetail(words, line)
+		return d.addUnitLine(words, line)
 	}
 	return err
 }
@@ -133,7 +133,7 @@ func (d *draft) grant(words []string) error {
 	return nil
 }
 
-func (d *draft) addDetail(words []string, line int) (err error) {
+func (d *draft) addUnitLine(words []string, line int) (err error) {
 	if len(words) < 3 {
 		return errors.New(`write a unit as "unit: X,Y FACING", with "bomb TURN" after it for a ticking captive`)
 	}
@@ -156,10 +156,10 @@ func (d *draft) addDetail(words []string, line int) (err error) {
 			return err
 		}
 	}
-	if slices.ContainsFunc(d.details, func(earlier detail) bool { return earlier.At == u.At }) {
+	if slices.ContainsFunc(d.details, func(earlier unitLine) bool { return earlier.At == u.At }) {
 		return fmt.Errorf("the unit at %v is given twice", u.At)
 	}
-	d.details = append(d.details, detail{u, line})
+	d.details = append(d.details, unitLine{u, line})
 	return nil
 }
 
@@ -190,15 +190,15 @@ func (d *draft) finish() error {
 	case !d.Contains(d.Stairs) || d.Stairs == d.Start:
 		return &LineError{d.stairsLine, fmt.Errorf("the stairs at %v must be inside the floor, and not under the warrior", d.Stairs)}
 	}
-	for _, detail := range d.details {
-		at := slices.IndexFunc(d.drawn, func(u Unit) bool { return u.At == detail.At })
+	for _, unitLine := range d.details {
+		at := slices.IndexFunc(d.drawn, func(u Unit) bool { return u.At == unitLine.At })
 		if at < 0 {
-			return &LineError{detail.line, fmt.Errorf("the map has no enemy or captive at %v (squares count from 0,0)", detail.At)}
+			return &LineError{unitLine.line, fmt.Errorf("the map has no enemy or captive at %v (squares count from 0,0)", unitLine.At)}
 		}
-		detail.Kind = d.drawn[at].Kind
-		d.Units, d.drawn = append(d.Units, detail.Unit), slices.Delete(d.drawn, at, at+1)
+		unitLine.Kind = d.drawn[at].Kind
+		d.Units, d.drawn = append(d.Units, unitLine.Unit), slices.Delete(d.drawn, at, at+1)
 		if err := d.validate(); err != nil {
-			return &LineError{detail.line, err}
+			return &LineError{unitLine.line, err}
 		}
 	}
 	d.Units = append(d.Units, d.drawn...)

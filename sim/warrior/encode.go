@@ -101,10 +101,10 @@ func (o *Observation) appendView(b []byte) []byte {
 	b = append(b, `},"units":[`...)
 	for rest := s.present; rest != 0; rest &= rest - 1 {
 		i := lowest(rest)
-		b = f.spaceOf(s, f.posts[i].cell).openJSON(b)
+		b = f.spaceOf(s, f.units[i].cell).openJSON(b)
 		b = appendWord(b, `,"facing":`, f.level.Units[i].Facing.String())
 		b = appendInt(b, `,"health":`, s.UnitHealth(i))
-		if bomb := f.posts[i].bomb; bomb > 0 {
+		if bomb := f.units[i].bomb; bomb > 0 {
 			b = appendInt(b, `,"timer":`, bomb-s.Turn())
 		}
 		b = append(b, "},"...)

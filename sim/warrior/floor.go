@@ -10,15 +10,15 @@ type unitSet = uint16
 
 // A cell is what never changes about a square.
 type cell struct {
-	space   Space   // as it is while its unit is there
-	unit    unitSet // the unit that starts here
-	threats unitSet // the enemies that reach here when nobody is in the way
-	shields unitSet // the units that stand between here and one of those
-	backs   unitSet // the threats that strike here backward
+	space     Space   // as it is while its unit is there
+	unit      unitSet // the unit that starts here
+	threats   unitSet // the enemies that reach here when nobody is in the way
+	blockers  unitSet // the units that stand between here and one of those
+	backhands unitSet // the threats that strike here backward
 }
 
-// A post is what never changes about a unit.
-type post struct {
+// A unitInfo is what never changes about a unit.
+type unitInfo struct {
 	cell int
 	kind Kind
 	bomb int
@@ -29,17 +29,17 @@ type Floor struct {
 	level Level
 
 	// cells holds the rectangle row by row inside a border of Range walls, so that no ability can index past it.
-	cells     []cell
-	stride    [4]int // from a cell to its neighbour, by Facing
-	stairs    uint16
-	actions   Abilities
-	posts     [MaxUnits]post
-	shooters  unitSet
-	wizards   unitSet
-	carriers  unitSet
-	firstBomb int   // no bomb goes off before this turn
-	sensed    Space // the bits of a Space that senses reveal
-	start     State
+	cells        []cell
+	stride       [4]int // from a cell to its neighbour, by Facing
+	stairs       uint16
+	actions      Abilities
+	units        [MaxUnits]unitInfo
+	shooters     unitSet
+	wizards      unitSet
+	bombCarriers unitSet
+	firstBomb    int   // no bomb goes off before this turn
+	sensed       Space // the bits of a Space that senses reveal
+	start        State
 }
 
 // NewFloor checks a level and prepares it for play.
@@ -81,7 +81,7 @@ func NewFloor(level Level) (*Floor, error) {
 
 func (f *Floor) place(i int, u Unit) {
 	at, bit := f.cellOf(u.At), unitSet(1)<<i
-	f.posts[i] = post{at, u.Kind, u.Bomb}
+	f.units[i] = unitInfo{at, u.Kind, u.Bomb}
 	f.cells[at].unit = bit
 	f.cells[at].space |= Space(u.Kind)
 	f.start.present |= bit
@@ -96,7 +96,7 @@ func (f *Floor) place(i int, u Unit) {
 		f.wizards |= bit
 	}
 	if u.Bomb > 0 {
-		f.carriers |= bit
+		f.bombCarriers |= bit
 		f.firstBomb = min(f.firstBomb, u.Bomb)
 		f.cells[at].space |= tickingBit
 	}
@@ -108,9 +108,9 @@ func (f *Floor) aim(bit unitSet, u Unit) {
 		var between unitSet
 		for p := u.At.Step(toward, 1); u.DamageAt(p) > 0; p = p.Step(toward, 1) {
 			c := &f.cells[f.cellOf(p)]
-			c.threats, c.shields, between = c.threats|bit, c.shields|between, between|c.unit
+			c.threats, c.blockers, between = c.threats|bit, c.blockers|between, between|c.unit
 			if u.DamageAt(p) < u.Kind.Damage() {
-				c.backs |= bit
+				c.backhands |= bit
 			}
 		}
 	}

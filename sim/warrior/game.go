@@ -49,7 +49,7 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		if dark {
 			return &engine{floors: floors}
 		}
-		return &openEngine{engine{floors: floors}}
+		return &fullViewEngine{engine{floors: floors}}
 	}
 	game.Loop = loop
 	return game, nil
@@ -64,7 +64,7 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 	switch e := anyEngine.(type) {
 	case *engine:
 		floors = e.floors
-	case *openEngine:
+	case *fullViewEngine:
 		floors = e.floors
 	default:
 		return nil
@@ -165,13 +165,13 @@ func (e *engine) Narrate(tell func(sim.Event)) {
 
 func (e *engine) Paint() string { return e.floor.paint(&e.state) }
 
-// An openEngine plays by the released rules, which show the whole map.
-type openEngine struct{ engine }
+// A fullViewEngine plays by the released rules, which show the whole map.
+type fullViewEngine struct{ engine }
 
-func (e *openEngine) ObserveAll(_ int, obs *Observation) { *obs = e.floor.ObserveAll(&e.state) }
+func (e *fullViewEngine) ObserveAll(_ int, obs *Observation) { *obs = e.floor.ObserveAll(&e.state) }
 
-func (e *openEngine) Clone() sim.Engine[Observation, Action] {
-	return &openEngine{engine{floors: e.floors, floor: e.floor, state: e.state}}
+func (e *fullViewEngine) Clone() sim.Engine[Observation, Action] {
+	return &fullViewEngine{engine{floors: e.floors, floor: e.floor, state: e.state}}
 }
 
 // Random picks evenly among the actions that it owns, each direction counted apart.

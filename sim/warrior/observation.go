@@ -42,7 +42,7 @@ type Census [Captive + 1]int
 // Contents counts the units that the floor had at the start.
 func (o *Observation) Contents() (census Census) {
 	for i := range o.floor.level.Units {
-		census[o.floor.posts[i].kind]++
+		census[o.floor.units[i].kind]++
 	}
 	return census
 }
@@ -93,7 +93,7 @@ func (o *Observation) Listen(heard []Space) []Space {
 	}
 	if !o.Dark() {
 		for rest := s.present; rest != 0; rest &= rest - 1 {
-			heard = append(heard, f.spaceOf(s, f.posts[lowest(rest)].cell))
+			heard = append(heard, f.spaceOf(s, f.units[lowest(rest)].cell))
 		}
 		return heard
 	}

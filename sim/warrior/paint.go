@@ -13,10 +13,10 @@ var kindColours = [...]string{
 
 // paint draws the true state as an SVG picture.
 func (f *Floor) paint(s *State) string {
-	const margin, caption, leastWidth = 8, 28, 8 * squareSide
+	const margin, caption, minWidth = 8, 28, 8 * squareSide
 	var out strings.Builder
 	floorWidth, floorHeight := f.level.Width*squareSide, f.level.Height*squareSide
-	width, height := max(floorWidth, leastWidth)+2*margin, floorHeight+2*margin+caption
+	width, height := max(floorWidth, minWidth)+2*margin, floorHeight+2*margin+caption
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" `+
 		`text-anchor="middle"><rect width="%[1]d" height="%[2]d" rx="6" fill="#30343c"/>`, width, height)
 	fmt.Fprintf(&out, `<g transform="translate(%d %d)">`, (width-floorWidth)/2, margin)

@@ -5,13 +5,19 @@ import "math/bits"
 // Step plays one turn of a game that has not ended.
 func (f *Floor) Step(s *State, action Action) { f.step(s, action, nil) }
 
+// step plays one turn. In the rules each unit decides and then acts in order, which playUnits does. Most turns need less.
+//
+//  1. Units never move, so the cell knows which enemies reach it. Only a unit in between needs a look along the line.
+//  2. The warrior acts, and those that he killed or bound drop out.
+//  3. With no bomb due and no narrator, blows that all land on him are added up, since their order cannot matter.
+//     A shot that might fly on, and anything else, goes to playUnits.
 func (f *Floor) step(s *State, action Action, log *narrator) {
 	// Enemies decide before the warrior acts, and aim at the cell that he stands on now.
 	target := int(s.cell)
 	c := &f.cells[target]
 	attackers := c.threats & s.present
-	if c.shields&s.present != 0 {
-		attackers = f.unshielded(s, attackers, target)
+	if c.blockers&s.present != 0 {
+		attackers = f.withClearShot(s, attackers, target)
 	}
 
 	s.turn++
@@ -19,18 +25,18 @@ func (f *Floor) step(s *State, action Action, log *narrator) {
 	f.act(s, action, log)
 
 	switch able := attackers & s.present &^ s.bound; {
-	case log != nil || int(s.turn) >= f.firstBomb && s.present&f.carriers != 0:
-		f.othersAct(s, attackers|f.carriers, target, log)
+	case log != nil || int(s.turn) >= f.firstBomb && s.present&f.bombCarriers != 0:
+		f.playUnits(s, attackers|f.bombCarriers, target, log)
 	case able&f.shooters != 0:
 		// A shot that he dodges, or does not live to take, flies on.
-		if damage := f.volley(able, c); int(s.cell) == target && damage < int(s.health) {
+		if damage := f.totalDamage(able, c); int(s.cell) == target && damage < int(s.health) {
 			s.health -= int8(damage)
 		} else {
-			f.othersAct(s, able, target, nil)
+			f.playUnits(s, able, target, nil)
 		}
 	case able != 0 && int(s.cell) == target && s.health > 0:
 		for ; able != 0 && s.health > 0; able &= able - 1 {
-			if s.health -= enemyDamage; able&-able&c.backs != 0 {
+			if s.health -= enemyDamage; able&-able&c.backhands != 0 {
 				s.health += int8(enemyDamage - Backhand(enemyDamage))
 			}
 		}
@@ -48,26 +54,26 @@ func (f *Floor) step(s *State, action Action, log *narrator) {
 	}
 }
 
-// unshielded drops the shooters that have another unit between them and their target.
-func (f *Floor) unshielded(s *State, attackers unitSet, target int) unitSet {
+// withClearShot drops the shooters that have another unit between them and their target.
+func (f *Floor) withClearShot(s *State, attackers unitSet, target int) unitSet {
 	for rest := attackers & f.shooters; rest != 0; rest &= rest - 1 {
-		if from := f.posts[lowest(rest)].cell; f.firstInLine(s, from, f.strideBetween(from, target)) != target {
+		if from := f.units[lowest(rest)].cell; f.firstInLine(s, from, f.strideBetween(from, target)) != target {
 			attackers &^= rest & -rest
 		}
 	}
 	return attackers
 }
 
-// volley returns the damage that some of a cell's threats deal to it.
-func (f *Floor) volley(units unitSet, c *cell) int {
+// totalDamage returns the damage that some of a cell's threats deal to it.
+func (f *Floor) totalDamage(units unitSet, c *cell) int {
 	return enemyDamage*bits.OnesCount16(units) + (wizardDamage-enemyDamage)*bits.OnesCount16(units&f.wizards) -
-		(enemyDamage-Backhand(enemyDamage))*bits.OnesCount16(units&c.backs)
+		(enemyDamage-Backhand(enemyDamage))*bits.OnesCount16(units&c.backhands)
 }
 
-// othersAct lets attackers and bomb carriers have their moments, in order.
-func (f *Floor) othersAct(s *State, units unitSet, target int, log *narrator) {
+// playUnits lets attackers strike and bombs tick, in the units' order.
+func (f *Floor) playUnits(s *State, units unitSet, target int, log *narrator) {
 	for ; units != 0; units &= units - 1 {
-		if bit := units & -units; bit&s.present&f.carriers != 0 {
+		if bit := units & -units; bit&s.present&f.bombCarriers != 0 {
 			f.tick(s, lowest(bit), log)
 		} else if bit&s.present&^s.bound != 0 {
 			f.strike(s, lowest(bit), target, log)
@@ -165,7 +171,7 @@ func (f *Floor) throw(s *State, next int, toward Facing, log *narrator) {
 
 func (f *Floor) rescue(s *State, bit unitSet, log *narrator) {
 	s.bound &^= bit
-	if f.posts[lowest(bit)].kind == Captive {
+	if f.units[lowest(bit)].kind == Captive {
 		s.present &^= bit
 		f.earn(s, f.level.Worth(Captive), log)
 	}
@@ -174,7 +180,7 @@ func (f *Floor) rescue(s *State, bit unitSet, log *narrator) {
 // blast hits cells in order. It stops, and returns false, on setting off a captive's bomb.
 func (f *Floor) blast(s *State, damage int, log *narrator, cells ...int) bool {
 	for _, at := range cells {
-		if carrier := f.cells[at].unit & s.present & f.carriers; carrier != 0 {
+		if carrier := f.cells[at].unit & s.present & f.bombCarriers; carrier != 0 {
 			f.explode(s, lowest(carrier), log)
 			return false
 		}
@@ -186,7 +192,7 @@ func (f *Floor) blast(s *State, damage int, log *narrator, cells ...int) bool {
 // hit deals the warrior's damage to whoever is on a cell.
 func (f *Floor) hit(s *State, at, damage int, log *narrator) {
 	if victim := f.cells[at].unit & s.present; victim != 0 && f.hurt(s, victim, damage, log) {
-		f.earn(s, f.posts[lowest(victim)].kind.MaxHealth(), log)
+		f.earn(s, f.units[lowest(victim)].kind.MaxHealth(), log)
 	}
 }
 
@@ -203,13 +209,13 @@ func (f *Floor) hurt(s *State, bit unitSet, damage int, log *narrator) bool {
 	s.bound &^= bit
 	s.unitHealth[unit] -= int8(damage)
 	if log != nil {
-		log.hurt(f.posts[unit].kind.String(), wasBound != 0, damage, s.UnitHealth(unit))
+		log.hurt(f.units[unit].kind.String(), wasBound != 0, damage, s.UnitHealth(unit))
 	}
 	if s.unitHealth[unit] > 0 {
 		return false
 	}
 	s.present &^= bit
-	if f.posts[unit].kind == Captive {
+	if f.units[unit].kind == Captive {
 		s.status |= captiveKilled
 	}
 	return true
@@ -226,8 +232,8 @@ func (f *Floor) hurtWarrior(s *State, damage int, ifFatal Ending, log *narrator)
 
 // strike carries out an enemy's attack toward the cell where the warrior began the turn.
 func (f *Floor) strike(s *State, unit, target int, log *narrator) {
-	p := &f.posts[unit]
-	damage, at := f.volley(1<<unit, &f.cells[target]), target
+	p := &f.units[unit]
+	damage, at := f.totalDamage(1<<unit, &f.cells[target]), target
 	if p.kind.Shoots() {
 		at = f.firstInLine(s, p.cell, f.strideBetween(p.cell, target))
 	}
@@ -242,7 +248,7 @@ func (f *Floor) strike(s *State, unit, target int, log *narrator) {
 }
 
 func (f *Floor) tick(s *State, unit int, log *narrator) {
-	left := f.posts[unit].bomb - int(s.turn)
+	left := f.units[unit].bomb - int(s.turn)
 	if log != nil {
 		log.ticks(left)
 	}
@@ -253,7 +259,7 @@ func (f *Floor) tick(s *State, unit int, log *narrator) {
 
 func (f *Floor) explode(s *State, carrier int, log *narrator) {
 	if log != nil {
-		log.explodes(f.posts[carrier].kind)
+		log.explodes(f.units[carrier].kind)
 	}
 	if s.health > 0 {
 		f.hurtWarrior(s, bombDamage, Exploded, log)

@@ -216,9 +216,9 @@ func (v *flatView) encodeState(f *Floor, s *State, record []byte) {
 	listed := 0
 	for rest := s.present; rest != 0; rest &= rest - 1 {
 		i := lowest(rest)
-		v.units.put(record, listed, f.spaceOf(s, f.posts[i].cell))
+		v.units.put(record, listed, f.spaceOf(s, f.units[i].cell))
 		record[v.unitFacing+listed], record[v.unitHealth+listed] = uint8(f.level.Units[i].Facing&3), uint8(s.UnitHealth(i))
-		if bomb := f.posts[i].bomb; bomb > 0 {
+		if bomb := f.units[i].bomb; bomb > 0 {
 			binary.LittleEndian.PutUint16(record[v.unitTimer+2*listed:], uint16(bomb-s.Turn()))
 		}
 		listed++
