@@ -55,18 +55,23 @@ func battleshipRules(random *rng.Stream, longestSide, mostShips, smallest int) b
 	return rules
 }
 
+func battleshipSettings(random *rng.Stream, size int) battleship.Settings {
+	settings := battleship.Settings{Rules: battleshipRules(random, 2+size*size*24/(MaxSize*MaxSize), 1+size/18, 1)}
+	if settings.Duel = random.Below(3) > 0; settings.Duel {
+		settings.ShotsPerTurn, settings.NoSpysubs = random.Below(min(4, settings.Cells()+1)), random.Below(4) == 0
+	}
+	if settings.Salvo && settings.Duel {
+		settings.ShotsPerTurn = 0
+	} else if settings.Salvo {
+		settings.ShotsPerTurn = random.Below(min(7, settings.Cells()+1))
+	}
+	return settings
+}
+
 // battleshipEngine compares the engine with a reference that has the named bug, if any.
 func battleshipEngine(bug string) Suite {
 	return Engine("battleship/engine", func(random *rng.Stream, size int) (battleshipSubject, error) {
-		settings := battleship.Settings{Rules: battleshipRules(random, 2+size*size*24/(MaxSize*MaxSize), 1+size/18, 1)}
-		if settings.Duel = random.Below(3) > 0; settings.Duel {
-			settings.ShotsPerTurn, settings.NoSpysubs = random.Below(min(4, settings.Cells()+1)), random.Below(4) == 0
-		}
-		if settings.Salvo && settings.Duel {
-			settings.ShotsPerTurn = 0
-		} else if settings.Salvo {
-			settings.ShotsPerTurn = random.Below(min(7, settings.Cells()+1))
-		}
+		settings := battleshipSettings(random, size)
 		game, err := battleship.New(settings)
 		if err != nil {
 			return battleshipSubject{}, err
@@ -233,7 +238,7 @@ func checkBattleshipBots(random *rng.Stream, size int) error {
 		return err
 	}
 	stepped, bots := *game, []battleship.Entrant{battleship.NewEntrant("bot", newShooter, nil)}
-	stepped.Shortcut = nil
+	stepped.Shortcut, stepped.Loop = nil, nil
 	const games = 4
 	seed := random.Uint64()
 	fast, fastErr := playGames(game, bots, seed, 0, games)

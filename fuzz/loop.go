@@ -17,7 +17,7 @@ import (
 
 func init() {
 	register(
-		loopSuite("wumpus/loop", wumpusLoop).WithTrials(1000), loopSuite("battleship/loop", battleshipLoop).WithTrials(200),
+		loopSuite("wumpus/loop", wumpusLoop).WithTrials(1000), loopSuite("battleship/loop", battleshipLoop).WithTrials(500),
 		loopSuite("warrior/loop", warriorLoop).WithTrials(200), loopSuite("doom/loop", doomLoop).WithTrials(100),
 	)
 }
@@ -106,7 +106,7 @@ func wumpusLoop(random *rng.Stream, size int) (wumpusSubject, error) {
 }
 
 func battleshipLoop(random *rng.Stream, size int) (battleshipSubject, error) {
-	settings := battleship.Settings{Rules: battleshipRules(random, 2+size/12, 1+size/18, 1), Duel: random.Below(2) == 0}
+	settings := battleshipSettings(random, size/2)
 	game, err := battleship.New(settings)
 	if err != nil {
 		return battleshipSubject{}, err

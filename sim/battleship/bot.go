@@ -50,18 +50,21 @@ func (b *bot) Act(obs *Observation) Action {
 	return Action{Shot: b.shooter.Aim()}
 }
 
-// A sinker is a Shooter with a faster way to count the shots that it needs. It wastes none.
-type sinker interface {
-	sink(random *rng.Stream, fleet []Placement) (shots int)
+// A shotCounter is a Shooter with a faster way to count the shots that it needs. It wastes none.
+type shotCounter interface {
+	countShots(random *rng.Stream, fleet []Placement) (shots int)
 }
 
 // soloShortcut lets a Shooter fire straight at the waters, with no observations in between.
+//
+//  1. It deals the fleet and seeds the shooter from the streams that the engine and the runner would.
+//  2. It calls Aim and Learn in the order that bot.Act would, or asks a shotCounter for the result.
 func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]) sim.Shortcut {
 	b, ok := player.(*bot)
 	if !ok {
 		return nil
 	}
-	fast, _ := b.shooter.(sinker)
+	counter, _ := b.shooter.(shotCounter)
 	waters, dealing, fleet := new(Waters), new(rng.Stream), b.fleet[:len(rules.Fleet)]
 	return func(seed, first uint64, out []sim.Outcome) {
 		for i := range out {
@@ -69,8 +72,8 @@ func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]
 			*dealing, b.random = key.Deal(), key.Seat(0)
 			deal(dealing, fleet)
 			outcome.Ending, outcome.Seats[0] = EndSunk, sim.SeatOutcome{Score: 1, Won: true}
-			if fast != nil {
-				outcome.Length = fast.sink(&b.random, fleet)
+			if counter != nil {
+				outcome.Length = counter.countShots(&b.random, fleet)
 				continue
 			}
 			waters.Place(rules, fleet)

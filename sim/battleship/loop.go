@@ -17,7 +17,7 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 		for i := range out {
 			table.Reset(seed, first+uint64(i))
 			e.Reset(seed, first+uint64(i))
-			if oneLongTurn := e.shotsLeft == e.settings.Cells(); oneLongTurn && !e.settings.Duel {
+			if !e.settings.Duel && !e.settings.Salvo {
 				e.playSolo(table.Bot(0), obs)
 			}
 			for e.mover != nobody {
@@ -30,7 +30,7 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 	}
 }
 
-// playSolo is Observe and Apply over and over, for a solo game that has just been dealt.
+// playSolo is Observe and Apply over and over, for a solo game without volleys that has just been dealt.
 //
 //  1. There is no fleet to place, and no turn or spysub. So only an action's shot counts, and only the observation's
 //     Shots and ShotsLeft change.

@@ -68,11 +68,11 @@ func (s *randomShooter) Learn(Shot) {
 	}
 }
 
-// sink counts the shots of a whole game without playing it.
+// countShots gives the length of a whole game without playing it.
 //
 //  1. It makes the draws that Reset would, which fix the order from the last shot backward.
 //  2. So the first ship cell drawn is the last one shot, and ends the game. The cells still undrawn come before it.
-func (s *randomShooter) sink(random *rng.Stream, fleet []Placement) int {
+func (s *randomShooter) countShots(random *rng.Stream, fleet []Placement) int {
 	s.order.refill()
 	for {
 		cell := Placement{Start: s.order.draw(random), Size: 1}.box()
@@ -162,13 +162,13 @@ func (s *huntShooter) pop(rows uint32) (y uint, bit, rowsLeft uint32) {
 	return y, cells ^ rest, rows&(rows-1) | nonZero(rest)<<y
 }
 
-// sink counts the shots of a whole game without a referee, which a shooter that ignores sinks does not need.
+// countShots gives the length of a whole game without a referee, which a shooter that ignores sinks does not need.
 //
 //  1. It draws cells as Aim would, until one is a hit.
 //  2. Aim would now shoot every cell under and beside that ship and those that adjoin it, drawing nothing. The order
 //     does not change that set, so it counts them at once, and goes back to 1.
 //  3. The last ships end the game partway through their set, so there it shoots in Aim's order.
-func (s *huntShooter) sink(random *rng.Stream, fleet []Placement) (shots int) {
+func (s *huntShooter) countShots(random *rng.Stream, fleet []Placement) (shots int) {
 	s.Reset(random)
 	var ships grid
 	boxes, afloat := s.boxes[:len(fleet)], uint64(1)<<len(fleet)-1
