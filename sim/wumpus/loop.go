@@ -39,7 +39,7 @@ func (a *asker) observe(room, arrows int, exits, bats, pits board.Word, wumpus i
 	return obs
 }
 
-// usualExits is more than or as many as nearly every room has.
+// Few rooms have more than usualExits.
 const usualExits = 5
 
 // listFirstExits fills the whole list, with nonsense past the last exit, since that costs less than a branch that
@@ -134,42 +134,55 @@ func (s *fastGame) askSolo(lane int) (rounds int, end fate) {
 	}
 }
 
-// askAll is multiGame.act for any bots. All of them choose on the state before anyone robs or walks.
+// askAll is multiGame.act for any bots.
+//
+//  1. It asks each bot in turn, and judges its action. A bot senses others through the occupancy from before the round,
+//     so those that were asked earlier can walk at once.
+//  2. Only if someone stands on a corpse with arrows do the walks wait, since robbing comes first.
 func (g *multiGame) askAll(before occupancy) (movers, shooters sim.Seats, all occupancy) {
 	cave, lane := &g.exits, uint(g.lane)%lanes
+	robbed := g.onCorpses.rooms & before.occupied
 	for rest := g.alive; rest != 0; rest = rest.Rest() {
-		seat, p := rest&-rest, g.player(rest.First())
+		seat := rest.First()
+		p := g.player(seat)
 		exits := cave[uint(p.room)%wordRooms][lane]
 		obs := g.observe(p.room, p.arrows, exits, g.bats, g.pits, g.wumpus)
-		obs.Mode, obs.Others = g.modeOf(rest.First(), g.impostors), exits&before.shared != 0
+		obs.Mode, obs.Others = g.modeOf(seat, g.impostors), exits&before.shared != 0
 		if g.corpseRooms.Has(p.room) {
 			g.listCorpses(obs)
 		}
-		action := g.table.Act(rest.First(), obs)
-		adjacent := uint(action.Room) < wordRooms && exits.Has(action.Room)
-		switch p.target = action.Room; {
+		action := g.table.Act(seat, obs)
+		p.target = action.Room
+		switch adjacent := uint(action.Room) < wordRooms && exits.Has(action.Room); {
 		case !action.Shoot && adjacent:
-			movers |= seat
+			movers |= rest & -rest
 			all = all.with(action.Room, cave[uint(action.Room)%wordRooms][lane])
+			if robbed == 0 {
+				p.room = action.Room
+			}
 			continue
 		case action.Shoot && p.arrows > 0 && (adjacent || action.Room == p.room):
-			shooters |= seat
+			shooters |= rest & -rest
 		}
 		all = all.with(p.room, exits)
 	}
-	if robbed := g.onCorpses.rooms & before.occupied; robbed != 0 {
-		g.collect(&g.onCorpses)
-		for rest := g.corpses; rest != 0; rest = rest.Rest() {
-			if corpse := g.player(rest.First()); robbed.Has(corpse.room) {
-				corpse.arrows = 0
-			}
-		}
-	}
-	for rest := movers; rest != 0; rest = rest.Rest() {
-		p := g.player(rest.First())
-		p.room = p.target
+	if robbed != 0 {
+		g.robThenWalk(robbed, movers)
 	}
 	return movers, shooters, all
+}
+
+func (g *multiGame) robThenWalk(robbed board.Word, movers sim.Seats) {
+	g.collect(&g.onCorpses)
+	for rest := g.corpses; rest != 0; rest = rest.Rest() {
+		if corpse := g.player(rest.First()); robbed.Has(corpse.room) {
+			corpse.arrows = 0
+		}
+	}
+	for ; movers != 0; movers = movers.Rest() {
+		p := g.player(movers.First())
+		p.room = p.target
+	}
 }
 
 func (g *multiGame) listCorpses(obs *Observation) {
