@@ -23,7 +23,7 @@ func ExampleView() {
 
 	record := make([]byte, view.Observation.Size)
 	view.Encode(&observation{Dice: []int{6, 2, 3}}, record)
-	fmt.Println(record)
+	fmt.Printf("%d\n", record)
 	fmt.Println(view.Decode([]byte{2}))
 	// Output:
 	// [3 6 2 3 0 0]
