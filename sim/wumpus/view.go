@@ -65,9 +65,7 @@ func (r *rules) view(bool) *sim.View[Observation, Action] {
 		for i, arrows := range obs.Corpse {
 			binary.LittleEndian.PutUint32(record[corpses+4*i:], uint32(arrows))
 		}
-		for i, room := range obs.LegalMoves {
-			binary.LittleEndian.PutUint16(record[exits+2*i:], uint16(room))
-		}
+		putExits(record[exits:], obs.LegalMoves)
 	}
 
 	v.Action.Add(sim.Field{Name: "room", Type: sim.Int32, Doc: "the room to walk to or shoot into; -1 waits"})
@@ -79,6 +77,20 @@ func (r *rules) view(bool) *sim.View[Observation, Action] {
 		return Action{Shoot: record[4] == 1, Room: int(int32(binary.LittleEndian.Uint32(record)))}, nil
 	}
 	return v
+}
+
+// putExits writes into zeros. It masks a short list, since the end of a loop over one cannot be predicted.
+func putExits(record []byte, rooms []int) {
+	if count := uint(len(rooms)); count <= usualExits && cap(rooms) >= usualExits && len(record) >= 2*usualExits {
+		r := rooms[:usualExits]
+		first := uint64(uint16(r[0])) | uint64(uint16(r[1]))<<16 | uint64(uint16(r[2]))<<32 | uint64(r[3])<<48
+		binary.LittleEndian.PutUint64(record, first&(1<<(16*count)-1))
+		binary.LittleEndian.PutUint16(record[8:], uint16(r[4])&-uint16((count+3)>>3))
+		return
+	}
+	for i, room := range rooms {
+		binary.LittleEndian.PutUint16(record[2*i:], uint16(room))
+	}
 }
 
 // discrete numbers tunnels and not rooms, since a room's number means nothing from one cave to the next.

@@ -44,21 +44,31 @@ func NewEntrant[O, A any](ctx context.Context, p *Program, game *sim.Game[O, A])
 
 // An agent is also a sim.Bot, so that the game's own loop can call it.
 type agent[O, A any] struct {
-	*binding[O, A]
+	// A turn takes tens of nanoseconds, so what it needs is kept a single pointer away.
+	encode   func(*O, []byte)
+	decode   func([]byte) (A, error)
+	fuel     int64
 	instance *instance
 	err      error // why there is no instance
 	listen   bool
-
-	gameObservation, gameAction []byte // in the game's layouts, where the module's differ
 }
 
 func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] {
-	a := &agent[O, A]{binding: b, listen: listen}
+	view := b.view
+	a := &agent[O, A]{encode: view.Encode, decode: view.Decode, fuel: b.fuel, listen: listen}
 	if b.toModule != nil {
-		a.gameObservation = make([]byte, b.view.Observation.Size)
+		whole := make([]byte, view.Observation.Size)
+		a.encode = func(obs *O, record []byte) {
+			view.Encode(obs, whole)
+			b.toModule.apply(record, whole)
+		}
 	}
 	if b.fromModule != nil {
-		a.gameAction = make([]byte, b.view.Action.Size)
+		whole := make([]byte, view.Action.Size)
+		a.decode = func(record []byte) (A, error) {
+			b.fromModule.apply(whole, record)
+			return view.Decode(whole)
+		}
 	}
 	if a.instance, a.err = b.newInstance(ctx); a.err == nil && b.Sample != nil {
 		a.instance.startSampling()
@@ -79,21 +89,11 @@ func (a *agent[O, A]) Act(obs *O) A {
 		panic(&sim.Fault{})
 	}
 	// The record is written whole before each turn, so it needs no mark for the next game.
-	if record := a.observation.in(&in.memory); a.toModule == nil {
-		a.view.Encode(obs, record)
-	} else {
-		a.view.Encode(obs, a.gameObservation)
-		a.toModule.apply(record, a.gameObservation)
-	}
+	a.encode(obs, in.memory.observation)
 	if fault := in.call(in.act, a.fuel); fault != nil {
 		panic(fault)
 	}
-	record := a.action.in(&in.memory)
-	if a.fromModule != nil {
-		a.fromModule.apply(a.gameAction, record)
-		record = a.gameAction
-	}
-	action, err := a.view.Decode(record)
+	action, err := a.decode(in.memory.action)
 	if err != nil {
 		panic(&sim.Fault{Kind: sim.FaultGarbage, Detail: "in its action, " + err.Error()})
 	}

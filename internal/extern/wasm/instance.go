@@ -72,7 +72,10 @@ func (p *Program) newInstance(ctx context.Context) (*instance, error) {
 		in.globals = append(in.globals, in.module.ExportedGlobal(name).(api.MutableGlobal))
 	}
 	in.memory.handle.Grow(uint32(len(p.snapshot)/meter.PageSize) - p.module.Pages)
-	copy(in.memory.own(), p.snapshot)
+	if copy(in.memory.own(), p.snapshot); p.observation.Layout != nil {
+		in.memory.declared = &p.declared
+		in.memory.findRecords()
+	}
 	return in, nil
 }
 

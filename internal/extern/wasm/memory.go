@@ -15,6 +15,10 @@ type memory struct {
 	base   int
 	shrink int // if not 0, the length that the next Reallocate gives
 	handle api.Memory
+
+	// The records, which move with the memory.
+	observation, action []byte
+	declared            *declared
 }
 
 // Allocate implements experimental.MemoryAllocator.
@@ -29,6 +33,7 @@ func (m *memory) Reallocate(size uint64) []byte {
 		larger := make([]byte, size, size+uint64(len(m.all))/2)
 		copy(larger, m.all)
 		m.all = larger
+		m.findRecords()
 	default:
 		m.all = m.all[:size]
 	}
@@ -39,6 +44,12 @@ func (m *memory) Reallocate(size uint64) []byte {
 func (m *memory) Free() {}
 
 func (m *memory) own() []byte { return m.all[m.base:] }
+
+func (m *memory) findRecords() {
+	if d := m.declared; d != nil {
+		m.observation, m.action = m.own()[d.observation.address:][:d.observation.Size], m.own()[d.action.address:][:d.action.Size]
+	}
+}
 
 // markWritten notes a range that the host writes.
 func (m *memory) markWritten(address, size int) {

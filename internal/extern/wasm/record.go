@@ -18,8 +18,6 @@ type record struct {
 	address int
 }
 
-func (r *record) in(m *memory) []byte { return m.all[m.base+r.address:][:r.Size] }
-
 // Describe writes a layout as a module declares it, such as "room:int16 exits:int16[19]".
 func Describe(layout *sim.Layout) string {
 	fields := make([]string, len(layout.Fields))

@@ -180,6 +180,7 @@ const (
 	opTableGet     = 0x25
 	opTableSet     = 0x26
 	opFirstLoad    = 0x28
+	opI32Load8U    = 0x2d
 	opLastLoad     = 0x35
 	opFirstStore   = 0x36
 	opI32Store8    = 0x3a

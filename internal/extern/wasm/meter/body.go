@@ -1,16 +1,15 @@
 package meter
 
-import "math"
-
 // The locals that a rewritten function has after its own.
 const (
 	localCounter = iota // the fuel counter; the global is current only across calls
 	localDepth
+	localZero // the base of each access to a constant address
 	localAddress
 	localValues // one for each type that can be stored, from I32 down to typeV128
 )
 
-var addedLocals = []byte{I64, I32, I32, I32, I64, F32, F64, typeV128}
+var addedLocals = []byte{I64, I32, I32, I32, I32, I64, F32, F64, typeV128}
 
 // A bodyRewriter rewrites one function. It writes each instruction anew from what it decoded, so that the runtime
 // cannot read the result in another way.
@@ -25,7 +24,8 @@ type bodyRewriter struct {
 	// The basic block under way: where its cost is to be written, or 0 if it has none yet.
 	costAt, cost int
 	mustCheck    bool // the next basic block starts a loop
-	calls        bool
+	calls        bool // it calls a function of the module
+	usesZero     bool
 	writes       writeTracker
 }
 
@@ -66,10 +66,14 @@ func (f *bodyRewriter) prologue(signature Signature) code {
 	if f.calls {
 		frame := 8 + f.body.localCount + len(f.body.code)/64
 		out = out.getGlobal(f.depth).i32(uint32(frame)).op(opI32Add).tee(f.local(localDepth))
-		out = out.i32(maxDepth).op(opI32GtU, opIf, typeEmpty).call(f.imported(importOverflow)).op(opUnreachable, opEnd)
-		if !f.CheckEveryBlock {
-			out = f.check(out)
-		}
+		// One branch stands for both tests in the usual case.
+		out = out.i32(maxDepth).op(opI32GtU).get(f.local(localCounter)).i64(0).op(opI64LtS, opI32Or, opIf, typeEmpty)
+		out = out.get(f.local(localDepth)).i32(maxDepth).op(opI32GtU, opIf, typeEmpty).call(f.imported(importOverflow)).op(opEnd)
+		out = f.check(out).op(opEnd)
+	}
+	if f.usesZero {
+		// wazero checks no access that lies below an earlier one from the same base.
+		out = out.get(f.local(localZero)).op(opI32Load8U, 0).u32(f.Base + f.Pages*PageSize - 1).op(opDrop)
 	}
 	switch len(signature.Results) {
 	case 0:
@@ -121,9 +125,8 @@ func (f *bodyRewriter) instruction(op byte) {
 	case op >= opLocalGet && op <= opGlobalSet:
 		f.variable(op)
 	case op >= opFirstLoad && op <= opLastLoad:
-		f.out = f.out.op(op)
-		f.access()
-		f.writes.compute(1)
+		f.load(code{op})
+		f.writes.compute(0)
 	case op >= opFirstStore && op <= opLastStore:
 		types := [...]byte{I32, I64, F32, F64, I32, I32, I64, I64, I64}
 		f.store(code{op}, types[op-opFirstStore], false)
@@ -177,7 +180,11 @@ func (f *bodyRewriter) control(op byte) {
 		f.out = f.out.op(op)
 		f.endBasicBlock()
 	case opCall:
-		f.callModule(code{}.call(f.renumber(f.index(len(f.functions), "function"))))
+		if function := f.index(len(f.functions), "function"); int(function) < len(f.Imports) {
+			f.call(code{}.call(function))
+		} else {
+			f.callModule(code{}.call(f.renumber(function)))
+		}
 	case opCallIndirect:
 		f.callModule(code{op}.u32(f.index(len(f.types), "type")).u32(f.u32()))
 	}
@@ -237,35 +244,6 @@ func (f *bodyRewriter) variable(op byte) {
 	case opGlobalSet:
 		f.writes.pop()
 	}
-}
-
-// access copies the alignment and offset of a load or store, and returns the original offset.
-func (f *bodyRewriter) access() uint32 {
-	alignment, offset := f.index(5, "alignment"), f.u32()
-	f.out = f.out.u32(alignment).u32(uint32(min(uint64(offset)+uint64(f.Base), math.MaxUint32)))
-	return offset
-}
-
-// store marks the card afterwards, when the address has proved to be in bounds.
-func (f *bodyRewriter) store(op code, valueType byte, hasLane bool) {
-	address, value := f.local(localAddress), f.local(localValues+int(I32-valueType))
-	f.out = append(f.out.set(value).tee(address).get(value), op...)
-	offset := f.access()
-	if hasLane {
-		f.out = f.out.op(f.byte())
-	}
-	mark, needed := f.writes.store(offset)
-	switch {
-	case !needed:
-		return
-	case mark.base.constant:
-		f.out = f.out.i32(mark.offset >> cardBits)
-	case mark.offset == 0:
-		f.out = f.out.get(address).i32(cardBits).op(opI32ShrU)
-	default:
-		f.out = f.out.get(address).i32(mark.offset).op(opI32Add).i32(cardBits).op(opI32ShrU)
-	}
-	f.out = f.out.i32(1).op(opI32Store8, 0, 0)
 }
 
 func (f *bodyRewriter) rare(op byte) {
@@ -348,16 +326,17 @@ func (f *bodyRewriter) vector(op uint32) {
 		f.store(encoded, typeV128, op != vectorStore)
 		return
 	}
+	if op < vectorStore || op >= vectorFirstLoadZero && op <= vectorLastLoadZero {
+		f.load(encoded)
+		return
+	}
 	switch f.out = append(f.out, encoded...); {
-	case op < vectorStore || op >= vectorFirstLoadZero && op <= vectorLastLoadZero:
-		f.access()
 	case op == vectorConst || op == vectorShuffle:
 		f.out = f.out.op(f.bytes(16)...)
 	case op >= vectorFirstLane && op <= vectorLastLane:
 		f.out = f.out.op(f.byte())
 	case op >= vectorFirstLoadLane && op < vectorFirstStoreLane:
-		f.access()
-		f.out = f.out.op(f.byte())
+		f.out = f.moved(f.out, f.readAccess()).op(f.byte())
 	case op > vectorLast:
 		f.fail("it uses the instruction 0xfd %d, which is not supported", op)
 	}

@@ -62,15 +62,11 @@ func (t *writeTracker) setLocal(index uint32) {
 	t.locals[index] = t.pop()
 }
 
-// store follows a store, and returns the mark that covers it. That of a constant address has the base 0.
-func (t *writeTracker) store(offset uint32) (m mark, needed bool) {
-	t.pop()
-	if m = (mark{t.pop(), offset &^ (storeWindow - 1)}); m.base.constant {
-		m = mark{operand{constant: true}, (m.base.id + offset) &^ (CardSize - 1)}
-	}
+// needs reports whether a mark has yet to be made, and takes it as made.
+func (t *writeTracker) needs(m mark) (needed bool) {
 	if t.marked == nil {
 		t.marked = map[mark]bool{}
 	}
 	needed, t.marked[m] = !t.marked[m], true
-	return m, needed
+	return needed
 }
