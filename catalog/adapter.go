@@ -12,6 +12,7 @@ import (
 
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/extern"
+	"github.com/playout/playout/internal/extern/wasm/source"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/sim"
 )
@@ -46,6 +47,9 @@ func (d *Definition[S, O, A]) external(ctx context.Context, spec registry.Spec, 
 }
 
 func (d *Definition[S, O, A]) starter(ctx context.Context, file string) ([]byte, error) {
+	if language := source.LanguageOf(file); language != nil {
+		return d.wasmStarter(ctx, language)
+	}
 	var extensions []string
 	for _, adapter := range d.adapters() {
 		switch {
@@ -58,8 +62,8 @@ func (d *Definition[S, O, A]) starter(ctx context.Context, file string) ([]byte,
 			return d.plainStarter(ctx)
 		}
 	}
-	if extensions == nil {
-		return nil, fmt.Errorf("%s has no starter bot", d.Name)
+	for _, language := range source.Languages {
+		extensions = append(extensions, language.Extension)
 	}
 	return nil, fmt.Errorf("%s: the name of a %s bot must end in %s", file, d.Name, strings.Join(extensions, " or "))
 }

@@ -83,6 +83,8 @@ func (d *Definition[S, O, A]) entrant(ctx context.Context, spec registry.Spec, s
 	switch {
 	case ref.Kind == botref.Script:
 		return sim.Script(game, ref.Name)
+	case ref.Kind == botref.File && isWasm(ref.Name):
+		return openWasm(ctx, spec, game, ref)
 	case ref.IsExternal():
 		return d.external(ctx, spec, settings, game, ref)
 	}

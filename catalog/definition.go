@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -51,6 +52,9 @@ type Definition[S, O, A any] struct {
 	Bots []Bot[S, O, A]
 	// Adapters run bots' files. A game without one for Python gets a plain one, which hands a class the JSON of each observation.
 	Adapters []Adapter
+	// Starters may hold starter/bot.c, starter/bot.rs and starter/bot.go, which "bot new" then writes in place of a bot
+	// that acts at random.
+	Starters fs.FS
 	// Command returns the game's own command, which stands beside run, compare and the others.
 	Command func() *cobra.Command
 }
@@ -60,7 +64,7 @@ func (d *Definition[S, O, A]) Entry() *registry.Game {
 	game := &registry.Game{
 		Name: d.Name, Summary: cmp.Or(d.Summary, "The game "+d.Name), Rules: d.Rules, Examples: append([]string{}, d.Examples...),
 		Bots: []registry.Bot{}, Stable: d.Version == Stable, Choices: d.Choices, DivisionFlag: d.DivisionFlag,
-		Flags: d.addFlags, Open: d.open, OpenUntyped: d.openUntyped, Starter: d.starter, Command: d.Command,
+		Flags: d.addFlags, Open: d.open, OpenUntyped: d.openUntyped, Starter: d.starter, Records: d.records, Command: d.Command,
 	}
 	for _, bot := range d.Bots {
 		game.Bots = append(game.Bots, registry.Bot{Name: bot.Name, Summary: bot.Summary, Stable: bot.Version == Stable, OnRequest: bot.OnRequest})

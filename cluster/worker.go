@@ -17,7 +17,7 @@ func workerCommand(games registry.Games) *cobra.Command {
 		Use:   "worker",
 		Short: "Do shards of jobs on this machine, until stopped",
 		Long: "Do shards of jobs on this machine, until stopped.\n\n" +
-			"One worker uses all of a machine's cores. It runs .py, .rb and exec: bots only from the folder of --bots.",
+			"One worker uses all of a machine's cores. It runs bots' files and exec: bots only from the folder of --bots.",
 		Example: "  playout-cluster worker --address HOST:PORT\n  playout-cluster worker --bots bots/ --interpreter node",
 		Args:    cobra.NoArgs,
 		PreRunE: func(cmd *cobra.Command, _ []string) error {

@@ -42,5 +42,6 @@ var Game = &catalog.Definition[battleship.Settings, battleship.Observation, batt
 	},
 	Bots:     bots(),
 	Adapters: []catalog.Adapter{python},
+	Starters: files,
 	Command:  command,
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/playout/playout/catalog"
 )
 
-//go:embed adapter/*.py starter/*.py
+//go:embed adapter/*.py starter
 var files embed.FS
 
 var python = catalog.Adapter{

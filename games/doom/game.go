@@ -39,6 +39,7 @@ var Game = &catalog.Definition[doom.Settings, doom.Observation, doom.Buttons]{
 		builtin("dodge", "take_cover: steps out of the way of the next fireball"+seeing),
 	},
 	Adapters: []catalog.Adapter{python},
+	Starters: files,
 	Command:  command,
 }
 

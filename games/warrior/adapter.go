@@ -9,7 +9,7 @@ import (
 	"github.com/playout/playout/sim/warrior"
 )
 
-//go:embed adapter/*.py adapter/*.rb starter/*.py starter/*.rb
+//go:embed adapter/*.py adapter/*.rb starter
 var files embed.FS
 
 var python = catalog.Adapter{

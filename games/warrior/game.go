@@ -36,6 +36,7 @@ var Game = &catalog.Definition[towerSettings, warrior.Observation, warrior.Actio
 		builtin("veteran", "maps the floor from its senses, and clears it with care", towerplan.Veteran),
 	},
 	Adapters: []catalog.Adapter{python, ruby},
+	Starters: files,
 	Command:  command,
 }
 

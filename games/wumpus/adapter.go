@@ -9,7 +9,7 @@ import (
 	"github.com/playout/playout/sim/wumpus"
 )
 
-//go:embed adapter/*.py starter/*.py
+//go:embed adapter/*.py starter
 var files embed.FS
 
 var python = catalog.Adapter{

@@ -48,6 +48,7 @@ var Game = &catalog.Definition[wumpus.Settings, wumpus.Observation, wumpus.Actio
 		builtin("hunter", "charts the cave, and tracks the odds of pits, bats and the Wumpus", caveodds.Hunter),
 	},
 	Adapters: []catalog.Adapter{python},
+	Starters: files,
 }
 
 type bot = catalog.Bot[wumpus.Settings, wumpus.Observation, wumpus.Action]

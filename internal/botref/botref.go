@@ -23,7 +23,7 @@ const (
 )
 
 // Extensions are those of the files that are bots.
-var Extensions = []string{".py", ".rb"}
+var Extensions = []string{".py", ".rb", ".wasm", ".c", ".rs", ".go"}
 
 // A Ref is a bot's text, parsed.
 type Ref struct {

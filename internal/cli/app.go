@@ -62,7 +62,8 @@ func (a App) Root(games registry.Games) *cobra.Command {
 	}
 	root.AddCommand(localJobCommands(games)...)
 	root.AddCommand(gamesCommand(games), replayCommand(games),
-		cmdkit.Group("bot", "Start a bot of your own, and check it", "command", botNewCommand(games), botCheckCommand(games)),
+		cmdkit.Group("bot", "Start a bot of your own, and check it", "command", botNewCommand(games), botCheckCommand(games),
+			botBuildCommand(games), botHeaderCommand(games)),
 		benchCommand(workloadsOf(games, a.Workloads)), fuzzCommand(suitesOf(games, a.Suites)))
 	for _, game := range games {
 		if game.Command != nil {

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,26 +25,54 @@ const defaultBotFile = "mybot.py"
 func botNewCommand(games registry.Games) *cobra.Command {
 	group := cmdkit.Group("new GAME [FILE]", "Write a working bot to start from", "game")
 	for _, game := range games.Playable() {
-		group.AddCommand(&cobra.Command{
+		cmd := &cobra.Command{
 			Use:   game.Name + " [FILE]",
 			Short: game.Summary,
-			Long: "Write a working bot to start from.\n\nFILE is " + defaultBotFile +
-				" by default, or - for standard output. A file that exists is left alone.",
+			Long: "Write a working bot to start from.\n\nFILE is mybot with the language's extension by default, " +
+				"or - for standard output. A file that exists is left alone.",
 			Args: cobra.MaximumNArgs(1),
-			RunE: func(cmd *cobra.Command, args []string) error {
-				return botNew(cmd, game, append(args, defaultBotFile)[0])
-			},
-		})
+		}
+		language := addLanguageFlag(cmd, starterLanguages, "the bot's `LANGUAGE`: %s (default that of FILE, or else python)")
+		cmd.RunE = func(cmd *cobra.Command, args []string) error { return botNew(cmd, game, append(args, "")[0], language) }
+		group.AddCommand(cmd)
 	}
 	return group
 }
 
-func botNew(cmd *cobra.Command, game *registry.Game, file string) error {
+// A language is a value of --lang.
+type language struct{ name, extension string }
+
+var starterLanguages = []language{{"python", ".py"}, {"ruby", ".rb"}, {"c", ".c"}, {"rust", ".rs"}, {"go", ".go"}}
+
+// addLanguageFlag returns the language chosen, which is empty if the flag is not given.
+func addLanguageFlag(cmd *cobra.Command, languages []language, usage string) *language {
+	var chosen language
+	var names []string
+	for _, l := range languages {
+		names = append(names, l.name)
+	}
+	cmd.Flags().Func("lang", fmt.Sprintf(usage, strings.Join(names, ", ")), func(name string) error {
+		i, err := textio.Choose("language", name, names)
+		if err == nil {
+			chosen = languages[i]
+		}
+		return err
+	})
+	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	return &chosen
+}
+
+func botNew(cmd *cobra.Command, game *registry.Game, file string, language *language) error {
 	named := file
-	if file == "-" {
-		named = defaultBotFile
-	} else if _, err := os.Lstat(file); err == nil {
-		return cmdkit.Usagef("%s exists already: name another file, as in '%s other.py'", file, cmd.CommandPath())
+	if file == "" || file == "-" {
+		named = "mybot" + cmp.Or(language.extension, ".py")
+		file = cmp.Or(file, named)
+	}
+	if language.name != "" && !strings.EqualFold(filepath.Ext(named), language.extension) {
+		return cmdkit.Usagef("%s: the name of a bot in %s must end in %s", file, language.name, language.extension)
+	}
+	if _, err := os.Lstat(file); err == nil && file != "-" {
+		return cmdkit.Usagef("%s exists already: name another file, as in '%s other%s'", file, cmd.CommandPath(), filepath.Ext(named))
 	}
 	source, err := game.Starter(cmd.Context(), named)
 	if err != nil {

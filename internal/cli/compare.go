@@ -20,7 +20,7 @@ func compareCommand(games registry.Games, execute Executor) *cobra.Command {
 			var test match.Test
 			flags.Games = 1_000_000
 			cmd.Example = fmt.Sprintf("  playout compare %s --bot new.py --bot old.py", cmd.Name())
-			reword(cmd, "bot", "the `BOT` A, and then B: a built-in name, a .py or .rb file, exec:COMMAND or script:ITEM,ITEM,...")
+			reword(cmd, "bot", "the `BOT` A, and then B: a built-in name, a .py, .rb, .c, .rs, .go or .wasm file, exec:COMMAND or script:ITEM,ITEM,...")
 			reword(cmd, "seats", "the number of seats (default as few as the game and the bots need)")
 			reword(cmd, "games", "the most games to play, such as 5000, 1e6 or 10M", flags.Games)
 			reword(cmd, "precision", "do not stop at a verdict, but once the difference is known to within plus or minus `P`")

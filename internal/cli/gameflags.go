@@ -46,6 +46,7 @@ type GameFlags struct {
 	Out       []string // the files for the report
 	// MoveTimeout belongs in each registry.Spec made from the flags. It is 0 unless the user set it.
 	MoveTimeout time.Duration
+	Fuel        uint64 // likewise
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
@@ -57,7 +58,7 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 	f := &GameFlags{Game: game, Seed: cmdkit.DefaultSeed, Games: 100_000, cmd: cmd, own: pflag.NewFlagSet("", 0)}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.Bots, "bot", nil,
-		"the `BOT` in the next seat: a built-in name, a .py or .rb file, exec:COMMAND or script:ITEM,ITEM,...")
+		"the `BOT` in the next seat: a built-in name, a .py, .rb, .c, .rs, .go or .wasm file, exec:COMMAND or script:ITEM,ITEM,...")
 	cmdkit.IntVar(flags, &f.Seats, "seats", "the number of seats, filled by repeating the bots (default one for each bot)")
 	cmdkit.IntVar(flags, &f.Games, "games", "how many games to play, such as 5000, 1e6 or 10M")
 	flags.Float64Var(&f.Precision, "precision", 0,
@@ -70,6 +71,7 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 		return err
 	})
 	AddPythonFlag(flags)
+	cmdkit.IntVar(flags, &f.Fuel, "fuel", "the instructions that a WebAssembly bot may run in one turn (default 1e9)")
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
 	f.own.SortFlags = false
 	f.readSetup = game.Flags(f.own)
@@ -94,6 +96,8 @@ func (f *GameFlags) Setup() (registry.Setup, error) {
 		return none, cmdkit.Usagef("--games is %d: it must be from 1 to 1e15", f.Games)
 	case f.cmd.Flags().Changed("precision") && !(f.Precision > 0 && f.Precision < 1e15):
 		return none, cmdkit.Usagef("--precision is %v: it must be a number above 0, such as 0.001", f.Precision)
+	case f.cmd.Flags().Changed("fuel") && f.Fuel < 1:
+		return none, cmdkit.Usagef("--fuel is 0: it must be at least 1, such as 10M")
 	case f.cmd.Flags().Changed("seats") && (f.Seats < 1 || f.Seats > sim.MaxSeats):
 		return none, cmdkit.Usagef("--seats is %d: it must be from 1 to %d", f.Seats, sim.MaxSeats)
 	}
@@ -130,7 +134,7 @@ func (f *GameFlags) Seated() (registry.Spec, error) {
 
 func (f *GameFlags) spec(setup registry.Setup, seats int, bots []string) registry.Spec {
 	return registry.Spec{
-		Game: f.Game.Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout,
+		Game: f.Game.Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout, Fuel: f.Fuel,
 	}
 }
 
@@ -180,6 +184,9 @@ func (f *GameFlags) replayFlags() (words []string) {
 	}
 	if f.MoveTimeout != 0 {
 		words = append(words, "--move-timeout", f.MoveTimeout.String())
+	}
+	if f.Fuel != 0 {
+		words = append(words, "--fuel", fmt.Sprint(f.Fuel))
 	}
 	return words
 }

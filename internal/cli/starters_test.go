@@ -1,7 +1,9 @@
 package cli_test
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -19,7 +21,6 @@ func TestEveryStarterIsSound(t *testing.T) {
 	for _, starter := range starters {
 		name, extension := filepath.Base(filepath.Dir(filepath.Dir(starter))), filepath.Ext(starter)
 		t.Run(name+extension, func(t *testing.T) {
-			testenv.Program(t, map[string]string{".py": "python3", ".rb": "ruby"}[extension])
 			file := filepath.Join(t.TempDir(), "mybot"+extension)
 			game, err := builtin.Games().Find(name)
 			noError(t, err)
@@ -29,6 +30,9 @@ func TestEveryStarterIsSound(t *testing.T) {
 			spec, err := game.Spec(t.Context(), nil, file)
 			noError(t, err)
 			arena, err := game.Open(t.Context(), spec)
+			if errors.Is(err, exec.ErrNotFound) {
+				testenv.Missing(t, "a program: "+err.Error())
+			}
 			noError(t, err)
 			trial, err := extern.Try(t.Context(), arena, 1, 20, time.Second)
 			noError(t, err)

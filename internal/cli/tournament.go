@@ -26,7 +26,7 @@ func tournamentCommand(games registry.Games, execute Executor) *cobra.Command {
 		func(cmd *cobra.Command, flags *GameFlags) {
 			cmd.Use, cmd.Args = cmd.Use+" [BOT|FOLDER]...", cobra.ArbitraryArgs
 			cmd.Example = fmt.Sprintf("  playout tournament %s bots/ --bot random --out standings.html", cmd.Name())
-			reword(cmd, "bot", "enter a `BOT`, or each .py and .rb file of a folder (default every built-in bot)")
+			reword(cmd, "bot", "enter a `BOT`, or each bot's file in a folder (default every built-in bot)")
 			reword(cmd, "seats", "the number of seats at a table (default one for each bot, as far as the game allows)")
 			reword(cmd, "games", "how many games to play, rounded down to whole deals (default 100000, or 200 deals if more)", 0)
 			if name := flags.Game.DivisionFlag; name != "" {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
@@ -96,6 +97,7 @@ func Differences(was, now Job) []string {
 		}
 	}
 	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, registry.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, registry.DefaultMoveTimeout))
+	differs("--fuel", cmp.Or(was.Spec.Fuel, wasm.DefaultFuel), cmp.Or(now.Spec.Fuel, wasm.DefaultFuel))
 	differs("--precision", orUnset(was.Precision), orUnset(now.Precision))
 	differs("--margin", orUnset(was.Test.Margin), orUnset(now.Test.Margin))
 	differs("--normalized", was.Test.Normalized, now.Test.Normalized)

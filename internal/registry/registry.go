@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/playout/playout/internal/extern/wasm/source"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -27,7 +28,7 @@ type Game struct {
 	Choices      map[string][]string `json:"-"` // the named values of its flags
 	DivisionFlag string              `json:"-"` // the flag for each of whose Choices a tournament is held
 
-	// Flags adds the game's flags to a set. It and the next three are nil for a puzzle, which bots do not play.
+	// Flags adds the game's flags to a set. It and the next four are nil for a puzzle, which bots do not play.
 	Flags func(flags *pflag.FlagSet) ReadSetup `json:"-"`
 	// Open returns a spec's arena. Its errors are the user's to mend. Each bot in another process is started once, so
 	// that one which cannot start fails here; the error for one that declines wraps sim.ErrDeclined.
@@ -36,6 +37,8 @@ type Game struct {
 	OpenUntyped func(ctx context.Context, spec Spec) (*sim.Game[any, any], []sim.Entrant[any, any], error) `json:"-"`
 	// Starter returns a working bot in the language of a file's extension.
 	Starter func(ctx context.Context, file string) ([]byte, error) `json:"-"`
+	// Records returns the layouts of the flat view under a spec's settings, for bots in WebAssembly.
+	Records func(ctx context.Context, spec Spec) (source.RecordsFunc, error) `json:"-"`
 
 	Command   func() *cobra.Command `json:"-"` // the game's own commands; may be nil
 	Generator Generator             `json:"-"` // may be nil
@@ -69,6 +72,8 @@ type Spec struct {
 	Seed     uint64          `json:"seed"`
 	// MoveTimeout is how long a bot in another process may take over one turn; 0 means DefaultMoveTimeout.
 	MoveTimeout time.Duration `json:"move_timeout_ns,omitempty"`
+	// Fuel is how many instructions a WebAssembly bot may run in one turn; 0 means wasm.DefaultFuel.
+	Fuel uint64 `json:"fuel,omitempty"`
 }
 
 // DefaultMoveTimeout is how long a bot in another process may take over one turn, unless the spec says otherwise.

@@ -31,10 +31,17 @@ type hostFunction struct {
 var playoutFunctions = map[string]hostFunction{
 	"observation": {"iii", "", func(in *instance, args []uint64) { in.declareRecord(&in.program.observation, args) }},
 	"action":      {"iii", "", func(in *instance, args []uint64) { in.declareRecord(&in.program.action, args) }},
-	"param_int":   {"iiI", "I", func(in *instance, args []uint64) { in.declareParam(intParam, args) }},
-	"param_float": {"iiF", "F", func(in *instance, args []uint64) { in.declareParam(floatParam, args) }},
-	"param_bool":  {"iii", "i", func(in *instance, args []uint64) { in.declareParam(boolParam, args) }},
-	"print":       {"ii", "", func(in *instance, args []uint64) { in.print(in.read(args[0], unsigned(args[1]))) }},
+	"param_int":   {"iiI", "I", func(in *instance, args []uint64) { args[0] = uint64(declareParam(in, args, int(args[2]))) }},
+	"param_float": {"iiF", "F", func(in *instance, args []uint64) {
+		args[0] = api.EncodeF64(declareParam(in, args, api.DecodeF64(args[2])))
+	}},
+	"param_bool": {"iii", "i", func(in *instance, args []uint64) {
+		value := declareParam(in, args, uint32(args[2]) != 0)
+		if args[0] = 0; value {
+			args[0] = 1
+		}
+	}},
+	"print": {"ii", "", func(in *instance, args []uint64) { in.print(in.read(args[0], unsigned(args[1]))) }},
 	"seat": {"", "i", func(in *instance, args []uint64) {
 		in.needGame("its seat")
 		args[0] = uint64(in.seat)

@@ -14,6 +14,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/extern/wasm/meter"
 	"github.com/playout/playout/internal/extern/wasm/symbols"
 	"github.com/playout/playout/rng"
@@ -41,7 +42,7 @@ const (
 type Options struct {
 	Fuel      uint64 // for each turn
 	MaxMemory uint64 // in bytes, for each seat
-	Params    map[string]string
+	Params    []botref.Assignment
 	CacheDir  string // for machine code; none is kept if it is empty
 	// Sample, if set, is told now and then where the bot is, innermost frame first, and the fuel that this stands for.
 	// Workers call it at the same time.

@@ -15,12 +15,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/playout/playout/internal/extern/wasm/meter"
 	"github.com/playout/playout/internal/textio"
 )
 
 const (
-	// MaxSize is the most bytes in a bot's main source file.
-	MaxSize = 64 << 20
+	// maxSize is the most bytes in a bot's main source file.
+	maxSize = 64 << 20
 	// recipe is part of each key in the cache. It changes with the compilers' arguments.
 	recipe = 1
 	// maxCacheAge is how long the cache keeps a file.
@@ -58,10 +59,19 @@ type build struct {
 	header, output string // in scratch
 }
 
-// Build returns the module for a source file. The bot gets the records of the full view if it has the comment
-// "// playout: full view". The error for a missing compiler wraps exec.ErrNotFound.
-func (builder Builder) Build(ctx context.Context, l *Language, file string, records func(full bool) Records) ([]byte, error) {
-	text, err := textio.ReadFile(file, MaxSize)
+// Module builds a source file, and returns any other as it is. The bot gets the records of the full view if it has the
+// comment "// playout: full view". The error for a missing compiler wraps exec.ErrNotFound.
+func (builder Builder) Module(ctx context.Context, file string, records RecordsFunc) ([]byte, error) {
+	l, limit := LanguageOf(file), int64(maxSize)
+	if l == nil {
+		limit = meter.MaxModuleSize
+	}
+	if info, err := os.Stat(file); err == nil && (!info.Mode().IsRegular() || info.Size() > limit) {
+		return nil, fmt.Errorf("%s is not a file of at most %d MiB", file, limit>>20)
+	} else if l == nil && err == nil {
+		return os.ReadFile(file)
+	}
+	text, err := textio.ReadFile(file, maxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -3,12 +3,14 @@ package source
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/playout/playout/internal/extern/wasm"
+	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/sim"
 )
 
@@ -23,17 +25,25 @@ type Records struct {
 	Observation, Action *sim.Layout
 }
 
-// RecordsOf returns those of a game's view, which must not be nil.
-func RecordsOf[O, A any](game *sim.Game[O, A], full bool) Records {
-	view := game.View(full)
-	return Records{game.Name, &view.Observation, &view.Action}
+// A RecordsFunc returns the records of a game's plain or full view.
+type RecordsFunc func(full bool) Records
+
+// RecordsOf fails for a game that has no flat view.
+func RecordsOf[O, A any](game *sim.Game[O, A]) (RecordsFunc, error) {
+	if game.View == nil {
+		return nil, fmt.Errorf("%s has no flat view, which a bot in WebAssembly needs: a game in Go declares one as its View", game.Name)
+	}
+	return func(full bool) Records {
+		view := game.View(full)
+		return Records{game.Name, &view.Observation, &view.Action}
+	}, nil
 }
 
 // A declaration is what the templates see: records in the names and types of one language.
 type declaration struct {
-	Game, Language      string
-	Observation, Action structure
-	Constants           [][]constant // a group for each field that names its values or rows
+	Game, Language, Program string
+	Observation, Action     structure
+	Constants               [][]constant // a group for each field that names its values or rows
 }
 
 type structure struct {
@@ -74,7 +84,7 @@ func (l *Language) Starter(own []byte, records Records) []byte {
 }
 
 func (l *Language) render(name string, records Records) []byte {
-	d := declaration{Game: oneLine(records.Game), Language: l.Name}
+	d := declaration{Game: oneLine(records.Game), Language: l.Name, Program: program.Name}
 	taken := map[string]bool{}
 	d.Observation = l.declare(records.Observation, &d, taken)
 	d.Action = l.declare(records.Action, &d, taken)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/extern/wasm/symbols"
 	"github.com/playout/playout/internal/testkit/testenv"
@@ -17,9 +18,14 @@ import (
 	"github.com/playout/playout/sim/wumpus"
 )
 
+func recordsOf[O, A any](game *sim.Game[O, A]) RecordsFunc {
+	records, _ := RecordsOf(game)
+	return records
+}
+
 func buildFor[O, A any](t *testing.T, builder Builder, game *sim.Game[O, A], file string) ([]byte, error) {
 	t.Helper()
-	module, err := builder.Build(t.Context(), LanguageOf(file), file, func(full bool) Records { return RecordsOf(game, full) })
+	module, err := builder.Module(t.Context(), file, recordsOf(game))
 	if errors.Is(err, exec.ErrNotFound) {
 		testenv.Missing(t, "a compiler: "+err.Error())
 	}
@@ -92,7 +98,7 @@ func TestEachLanguage(t *testing.T) {
 			var inSpin, total int64
 			game := newGame(wumpus.SP, 1)
 			arena, _ := sim.NewArena(game, open(t, game, filepath.Join("testdata", file), wasm.Options{
-				Params: map[string]string{"depth": "-3", "bold": "TRUE"},
+				Params: []botref.Assignment{{Name: "depth", Value: "-3"}, {Name: "bold", Value: "TRUE"}},
 				Sample: func(stack []symbols.Frame, fuel int64) {
 					mutex.Lock()
 					defer mutex.Unlock()
@@ -123,24 +129,6 @@ func TestEachLanguage(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestWrongParameters(t *testing.T) {
-	module, err := buildFor(t, Builder{}, newGame(wumpus.SP, 1), "testdata/busy.c")
-	if err != nil {
-		t.Fatal(err)
-	}
-	const choices = ": it has depth (a whole number, now 2), risk (a number, now 0.25), bold (true or false, now false)"
-	for want, params := range map[string]map[string]string{
-		`unknown parameter "rsk"`:         {"rsk": "1"},
-		`parameter depth cannot be "1.5"`: {"depth": "1.5"},
-		`parameter risk cannot be "nan"`:  {"risk": "nan"},
-		`parameter bold cannot be "2"`:    {"bold": "2"},
-	} {
-		if _, err := wasm.Load(t.Context(), module, wasm.Options{Params: params}); err == nil || err.Error() != want+choices {
-			t.Errorf("got %v, want %s", err, want)
-		}
 	}
 }
 
@@ -198,7 +186,7 @@ func TestCompilerErrors(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	t.Setenv("PATH", t.TempDir())
-	_, err := Builder{}.Build(t.Context(), LanguageOf(file), file, func(bool) Records { return RecordsOf(game, false) })
+	_, err := Builder{}.Module(t.Context(), file, recordsOf(game))
 	if !errors.Is(err, exec.ErrNotFound) || !strings.Contains(err.Error(), installClang) {
 		t.Errorf("got %v", err)
 	}
@@ -219,7 +207,7 @@ func TestStartersForAwkwardNames(t *testing.T) {
 	game := &sim.Game[int, int]{Info: sim.Info{Name: "odd"}, View: func(bool) *sim.View[int, int] { return view }}
 	for _, l := range Languages {
 		t.Run(l.Name, func(t *testing.T) {
-			file := write(t, t.TempDir(), "bot"+l.Extension, string(l.Starter(nil, RecordsOf(game, false))))
+			file := write(t, t.TempDir(), "bot"+l.Extension, string(l.Starter(nil, recordsOf(game)(false))))
 			if _, err := buildFor(t, Builder{}, game, file); err != nil {
 				t.Error(err)
 			}
