@@ -173,7 +173,7 @@ func botsInFolder(folder string) (bots []string, err error) {
 		}
 	}
 	if bots == nil {
-		return nil, fmt.Errorf("the folder %s has no %s files", folder, strings.Join(botref.Extensions, " or "))
+		return nil, fmt.Errorf("the folder %s has no file that ends in one of %s", folder, strings.Join(botref.Extensions, " "))
 	}
 	return bots, nil
 }
