@@ -55,12 +55,15 @@ func someShots(random *rng.Stream, rules *battleship.Rules, count int) (shots []
 
 func TestProfilesAgreeWithOneByOne(t *testing.T) {
 	random := rng.New(1)
-	for range 150 {
+	for i := range 150 {
 		fleet := fmt.Sprint(random.Between(1, 5))
 		for range random.Between(0, 4) {
 			fleet += fmt.Sprint(",", random.Between(1, 3))
 		}
 		rules := rulesOf(random.Between(6, 11), random.Between(6, 11), fleet)
+		if i%10 == 0 { // crowded, with many ships alike
+			rules = rulesOf(6, random.Between(5, 6), "3,2,2,1,1,1,1")
+		}
 		rules.NoTouch, rules.NameHits = true, random.Below(4) == 0
 		_ = rules.SetAnnounces(rng.Pick(&random, []string{"name", "size", "sunk", "none"}))
 		c, shots := newCounter(newEvidence(&rules)), someShots(&random, &rules, random.Below(8)+len(rules.Fleet)/5*6)

@@ -124,7 +124,7 @@ func ParsePosition(data []byte, defaults battleship.Rules) (*Position, error) {
 		}
 	}
 	for i, shot := range in.Shots {
-		if shot.Ship != "" && !strings.HasSuffix(shot.Result, shot.Ship) {
+		if shot.Ship != "" && !strings.HasSuffix(shot.Result, ":"+shot.Ship) {
 			shot.Result += " " + shot.Ship
 		}
 		if p.Shots[i], err = p.Rules.ParseShot(shot.Cell, shot.Result); err != nil {
