@@ -63,7 +63,7 @@ func TestAGameInAnotherModuleGetsEveryCommand(t *testing.T) {
 		[2]string{"./pig --help", "pig run pig"},
 		[2]string{"./pig games", "--goal"},
 		[2]string{"./pig run pig --goal 30 --games 2000 --log log.csv --checkpoint c.json --profile cpu", "pig replay pig --goal 30"},
-		[2]string{"./pig run pig --goal 30 --games 3000 --checkpoint c.json --json", `"resumed_from":2000`},
+		[2]string{"./pig run pig --goal 30 --games 3000 --log log.csv --checkpoint c.json --json", `"resumed_from":2000`},
 		[2]string{"./pig compare pig --bot hold-at-20 --bot hold-at-10 --json", `"verdict":"a"`},
 		[2]string{"./pig tournament pig --games 3000 --out t.html", "hold-at-30"},
 		[2]string{"./pig replay pig --out game.html", ""},

@@ -1,4 +1,4 @@
-package clustercli
+package cluster
 
 import (
 	"net/http"
