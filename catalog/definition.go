@@ -111,7 +111,7 @@ func (d *Definition[S, O, A]) build(ctx context.Context, settings *S, seats int,
 		return nil, err
 	}
 	game := *built // Build may return the same one each time
-	game.Name, game.Rules = cmp.Or(game.Name, d.Name), cmp.Or(game.Rules, d.Rules)
+	game.Name, game.Rules, game.Variant = cmp.Or(game.Name, d.Name), cmp.Or(game.Rules, d.Rules), cmp.Or(game.Variant, "standard")
 	if game.Name != d.Name || game.Rules != d.Rules {
 		return nil, fmt.Errorf("the definition is of %s with rules %d, but Build returns %s with rules %d: leave Name and Rules out of its Info",
 			d.Name, d.Rules, game.Name, game.Rules)
@@ -144,11 +144,8 @@ func (d *Definition[S, O, A]) openTyped(ctx context.Context, spec registry.Spec)
 		return nil, nil, err
 	}
 	if game.Seats != spec.Seats {
-		name := d.Name
-		if game.Variant != "" {
-			name += " (" + game.Variant + ")"
-		}
-		return nil, nil, fmt.Errorf("%s has %s, not %d: give one --bot for each", name, textio.Counted(game.Seats, "seat"), spec.Seats)
+		return nil, nil, fmt.Errorf("%s (%s) has %s, not %d: give one --bot for each",
+			d.Name, game.Variant, textio.Counted(game.Seats, "seat"), spec.Seats)
 	}
 	entrants := make([]sim.Entrant[O, A], len(refs))
 	for i, ref := range refs {
