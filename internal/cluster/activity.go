@@ -52,14 +52,14 @@ func (o *openJob) renew() error {
 // A refusal is why this worker cannot do any shard of a job.
 type refusal struct{ error }
 
-// do is the activity.
-func (w *shardWorker) do(ctx context.Context, s shard) (yield, error) {
-	pulse := startPulse(ctx)
-	defer pulse.stop()
+// doShard is the activity.
+func (w *shardWorker) doShard(ctx context.Context, s shard) (shardResult, error) {
+	heartbeat := startHeartbeat(ctx)
+	defer heartbeat.stop()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 
-	y := yield{Worker: w.identity, Cores: min(cmp.Or(s.Cores, w.Cores), w.Cores)}
+	y := shardResult{Worker: w.identity, Cores: min(cmp.Or(s.Cores, w.Cores), w.Cores)}
 	var err error
 	switch {
 	case s.Format != Format:
@@ -69,18 +69,18 @@ func (w *shardWorker) do(ctx context.Context, s shard) (yield, error) {
 	case (s.Job == nil) == (s.Gen == nil) || s.First >= s.End:
 		err = refusal{errors.New("it needs some numbers, and either games or puzzles")}
 	case s.Job != nil:
-		err = w.play(ctx, s, &y, pulse)
+		err = w.play(ctx, s, &y, heartbeat)
 	default:
 		err = w.generate(ctx, s, &y)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return yield{}, ctx.Err()
+		return shardResult{}, ctx.Err()
 	case err == nil || len(y.Pieces) > 0:
 		// A stopping rule may end the job on these pieces. If not, the error comes again with the next shard.
 		return y, nil
 	}
-	return yield{}, w.classify(err)
+	return shardResult{}, w.classify(err)
 }
 
 // classify marks the errors that another attempt cannot mend.
@@ -97,8 +97,8 @@ func (w *shardWorker) classify(err error) error {
 	return temporal.NewApplicationErrorWithOptions(message, kind, temporal.ApplicationErrorOptions{NonRetryable: kind != ""})
 }
 
-// enough returns a function that tells when to hand a shard back: its time is up, or the worker is to stop.
-func enough(ctx context.Context, start time.Time, limit time.Duration) func() bool {
+// stopCondition returns a function that tells when to hand a shard back: its time is up, or the worker is to stop.
+func stopCondition(ctx context.Context, start time.Time, limit time.Duration) func() bool {
 	stopping := activity.GetWorkerStopChannel(ctx)
 	return func() bool {
 		select {
@@ -110,9 +110,9 @@ func enough(ctx context.Context, start time.Time, limit time.Duration) func() bo
 	}
 }
 
-var errEnough = errors.New("enough of this shard")
+var errShardStopped = errors.New("the shard stops here")
 
-func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse) error {
+func (w *shardWorker) play(ctx context.Context, s shard, y *shardResult, heartbeat *heartbeat) error {
 	open, err := w.openJob(ctx, *s.Job, y.Cores)
 	if errors.Is(err, context.Canceled) { // the worker was told to stop while a bot started
 		return err
@@ -122,16 +122,16 @@ func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse)
 	defer w.idle.Reset(idleTime)
 	work, runner := open.work, open.runner
 	start, before := time.Now(), runner.Done()
-	pulse.count(func() uint64 { return (runner.Done() - before) * work.GamesEach() })
+	heartbeat.count(func() uint64 { return (runner.Done() - before) * work.GamesEach() })
 
-	isEnough := enough(ctx, start, s.Limit)
+	shouldStop := stopCondition(ctx, start, s.Limit)
 	save := func(sim.Progress[*job.Tally]) error {
-		if isEnough() {
-			return errEnough
+		if shouldStop() {
+			return errShardStopped
 		}
 		return nil
 	}
-	for next := s.First; next < s.End && y.Bytes < yieldBudget && err == nil; {
+	for next := s.First; next < s.End && y.Bytes < maxResultBytes && err == nil; {
 		at := sim.Progress[*job.Tally]{Next: next, Tally: work.NewTally()}
 		at, err = runner.Run(ctx, sim.Plan[*job.Tally]{From: &at, End: min(s.End, nextCut(work, next)), Save: save})
 		if at.Next > next {
@@ -140,7 +140,7 @@ func (w *shardWorker) play(ctx context.Context, s shard, y *yield, pulse *pulse)
 		}
 		next = at.Next
 	}
-	if y.Elapsed = time.Since(start); err == nil || errors.Is(err, errEnough) {
+	if y.Elapsed = time.Since(start); err == nil || errors.Is(err, errShardStopped) {
 		return nil
 	}
 	w.closeJob() // its bots may be in the middle of a game
@@ -198,16 +198,16 @@ func (w *shardWorker) close() {
 	w.closeJob()
 }
 
-// A pulse sends a shard's heartbeats, each with the games played so far. It has a goroutine of its own, since one game
+// A heartbeat reports that a shard is alive, with the games played so far. It has a goroutine of its own, since one game
 // may last longer than the server waits.
-type pulse struct {
+type heartbeat struct {
 	counters chan func() uint64
 	stop     func()
 }
 
-func startPulse(ctx context.Context) *pulse {
+func startHeartbeat(ctx context.Context) *heartbeat {
 	quit, gone := make(chan struct{}), make(chan struct{})
-	p := &pulse{counters: make(chan func() uint64, 1), stop: func() { close(quit); <-gone }}
+	p := &heartbeat{counters: make(chan func() uint64, 1), stop: func() { close(quit); <-gone }}
 	go func() {
 		defer close(gone)
 		games := func() uint64 { return 0 }
@@ -224,4 +224,4 @@ func startPulse(ctx context.Context) *pulse {
 	return p
 }
 
-func (p *pulse) count(games func() uint64) { p.counters <- games }
+func (p *heartbeat) count(games func() uint64) { p.counters <- games }

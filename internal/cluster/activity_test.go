@@ -29,9 +29,9 @@ func newShardWorker(t *testing.T, bots BotFolder) *shardWorker {
 	return w
 }
 
-func doShard(w *shardWorker, s shard) (y yield, err error) {
+func doShard(w *shardWorker, s shard) (y shardResult, err error) {
 	env := newSuite().NewTestActivityEnvironment()
-	env.RegisterActivityWithOptions(w.do, activity.RegisterOptions{Name: activityName})
+	env.RegisterActivityWithOptions(w.doShard, activity.RegisterOptions{Name: activityName})
 	answer, err := env.ExecuteActivity(activityName, s)
 	if err != nil {
 		return y, err
@@ -72,7 +72,7 @@ func TestAShardThatRunsOutOfTimeHandsBackWhatItHas(t *testing.T) {
 	y := must(doShard(newShardWorker(t, BotFolder{}), shard{Format: Format, Job: &work.Job, span: span{40, 1e12}, Cores: 1}))
 	want := must(sim.NewRunner(work, 1).Range(t.Context(), 40, 64))
 	if len(y.Pieces) != 1 || y.Pieces[0].span != (span{40, 64}) || y.Pieces[0].Tally.Run.Digest != want.Run.Digest || y.Cores != 1 {
-		t.Errorf("yield %+v, want the games up to the first look, on one core", y)
+		t.Errorf("result %+v, want the games up to the first look, on one core", y)
 	}
 }
 

@@ -18,8 +18,8 @@ import (
 const (
 	// taskTimeout leaves a worker the time to replay a long history.
 	taskTimeout = 20 * time.Second
-	// mostRequestBytes leaves most of a payload to the tallies.
-	mostRequestBytes = 256 << 10
+	// maxRequestBytes leaves most of a payload to the tallies.
+	maxRequestBytes = 256 << 10
 )
 
 // ErrStopped marks the error of a job that was cancelled or has failed. Resume carries it on.
@@ -40,8 +40,8 @@ func (c *Client) Submit(ctx context.Context, id string, s *State) error {
 	if err != nil {
 		return err
 	}
-	if size := len(payload.Data); size > mostRequestBytes {
-		return fmt.Errorf("the job's settings and bot names take %d kB compressed, and a cluster takes %d kB", size>>10, mostRequestBytes>>10)
+	if size := len(payload.Data); size > maxRequestBytes {
+		return fmt.Errorf("the job's settings and bot names take %d kB compressed, and a cluster takes %d kB", size>>10, maxRequestBytes>>10)
 	}
 	err = c.start(ctx, id, c.queue, s, enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
 	if alreadyStarted(err) {

@@ -46,7 +46,7 @@ func newSuite() *testsuite.WorkflowTestSuite {
 func newEnvironment() *testsuite.TestWorkflowEnvironment {
 	env := newSuite().NewTestWorkflowEnvironment()
 	env.SetDataConverter(payloads)
-	env.RegisterWorkflowWithOptions((&shardWorker{identity: "one"}).lead, workflow.RegisterOptions{Name: workflowName})
+	env.RegisterWorkflowWithOptions((&shardWorker{identity: "one"}).runWorkflow, workflow.RegisterOptions{Name: workflowName})
 	return env
 }
 
@@ -72,14 +72,14 @@ func toTheEnd(t *testing.T, state *State, environment func() *testsuite.TestWork
 // A fleet stands in for workers on the test's clock, and keeps the accounts that a server would.
 type fleet struct {
 	// answer gives what a shard yields, and how long after it was scheduled.
-	answer func(s shard) (yield, time.Duration, error)
+	answer func(s shard) (shardResult, time.Duration, error)
 	// eventsEach is how many events a shard adds to the history. Seven is the most that one does.
 	eventsEach int
 	// tick, if set, is the time between the moments at which shards end.
 	tick time.Duration
 
-	runs, shards                                 int
-	mostPending, mostEvents, mostBytes, mostSent int
+	runs, shards                             int
+	maxPending, maxEvents, maxBytes, maxSent int
 }
 
 func (f *fleet) environment() *testsuite.TestWorkflowEnvironment {
@@ -101,7 +101,7 @@ type fleetRun struct {
 func (r *fleetRun) start(ctx workflow.Context, s shard, _ func() workflow.Future) workflow.Future {
 	input := len(must(json.Marshal(s)))
 	r.shards, r.pending, r.events, r.bytes, r.sent = r.shards+1, r.pending+1, r.events+1, r.bytes+input, r.sent+input
-	r.mostPending, r.mostSent = max(r.mostPending, r.pending), max(r.mostSent, r.sent)
+	r.maxPending, r.maxSent = max(r.maxPending, r.pending), max(r.maxSent, r.sent)
 
 	y, delay, err := r.answer(s)
 	future, settable := workflow.NewFuture(ctx)
@@ -112,7 +112,7 @@ func (r *fleetRun) start(ctx workflow.Context, s shard, _ func() workflow.Future
 			settable.SetValue(y)
 		}
 		r.pending, r.events, r.bytes, r.sent = r.pending-1, r.events+r.eventsEach-1, r.bytes+y.Bytes+1<<10, 0
-		r.mostEvents, r.mostBytes = max(r.mostEvents, r.events), max(r.mostBytes, r.bytes)
+		r.maxEvents, r.maxBytes = max(r.maxEvents, r.events), max(r.maxBytes, r.bytes)
 		r.env.SetCurrentHistoryLength(r.events)
 		r.env.SetCurrentHistorySize(r.bytes)
 	})

@@ -25,8 +25,8 @@ type GenState struct {
 	GenJob
 	Next  uint64 `json:"next"`  // every candidate below it has been made
 	Found uint64 `json:"found"` // how many of those are puzzles, duplicates included
-	// Least is how far to go whatever is found. A reader raises it if the duplicates leave it short.
-	Least uint64 `json:"least,omitempty"`
+	// MinEnd is how far to go whatever is found. A reader raises it if the duplicates leave it short.
+	MinEnd uint64 `json:"least,omitempty"`
 }
 
 // ForGen returns the state in which a game's gen command starts.
@@ -68,14 +68,14 @@ func (j GenJob) limits() (limits genLimits) {
 	return limits
 }
 
-func (w *shardWorker) generate(ctx context.Context, s shard, y *yield) error {
+func (w *shardWorker) generate(ctx context.Context, s shard, y *shardResult) error {
 	generator, err := GenJob{s.GenGame, s.Gen, s.GenVersion}.Generator(w.Games)
 	if err != nil {
 		return refusal{err}
 	}
 	start := time.Now()
-	isEnough := enough(ctx, start, s.Limit)
-	made, err := generator.Try(ctx, s.Gen, s.First, s.End, y.Cores, func(bytes int) bool { return bytes >= yieldBudget || isEnough() })
+	shouldStop := stopCondition(ctx, start, s.Limit)
+	made, err := generator.Try(ctx, s.Gen, s.First, s.End, y.Cores, func(bytes int) bool { return bytes >= maxResultBytes || shouldStop() })
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func recoverState(events client.HistoryEventIterator) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.course(began)
+	c, err := s.cursor(began)
 	if c == nil || err != nil {
 		return s, err
 	}
@@ -45,7 +45,7 @@ func recoverState(events client.HistoryEventIterator) (*State, error) {
 		if completed == nil {
 			continue
 		}
-		var y yield
+		var y shardResult
 		if err := payloads.FromPayloads(completed.GetResult(), &y); err != nil {
 			return nil, err
 		}
@@ -54,7 +54,7 @@ func recoverState(events client.HistoryEventIterator) (*State, error) {
 			p.Candidates = nil
 			waiting[p.First], numbers = p, numbers+p.size()
 		}
-		s.Pace.note(y, numbers, now, s.ShardTime)
+		s.Throughput.note(y, numbers, now, s.ShardTime)
 		for p, found := waiting[c.next()]; found && !c.finished(); p, found = waiting[c.next()] {
 			delete(waiting, p.First)
 			if err := c.take(p, now, ask); err != nil {
@@ -63,7 +63,7 @@ func recoverState(events client.HistoryEventIterator) (*State, error) {
 		}
 	}
 	if c.finished() {
-		s.Pace = pace{Crew: s.Pace.Crew} // the next job has a speed of its own
+		s.Throughput = throughput{Workers: s.Throughput.Workers} // the next job has a speed of its own
 	}
 	return s, nil
 }

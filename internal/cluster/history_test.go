@@ -59,7 +59,7 @@ func replay(t *testing.T, history *historypb.History) (shards []shard, end *Stat
 	}))
 	replayer.RegisterWorkflowWithOptions(func(ctx workflow.Context, state *State) (*State, error) {
 		end = state
-		return (&shardWorker{}).lead(ctx, state)
+		return (&shardWorker{}).runWorkflow(ctx, state)
 	}, workflow.RegisterOptions{Name: workflowName})
 	if err := replayer.ReplayWorkflowHistory(silentLogger, history); err != nil {
 		t.Fatal(err)
@@ -78,7 +78,7 @@ func TestHistoriesOfFormat1StillReplay(t *testing.T) {
 				case *historypb.HistoryEvent_ActivityTaskScheduledEventAttributes:
 					wantShards = append(wantShards, stored[shard](t, e.ActivityTaskScheduledEventAttributes.GetInput()))
 				case *historypb.HistoryEvent_ActivityTaskCompletedEventAttributes:
-					stored[yield](t, e.ActivityTaskCompletedEventAttributes.GetResult())
+					stored[shardResult](t, e.ActivityTaskCompletedEventAttributes.GetResult())
 				case *historypb.HistoryEvent_WorkflowExecutionCompletedEventAttributes:
 					wantEnd = stored[*State](t, e.WorkflowExecutionCompletedEventAttributes.GetResult())
 				case *historypb.HistoryEvent_WorkflowExecutionCanceledEventAttributes:
@@ -144,7 +144,7 @@ func TestMazesOfFormat1AreStillRead(t *testing.T) {
 	r := &puzzleReader{writer: must(mazeGenerator.NewWriter(asked.Job, &records)), progress: func(uint64) {}}
 	for _, event := range events {
 		if completed := event.GetActivityTaskCompletedEventAttributes(); completed != nil {
-			if err := r.add(stored[yield](t, completed.GetResult()).Pieces); err != nil {
+			if err := r.add(stored[shardResult](t, completed.GetResult()).Pieces); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -77,7 +77,7 @@ func (r *puzzleReader) askForMore(ctx context.Context, status *Status) error {
 	// Half as many again, since duplicates grow more common; but no more than doubling, since there may be none left.
 	m, written := s.Gen, r.writer.Written()
 	more := m.triesFor(m.limits().Count-written, written)
-	m.Least = m.Next + min(more+more/2, m.Next) + triesPerPuzzle*min(m.Least, 1)
+	m.MinEnd = m.Next + min(more+more/2, m.Next) + triesPerPuzzle*min(m.MinEnd, 1)
 	return r.client.carryOn(ctx, status, s)
 }
 
@@ -92,7 +92,7 @@ func (r *puzzleReader) readRun(ctx context.Context, run string) error {
 		if completed == nil {
 			continue
 		}
-		var y yield
+		var y shardResult
 		if err := payloads.FromPayloads(completed.GetResult(), &y); err != nil {
 			return err
 		}

@@ -21,8 +21,8 @@ const (
 	stoppedType = "Stopped" // the workflow ended on one of these, or ran out of attempts
 )
 
-// yieldBudget is the size at which a shard hands back what it has. One more piece leaves it well below Temporal's 2 MB.
-const yieldBudget = 512 << 10
+// maxResultBytes is the size at which a shard hands back what it has. One more piece leaves it well below Temporal's 2 MB.
+const maxResultBytes = 512 << 10
 
 // A span is the numbers from First up to End.
 type span struct {
@@ -53,8 +53,8 @@ func (s *shard) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// A yield is the activity's output. Its pieces follow each other from the shard's first number, and may stop short.
-type yield struct {
+// A shardResult is the activity's output. Its pieces follow each other from the shard's first number, and may stop short.
+type shardResult struct {
 	Pieces  []piece       `json:"pieces"`
 	Bytes   int           `json:"bytes"` // about the size of the pieces, before compression
 	Elapsed time.Duration `json:"elapsed_ns"`

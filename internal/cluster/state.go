@@ -23,10 +23,10 @@ import (
 const Format = 1
 
 const (
-	// mostPairs keeps the tallies of a command's tournaments, which grow with the pairs of bots, inside one payload.
-	mostPairs = 20_000
-	// mostTracedBots does the same for their traces.
-	mostTracedBots = 32
+	// maxPairs keeps the tallies of a command's tournaments, which grow with the pairs of bots, inside one payload.
+	maxPairs = 20_000
+	// maxTracedBots does the same for their traces.
+	maxTracedBots = 32
 )
 
 // A State is what was asked for and how far it has come. It is the workflow's input, the answer to its query, and what
@@ -36,7 +36,7 @@ type State struct {
 	Jobs   []*JobState `json:"jobs,omitempty"` // carried out in order
 	Gen    *GenState   `json:"mazes,omitempty"`
 	Tuning
-	Pace pace `json:"pace,omitzero"`
+	Throughput throughput `json:"pace,omitzero"`
 	// Previous is the run of the workflow that came before this one.
 	Previous string `json:"previous,omitempty"`
 
@@ -86,9 +86,9 @@ func ForJobs(works []*job.Work, tuning Tuning) (*State, error) {
 			pairs += bots * (bots - 1) / 2
 		}
 	}
-	if pairs > mostPairs {
+	if pairs > maxPairs {
 		return nil, fmt.Errorf("the tournaments have %s of bots, and a cluster takes %s: enter fewer bots, or choose one mode",
-			textio.Counted(pairs, "pair"), textio.Grouped(mostPairs))
+			textio.Counted(pairs, "pair"), textio.Grouped(maxPairs))
 	}
 	return s, nil
 }
@@ -136,7 +136,7 @@ func (s *State) Results() (results []*job.Result, err error) {
 // describe returns a work that can read and judge tallies, but not play.
 func (j *JobState) describe() (*job.Work, error) { return j.Job.On(describedArena{&j.Info, j.Roster}) }
 
-func traced(j job.Job) bool { return len(j.Spec.Bots) <= mostTracedBots }
+func traced(j job.Job) bool { return len(j.Spec.Bots) <= maxTracedBots }
 
 type describedArena struct {
 	info   *sim.Info
@@ -162,7 +162,7 @@ type Progress struct {
 
 // progress counts what is in the state itself.
 func (s *State) progress() (Progress, error) {
-	p := Progress{Title: s.Title(), Unit: "games", Workers: len(s.Pace.Crew)}
+	p := Progress{Title: s.Title(), Unit: "games", Workers: len(s.Throughput.Workers)}
 	if s.Gen != nil {
 		p.Unit, p.Done, p.Total = s.Gen.unit(), s.Gen.Found, s.Gen.limits().Count
 	}

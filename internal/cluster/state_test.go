@@ -60,7 +60,7 @@ func TestTheLargestTournamentFitsAPayload(t *testing.T) {
 		pair.Difference.Add(random.Int64N(1e14))
 		pair.HalfPoints.Add(random.Int64N(1e10))
 	}
-	if size := len(must(payloads.ToPayload(state)).Data); size > payloadLimit-mostRequestBytes {
+	if size := len(must(payloads.ToPayload(state)).Data); size > payloadLimit-maxRequestBytes {
 		t.Errorf("the state takes %d bytes", size)
 	}
 }

@@ -100,7 +100,7 @@ func (s *Status) addShards(shards []*workflowpb.PendingActivityInfo) {
 			if failure.GetTimeoutFailureInfo() != nil {
 				why = "its worker stopped answering"
 			}
-			s.Note = fmt.Sprintf("A shard is tried again (attempt %d of %d): %s", shard.GetAttempt(), mostAttempts, why)
+			s.Note = fmt.Sprintf("A shard is tried again (attempt %d of %d): %s", shard.GetAttempt(), maxAttempts, why)
 		}
 		if shard.GetState() != enumspb.PENDING_ACTIVITY_STATE_STARTED {
 			s.ShardsQueued++

@@ -46,8 +46,8 @@ func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 			}
 		},
 	})
-	w.RegisterWorkflowWithOptions(shards.lead, workflow.RegisterOptions{Name: workflowName})
-	w.RegisterActivityWithOptions(shards.do, activity.RegisterOptions{Name: activityName})
+	w.RegisterWorkflowWithOptions(shards.runWorkflow, workflow.RegisterOptions{Name: workflowName})
+	w.RegisterActivityWithOptions(shards.doShard, activity.RegisterOptions{Name: activityName})
 	if err := w.Start(); err != nil {
 		return c.explain(err)
 	}

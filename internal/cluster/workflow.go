@@ -16,7 +16,7 @@ import (
 const (
 	// missedHeartbeats is how many in a row show that a worker is gone.
 	missedHeartbeats = 10
-	mostAttempts     = 10
+	maxAttempts      = 10
 	// probeTime limits a job's first shard, which covers all of it and shows how fast it goes.
 	probeTime = 900 * time.Millisecond
 	// burstBytes keeps what one workflow task schedules inside Temporal's 4 MB message.
@@ -28,13 +28,13 @@ const (
 const (
 	drainEvents, drainBytes = 30_000, 20 << 20
 	stopEvents, stopBytes   = 36_000, 28 << 20
-	// A run of a small crew drains sooner, since a short history is quick to replay.
-	leastEvents, eventsPerSlot = 1000, 40
+	// A run with few workers drains sooner, since a short history is quick to replay.
+	minEvents, eventsPerSlot = 1000, 40
 )
 
-// lead is the workflow. It carries a state on for one run: to the end of a job, or until the history is long enough.
+// runWorkflow is the workflow. It carries a state on for one run: to the end of a job, or until the history is long enough.
 // Any worker must be able to replay it, so only a refusal may depend on which one this is.
-func (w *shardWorker) lead(ctx workflow.Context, state *State) (*State, error) {
+func (w *shardWorker) runWorkflow(ctx workflow.Context, state *State) (*State, error) {
 	if err := state.check(); err != nil {
 		return nil, w.classify(refusal{err})
 	}
@@ -56,7 +56,7 @@ func (w *shardWorker) lead(ctx workflow.Context, state *State) (*State, error) {
 
 // advance works on the first unfinished job, and tells whether anything is left to do.
 func advance(ctx workflow.Context, state *State) (more bool, err error) {
-	c, err := state.course(workflow.Now(ctx))
+	c, err := state.cursor(workflow.Now(ctx))
 	if c == nil || err != nil {
 		return false, err
 	}
@@ -65,7 +65,7 @@ func advance(ctx workflow.Context, state *State) (more bool, err error) {
 		return false, err
 	}
 	w := &window{
-		state: state, course: c, inputBytes: len(input), selector: workflow.NewSelector(ctx),
+		state: state, cursor: c, inputBytes: len(input), selector: workflow.NewSelector(ctx),
 		gaps: []span{{c.next(), math.MaxUint64}}, failedAt: math.MaxUint64,
 	}
 	if w.progress, err = state.progress(); err != nil {
@@ -74,15 +74,15 @@ func advance(ctx workflow.Context, state *State) (more bool, err error) {
 	if err := w.slide(ctx); err != nil || !c.finished() {
 		return true, err
 	}
-	state.Pace = pace{Crew: state.Pace.Crew} // the next job has a speed of its own
-	c, err = state.course(workflow.Now(ctx))
+	state.Throughput = throughput{Workers: state.Throughput.Workers} // the next job has a speed of its own
+	c, err = state.cursor(workflow.Now(ctx))
 	return c != nil, err
 }
 
-// A window slides over a course. Each number from the course's next on is in a gap, in flight, or in a piece that waits.
+// A window slides over a job. Each number from the cursor's next on is in a gap, in flight, or in a piece that waits.
 type window struct {
 	state      *State
-	course     course
+	cursor     jobCursor
 	inputBytes int
 	selector   workflow.Selector
 	progress   Progress
@@ -97,7 +97,7 @@ type window struct {
 	task, sent int // the history's length at the current workflow task, and the bytes scheduled in that
 }
 
-// slide returns when the course has finished or the run has drained. Temporal drops the shards that are then in flight.
+// slide returns when the job has finished or the run has drained. Temporal drops the shards that are then in flight.
 func (w *window) slide(ctx workflow.Context) error {
 	for {
 		for w.selector.HasPending() {
@@ -106,13 +106,13 @@ func (w *window) slide(ctx workflow.Context) error {
 		if err := w.takeWaiting(ctx); err != nil {
 			return err
 		}
-		if err := w.publish(ctx); err != nil || w.course.finished() {
+		if err := w.publish(ctx); err != nil || w.cursor.finished() {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if w.failedAt == w.course.next() {
+		if w.failedAt == w.cursor.next() {
 			return w.failure
 		}
 		for w.startShard(ctx) {
@@ -130,8 +130,8 @@ func (w *window) takeWaiting(ctx workflow.Context) error {
 		err = workflow.SideEffect(ctx, func(workflow.Context) any { return settled() }).Get(&verdict)
 		return verdict, err
 	}
-	for len(w.waiting) > 0 && w.waiting[0].First == w.course.next() && !w.course.finished() {
-		if err := w.course.take(w.waiting[0], workflow.Now(ctx), record); err != nil {
+	for len(w.waiting) > 0 && w.waiting[0].First == w.cursor.next() && !w.cursor.finished() {
+		if err := w.cursor.take(w.waiting[0], workflow.Now(ctx), record); err != nil {
 			return err
 		}
 		w.waiting = slices.Delete(w.waiting, 0, 1)
@@ -140,28 +140,28 @@ func (w *window) takeWaiting(ctx workflow.Context) error {
 }
 
 func (w *window) publish(ctx workflow.Context) (err error) {
-	if w.course.finished() { // what was played beyond the end does not count
+	if w.cursor.finished() { // what was played beyond the end does not count
 		if w.progress, err = w.state.progress(); err != nil {
 			return err
 		}
 	}
-	w.progress.Workers = len(w.state.Pace.Crew)
+	w.progress.Workers = len(w.state.Throughput.Workers)
 	return workflow.UpsertMemo(ctx, map[string]any{progressMemo: w.progress})
 }
 
 // startShard starts a shard in the lowest gap, if there is need and room for one.
 func (w *window) startShard(ctx workflow.Context) bool {
-	pace, gap := &w.state.Pace, &w.gaps[0]
-	horizon := min(w.course.horizon(), w.failedAt)
-	if gap.First >= horizon || !w.hasRoom(workflow.GetInfo(ctx)) {
+	throughput, gap := &w.state.Throughput, &w.gaps[0]
+	limit := min(w.cursor.limit(), w.failedAt)
+	if gap.First >= limit || !w.hasRoom(workflow.GetInfo(ctx)) {
 		return false
 	}
-	s, shardTime := w.course.template(), ShardTimeFor(len(pace.Crew), w.state.ShardTime)
-	s.span, s.Limit, s.Cores = span{gap.First, min(gap.End, horizon)}, probeTime, w.state.Cores
-	if pace.known() {
-		size := min(pace.numbersIn(shardTime), w.course.largest())
+	s, shardTime := w.cursor.template(), ShardTimeFor(len(throughput.Workers), w.state.ShardTime)
+	s.span, s.Limit, s.Cores = span{gap.First, min(gap.End, limit)}, probeTime, w.state.Cores
+	if throughput.known() {
+		size := min(throughput.numbersIn(shardTime), w.cursor.largest())
 		// Shards shrink near the end, so that the workers finish together.
-		size = min(size, max((horizon-gap.First)/uint64(max(len(pace.Crew), 1)), size/8, 1))
+		size = min(size, max((limit-gap.First)/uint64(max(len(throughput.Workers), 1)), size/8, 1))
 		s.End, s.Limit = min(s.End, s.First+size), 2*shardTime
 	}
 	if gap.First = s.End; gap.size() == 0 {
@@ -171,13 +171,13 @@ func (w *window) startShard(ctx workflow.Context) bool {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		HeartbeatTimeout:    missedHeartbeats * HeartbeatTimeFor(shardTime),
 		StartToCloseTimeout: s.Limit + time.Hour, // one game or puzzle cannot be cut short
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: mostAttempts, MaximumInterval: 30 * time.Second},
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: maxAttempts, MaximumInterval: 30 * time.Second},
 	})
 	w.inFlight++
 	w.sent += w.inputBytes
 	w.selector.AddFuture(workflow.ExecuteActivity(ctx, activityName, s), func(f workflow.Future) {
 		w.inFlight--
-		var y yield
+		var y shardResult
 		if err := f.Get(ctx, &y); err == nil {
 			w.receive(s.span, y, workflow.Now(ctx))
 		} else if s.First < w.failedAt {
@@ -188,7 +188,7 @@ func (w *window) startShard(ctx workflow.Context) bool {
 }
 
 func (w *window) hasRoom(info *workflow.Info) bool {
-	events, bytes, slots := info.GetCurrentHistoryLength(), info.GetCurrentHistorySize(), w.state.Pace.window(w.inputBytes)
+	events, bytes, slots := info.GetCurrentHistoryLength(), info.GetCurrentHistorySize(), w.state.Throughput.window(w.inputBytes)
 	if events != w.task {
 		w.task, w.sent = events, 0
 	}
@@ -197,24 +197,24 @@ func (w *window) hasRoom(info *workflow.Info) bool {
 		return false
 	case w.inFlight > 0 && w.sent+w.inputBytes > burstBytes:
 		return false
-	case events > min(max(slots*eventsPerSlot, leastEvents), drainEvents) || bytes > drainBytes:
+	case events > min(max(slots*eventsPerSlot, minEvents), drainEvents) || bytes > drainBytes:
 		// The next run starts from the state alone, so the pieces that wait behind a gap would be lost.
 		return len(w.waiting) > 0 && w.gaps[0].First < w.waiting[len(w.waiting)-1].First
 	}
 	return true
 }
 
-func (w *window) receive(asked span, y yield, now time.Time) {
+func (w *window) receive(asked span, y shardResult, now time.Time) {
 	rest := asked
 	for _, p := range y.Pieces {
 		p.Candidates, rest.First = nil, p.End
-		w.progress.Done += w.course.weigh(p)
+		w.progress.Done += w.cursor.count(p)
 		at, _ := slices.BinarySearchFunc(w.waiting, p.First, func(q piece, n uint64) int { return cmp.Compare(q.First, n) })
 		w.waiting = slices.Insert(w.waiting, at, p)
 		w.join(at + 1)
 		w.join(at)
 	}
-	w.state.Pace.note(y, rest.First-asked.First, now, w.state.ShardTime)
+	w.state.Throughput.note(y, rest.First-asked.First, now, w.state.ShardTime)
 	if rest.size() == 0 {
 		return
 	}
@@ -232,7 +232,7 @@ func (w *window) join(at int) {
 		return
 	}
 	low, high := &w.waiting[at-1], w.waiting[at]
-	if low.End != high.First || w.course.cutAt(high.First) {
+	if low.End != high.First || w.cursor.cutAt(high.First) {
 		return
 	}
 	if low.End, low.Found = high.End, low.Found+high.Found; low.Tally != nil {
@@ -244,7 +244,7 @@ func (w *window) join(at int) {
 // explain gives a shard's error without the layers that Temporal puts around it.
 func explain(err error) error {
 	if _, timedOut := errors.AsType[*temporal.TimeoutError](err); timedOut {
-		return fmt.Errorf("a shard failed %d times; the last time, its worker stopped answering", mostAttempts)
+		return fmt.Errorf("a shard failed %d times; the last time, its worker stopped answering", maxAttempts)
 	}
 	cause, ok := errors.AsType[*temporal.ApplicationError](err)
 	switch {
@@ -253,5 +253,5 @@ func explain(err error) error {
 	case cause.NonRetryable():
 		return errors.New(cause.Message())
 	}
-	return fmt.Errorf("a shard failed %d times; the last time, %s", mostAttempts, cause.Message())
+	return fmt.Errorf("a shard failed %d times; the last time, %s", maxAttempts, cause.Message())
 }

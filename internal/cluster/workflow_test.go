@@ -56,12 +56,12 @@ func wantLocal(t *testing.T, work *job.Work, got *JobState) {
 // unevenFleet really plays. Its shards come back in any order, and a third of them cut short.
 func unevenFleet(t *testing.T, work *job.Work, seed uint64) *fleet {
 	random, runner := rand.New(rand.NewPCG(seed, 0)), sim.NewRunner(work, 1)
-	return &fleet{eventsEach: 70, answer: func(s shard) (yield, time.Duration, error) {
+	return &fleet{eventsEach: 70, answer: func(s shard) (shardResult, time.Duration, error) {
 		if s.End = min(s.End, s.First+200); random.IntN(3) == 0 {
 			s.End = s.First + 1 + random.Uint64N(s.size())
 		}
 		pieces := piecesOf(work, s.span, func(part span) *job.Tally { return must(runner.Range(t.Context(), part.First, part.End)) })
-		y := yield{Pieces: pieces, Elapsed: time.Duration(s.size()) * time.Second / 7, Worker: fmt.Sprint(random.IntN(3)), Cores: 1}
+		y := shardResult{Pieces: pieces, Elapsed: time.Duration(s.size()) * time.Second / 7, Worker: fmt.Sprint(random.IntN(3)), Cores: 1}
 		return y, time.Duration(1+random.IntN(20_000)) * time.Millisecond, nil
 	}}
 }
@@ -84,11 +84,11 @@ func TestTheRealActivityGivesTheLocalResultThoughAttemptsFail(t *testing.T) {
 	}
 	state := must(toTheEnd(t, stateOf(works...), func() *testsuite.TestWorkflowEnvironment {
 		env := newEnvironment()
-		env.RegisterActivityWithOptions(func(ctx context.Context, s shard) (yield, error) {
+		env.RegisterActivityWithOptions(func(ctx context.Context, s shard) (shardResult, error) {
 			if activity.GetInfo(ctx).Attempt < 3 {
-				return yield{}, errors.New("out of memory")
+				return shardResult{}, errors.New("out of memory")
 			}
-			return shards.do(ctx, s)
+			return shards.doShard(ctx, s)
 		}, activity.RegisterOptions{Name: activityName})
 		return env
 	}))
@@ -98,11 +98,11 @@ func TestTheRealActivityGivesTheLocalResultThoughAttemptsFail(t *testing.T) {
 }
 
 func TestRetriesAreBounded(t *testing.T) {
-	for message, want := range map[string]int{"out of memory": mostAttempts, "refused": 1} {
+	for message, want := range map[string]int{"out of memory": maxAttempts, "refused": 1} {
 		env, attempts := newEnvironment(), 0
-		env.RegisterActivityWithOptions(func(context.Context, shard) (yield, error) {
+		env.RegisterActivityWithOptions(func(context.Context, shard) (shardResult, error) {
 			attempts++
-			return yield{}, temporal.NewApplicationErrorWithOptions(message, "", temporal.ApplicationErrorOptions{NonRetryable: want == 1})
+			return shardResult{}, temporal.NewApplicationErrorWithOptions(message, "", temporal.ApplicationErrorOptions{NonRetryable: want == 1})
 		}, activity.RegisterOptions{Name: activityName})
 		env.ExecuteWorkflow(workflowName, stateOf(preciseRun()))
 		if err := env.GetWorkflowError(); attempts != want || err == nil || !strings.Contains(err.Error(), message) {
@@ -114,10 +114,10 @@ func TestRetriesAreBounded(t *testing.T) {
 // failingFrom makes every game from a number on fail, and fail sooner than any other shard returns.
 func failingFrom(f *fleet, bad uint64) (failures *int) {
 	play, failures := f.answer, new(int)
-	f.answer = func(s shard) (yield, time.Duration, error) {
+	f.answer = func(s shard) (shardResult, time.Duration, error) {
 		if s.First >= bad {
 			*failures++
-			return yield{}, time.Microsecond, temporal.NewNonRetryableApplicationError(fmt.Sprint("panic in game ", s.First), faultyType, nil)
+			return shardResult{}, time.Microsecond, temporal.NewNonRetryableApplicationError(fmt.Sprint("panic in game ", s.First), faultyType, nil)
 		}
 		s.End = min(s.End, bad)
 		return play(s)
@@ -182,9 +182,9 @@ func pretendTally(work *job.Work, s span) *job.Tally {
 
 func TestATrillionGamesStayInsideTemporalsLimits(t *testing.T) {
 	for _, c := range []struct {
-		name                          string
-		workers, perSecond            int
-		inputBytes, yieldBytes, least int
+		name                           string
+		workers, perSecond             int
+		inputBytes, resultBytes, least int
 	}{
 		{"a thousand workers", 1000, 2_500_000, 0, 2 << 10, 1000},
 		{"one worker", 1, 200_000_000, 0, 2 << 10, 2},
@@ -200,11 +200,11 @@ func TestATrillionGamesStayInsideTemporalsLimits(t *testing.T) {
 			j.GameFlags = []string{strings.Repeat("x", c.inputBytes)}
 			work, random := must(j.Open(context.Background(), builtin.Games())), rand.New(rand.NewPCG(1, 2))
 			f := &fleet{eventsEach: 7, tick: time.Second / 2}
-			f.answer = func(s shard) (yield, time.Duration, error) {
+			f.answer = func(s shard) (shardResult, time.Duration, error) {
 				s.End = min(s.End, s.First+uint64(s.Limit.Seconds()*float64(c.perSecond)))
-				y := yield{Pieces: piecesOf(work, s.span, func(part span) *job.Tally { return pretendTally(work, part) })}
+				y := shardResult{Pieces: piecesOf(work, s.span, func(part span) *job.Tally { return pretendTally(work, part) })}
 				y.Elapsed = time.Duration(float64(s.size()) / float64(c.perSecond) * float64(time.Second))
-				y.Bytes, y.Worker, y.Cores = c.yieldBytes, fmt.Sprint(f.shards%c.workers), 1
+				y.Bytes, y.Worker, y.Cores = c.resultBytes, fmt.Sprint(f.shards%c.workers), 1
 				return y, y.Elapsed + time.Duration(1+random.IntN(1000))*time.Millisecond, nil
 			}
 			state := must(toTheEnd(t, stateOf(work), f.environment))
@@ -212,11 +212,11 @@ func TestATrillionGamesStayInsideTemporalsLimits(t *testing.T) {
 				t.Errorf("%d games with digest %v: some were lost or counted twice", tally.Games(), tally.Digest)
 			}
 			accounts := fmt.Sprintf("%d shards in %d runs; at most %d pending, %d events, %d bytes of history, %d in a message",
-				f.shards, f.runs, f.mostPending, f.mostEvents, f.mostBytes, f.mostSent)
-			if t.Log(accounts); f.mostPending >= 2000 || f.mostEvents >= 51_200 || f.mostBytes >= 50e6 || f.mostSent >= 4e6 {
+				f.shards, f.runs, f.maxPending, f.maxEvents, f.maxBytes, f.maxSent)
+			if t.Log(accounts); f.maxPending >= 2000 || f.maxEvents >= 51_200 || f.maxBytes >= 50e6 || f.maxSent >= 4e6 {
 				t.Error("past a limit")
 			}
-			if f.runs < 2 || f.mostPending < c.least {
+			if f.runs < 2 || f.maxPending < c.least {
 				t.Errorf("want several runs, and %d shards in flight", c.least)
 			}
 		})
@@ -230,13 +230,13 @@ func TestAMazeJobEndsByItself(t *testing.T) {
 		{oneIn: 3, least: 9000, from: 9000, to: 9100},
 		{oneIn: 1e9, from: triesPerPuzzle, to: 2000},
 	} {
-		f := &fleet{eventsEach: 7, answer: func(s shard) (yield, time.Duration, error) {
+		f := &fleet{eventsEach: 7, answer: func(s shard) (shardResult, time.Duration, error) {
 			s.End = min(s.End, s.First+50)
 			p := piece{span: s.span, Found: s.End/c.oneIn - s.First/c.oneIn}
-			return yield{Pieces: []piece{p}, Bytes: 100, Elapsed: 5 * time.Second, Cores: 1}, time.Second, nil
+			return shardResult{Pieces: []piece{p}, Bytes: 100, Elapsed: 5 * time.Second, Cores: 1}, time.Second, nil
 		}}
 		state := ForGen(mazegame.Game.Entry(), encoded(mazegen.Job{Count: 1000, MaxAttempts: c.attempts}), Tuning{ShardTime: 5 * time.Second})
-		state.Gen.Least = c.least
+		state.Gen.MinEnd = c.least
 		if m := must(toTheEnd(t, state, f.environment)).Gen; m.Next < c.from || m.Next > c.to || m.Found != m.Next/c.oneIn {
 			t.Errorf("%+v: ended at candidate %d with %d mazes", c, m.Next, m.Found)
 		}
@@ -246,11 +246,11 @@ func TestAMazeJobEndsByItself(t *testing.T) {
 func TestPiecesDoNotPileUpBehindASlowShard(t *testing.T) {
 	work := must(wumpusJob(job.Run, "SP", 1, 1e12, "random").Open(context.Background(), builtin.Games()))
 	state := stateOf(work)
-	w := &window{state: state, course: must(state.course(time.Time{}))}
+	w := &window{state: state, cursor: must(state.cursor(time.Time{}))}
 	const first = 1 << 30 // a mark, with the next 2^29 further on
 	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(300) {
 		s := span{first - 1000 + uint64(i)*10, first - 1000 + uint64(i+1)*10}
-		w.receive(s, yield{Pieces: []piece{{span: s, Tally: pretendTally(work, s)}}}, time.Time{})
+		w.receive(s, shardResult{Pieces: []piece{{span: s, Tally: pretendTally(work, s)}}}, time.Time{})
 	}
 	var counts []uint64
 	for _, p := range w.waiting {

@@ -73,7 +73,7 @@ func (f figures) share(cpu time.Duration) float64 {
 	return 100 * cpu.Seconds() / f.Cluster.wall.Seconds() / float64(f.Before.Workers)
 }
 
-// estimate scales the cost of a shard to a large crew, as the workflow would pace it.
+// estimate scales the cost of a shard to many workers, as the workflow would pace it.
 func (c shardCost) estimate() string {
 	const workers = 1000
 	shardTime := cluster.ShardTimeFor(workers, 0).Seconds()
