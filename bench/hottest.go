@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/playout/playout/internal/botprofile"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -21,11 +22,7 @@ var timingLoop = regexp.MustCompile(`bench\.PCGNanos$`)
 // hottest returns a function that sums up one sample type of a pprof file, by label and by function.
 func hottest(sampleType string) func(path string) (string, error) {
 	return func(path string) (string, error) {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return "", err
-		}
-		parsed, err := profile.ParseData(data)
+		parsed, err := readProfile(path)
 		if err != nil {
 			return "", err
 		}
@@ -38,13 +35,21 @@ func hottest(sampleType string) func(path string) (string, error) {
 	}
 }
 
+func readProfile(path string) (*profile.Profile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return profile.ParseData(data)
+}
+
 func summarizeSamples(parsed *profile.Profile, column int) string {
 	var total int64
 	byLabel, byFunction := map[string]int64{}, map[string]int64{}
 	for _, sample := range parsed.Sample {
 		value := sample.Value[column]
 		total += value
-		if len(sample.Location) > 0 && len(sample.Location[0].Line) > 0 {
+		if sample.Label[botprofile.OutsideLabel] == nil && len(sample.Location) > 0 && len(sample.Location[0].Line) > 0 {
 			byFunction[shortName(sample.Location[0].Line[0].Function.Name)] += value
 		}
 		if labels := slices.Concat(sample.Label["game"], sample.Label["phase"], sample.Label["bot"]); len(labels) > 0 {
@@ -56,8 +61,11 @@ func summarizeSamples(parsed *profile.Profile, column int) string {
 	if kind.Unit == "nanoseconds" {
 		amount = fmt.Sprintf("%v of %s", time.Duration(total).Round(time.Microsecond), kind.Type)
 	}
-	return "The profile holds " + amount + ".\n" +
-		ranking("By game, phase and bot:", byLabel, total) + ranking("Hottest functions:", byFunction, total)
+	bots, title := summarizeBots(parsed, column, total), "Hottest functions:"
+	if bots != "" {
+		title = "Hottest functions in Go:"
+	}
+	return "The profile holds " + amount + ".\n" + ranking("By game, phase and bot:", byLabel, total) + bots + ranking(title, byFunction, total)
 }
 
 func ranking(title string, amounts map[string]int64, total int64) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pkg/profile"
 
+	"github.com/playout/playout/internal/botprofile"
 	"github.com/playout/playout/internal/textio"
 )
 
@@ -36,10 +37,11 @@ type Profile struct {
 	kind         int
 	dir, scratch string
 	recording    interface{ Stop() }
+	bots         *botprofile.Recording // set for a CPU profile
 }
 
 // StartProfile starts to record a profile, to be saved in a folder. Run games under sim.WithLabels to have a CPU
-// profile split by game, phase and bot.
+// profile split by game, phase and bot. It also covers the bots outside Go that are opened after this call.
 func StartProfile(kind, dir string) (*Profile, error) {
 	index, err := textio.Choose("profile", kind, ProfileKinds())
 	if err != nil {
@@ -55,6 +57,9 @@ func StartProfile(kind, dir string) (*Profile, error) {
 		return nil, fmt.Errorf("cannot write to the folder %s: %w", dir, err)
 	}
 	p.recording = profile.Start(profileKinds[index].option, profile.ProfilePath(p.scratch), profile.NoShutdownHook, profile.Quiet)
+	if profileKinds[index].name == "cpu" {
+		p.bots = botprofile.Start()
+	}
 	return p, nil
 }
 
@@ -63,6 +68,12 @@ func (p *Profile) Stop() (summary string, err error) {
 	p.recording.Stop()
 	kind := profileKinds[p.kind]
 	path := filepath.Join(p.dir, kind.file)
+	if p.bots != nil {
+		p.bots.Stop()
+		if err := addBots(filepath.Join(p.scratch, kind.file), p.bots); err != nil {
+			return "", err
+		}
+	}
 	if err := os.Rename(filepath.Join(p.scratch, kind.file), path); err != nil {
 		return "", err
 	}

@@ -50,6 +50,7 @@ type Options struct {
 	ref         botref.Ref
 	params      []botref.Param
 	takesSuffix bool
+	outOfRange  error
 }
 
 // Suffix returns what follows a + in the bot's name.
@@ -63,19 +64,31 @@ func (o *Options) Suffix() (suffix string, given bool) {
 // Param returns the value of one of a bot's parameters.
 func Param[T bool | int | float64 | string](o *Options, name string, byDefault T) T {
 	param := botref.Param{Name: name, Value: byDefault}
-	if !slices.Contains(o.params, param) {
+	if !slices.ContainsFunc(o.params, func(p botref.Param) bool { return p.Name == name }) {
 		o.params = append(o.params, param)
 	}
 	value, _ := o.ref.Value(param) // check reports the error
 	return value.(T)
 }
 
-func (o *Options) check() error {
-	if o.ref.Suffix != nil && !o.takesSuffix {
-		return errors.New("it takes nothing after a +")
+// Ranged is Param for a number that must be from least to most, which is also where a search for its best value looks.
+func Ranged[T int | float64](o *Options, name string, byDefault, least, most T) T {
+	value := Param(o, name, byDefault)
+	param := &o.params[slices.IndexFunc(o.params, func(p botref.Param) bool { return p.Name == name })]
+	if param.Min, param.Max = float64(least), float64(most); value < least || value > most {
+		o.outOfRange = fmt.Errorf("%s is %v, and must be from %v to %v", name, value, least, most)
+		return byDefault
 	}
-	_, err := o.ref.Assign(o.params)
-	return err
+	return value
+}
+
+// check returns the parameters that the bot has asked for.
+func (o *Options) check() ([]sim.Param, error) {
+	if o.ref.Suffix != nil && !o.takesSuffix {
+		return nil, errors.New("it takes nothing after a +")
+	}
+	params, err := o.ref.Assign(o.params)
+	return params, errors.Join(err, o.outOfRange)
 }
 
 // entrant finds the bot that a --bot flag names.
@@ -108,7 +121,7 @@ func (d *Definition[S, O, A]) compiled(settings S, ref botref.Ref) (none sim.Ent
 	if err != nil {
 		return none, err
 	}
-	if err := options.check(); err != nil {
+	if entrant.Params, err = options.check(); err != nil {
 		return none, fmt.Errorf("bot %s: %w", ref.Text, err)
 	}
 	if entrant.Name == "" {

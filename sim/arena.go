@@ -18,13 +18,6 @@ type Arena interface {
 	Replay(ctx context.Context, seed, game uint64, seating []int) (*Replay, error)
 }
 
-// A Member describes an entrant of an Arena.
-type Member struct {
-	Name     string
-	FullView bool
-	Hash     string // a fingerprint of the bot's files; empty for a bot that has none
-}
-
 // A Player plays an arena's games on one goroutine.
 type Player interface {
 	// Play plays games first, first+1, ... into out, which comes from NewOutcomes.
@@ -74,8 +67,8 @@ func (a *arena[O, A]) Info() *Info { return &a.game.Info }
 
 func (a *arena[O, A]) Roster() []Member {
 	roster := make([]Member, len(a.entrants))
-	for i, entrant := range a.entrants {
-		roster[i] = Member{entrant.Name, entrant.FullView, entrant.Hash}
+	for i := range a.entrants {
+		roster[i] = a.entrants[i].member()
 	}
 	return roster
 }

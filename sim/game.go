@@ -179,7 +179,9 @@ type Entrant[O, A any] struct {
 	New func() Bot[O, A]
 	// Remote takes the place of New for a bot in another process.
 	Remote *Remote[O, A]
-	Hash   string // a fingerprint of the bot's files, if it has any
+	Hash   string  // a fingerprint of the bot's files, if it has any
+	Params []Param // those that it declares, with the values that it plays with
+	Meter  *Meter  // if set, its agents add to it as they are closed
 }
 
 // A Game is a set of rules with its settings fixed. Workers call its functions at the same time.

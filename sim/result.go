@@ -38,10 +38,11 @@ type Result struct {
 	BestScore       *float64        `json:"best_score,omitempty"`
 	Seats           []SeatResult    `json:"seats"`
 
-	// These three alone differ between two runs of one job.
+	// These alone differ between two runs of one job.
 	Workers        int     `json:"workers"`
 	Seconds        float64 `json:"seconds"`
 	GamesPerSecond float64 `json:"games_per_second"`
+	Costs          []Cost  `json:"costs,omitempty"`
 }
 
 // Caveats say how far a result's intervals can be trusted.

@@ -33,7 +33,7 @@ var Game = &catalog.Definition[towerSettings, warrior.Observation, warrior.Actio
 	},
 	Bots: []bot{
 		builtin("random", "picks any action that it owns", warrior.Random),
-		builtin("veteran", "maps the floor from its senses, and clears it with care", towerplan.Veteran),
+		{Name: "veteran", Summary: "maps the floor from its senses, and clears it with care", Version: catalog.Stable, New: veteran},
 	},
 	Adapters: []catalog.Adapter{python, ruby},
 	Starters: files,
@@ -41,6 +41,13 @@ var Game = &catalog.Definition[towerSettings, warrior.Observation, warrior.Actio
 }
 
 type bot = catalog.Bot[towerSettings, warrior.Observation, warrior.Action]
+
+func veteran(_ towerSettings, options *catalog.Options) (warrior.Entrant, error) {
+	p := towerplan.DefaultVeteran()
+	p.Patience = catalog.Ranged(options, "patience", p.Patience, 1, 200)
+	p.ChargeCost = catalog.Ranged(options, "charge_cost", p.ChargeCost, 0, 20)
+	return p.Entrant(), nil
+}
 
 func builtin(name, summary string, entrant func() warrior.Entrant) bot {
 	return bot{

@@ -45,7 +45,7 @@ var Game = &catalog.Definition[wumpus.Settings, wumpus.Observation, wumpus.Actio
 		builtin("random", "walks at random, and shoots at random when its quarry is near",
 			func(wumpus.Settings) wumpus.Entrant { return wumpus.Random() }),
 		builtin("cautious", "as random, but steps back when it senses a pit", func(wumpus.Settings) wumpus.Entrant { return wumpus.Cautious() }),
-		builtin("hunter", "charts the cave, and tracks the odds of pits, bats and the Wumpus", caveodds.Hunter),
+		{Name: "hunter", Summary: "charts the cave, and tracks the odds of pits, bats and the Wumpus", Version: catalog.Stable, New: hunter},
 	},
 	Adapters: []catalog.Adapter{python},
 	Starters: files,
@@ -58,6 +58,15 @@ func builtin(name, summary string, entrant func(wumpus.Settings) wumpus.Entrant)
 		Name: name, Summary: summary, Version: catalog.Stable,
 		New: func(s wumpus.Settings, _ *catalog.Options) (wumpus.Entrant, error) { return entrant(s), nil },
 	}
+}
+
+func hunter(s wumpus.Settings, options *catalog.Options) (wumpus.Entrant, error) {
+	p := caveodds.DefaultHunter()
+	p.PitRisk = catalog.Ranged(options, "pit_risk", p.PitRisk, 0, 1)
+	p.BatRisk = catalog.Ranged(options, "bat_risk", p.BatRisk, 0, 1)
+	p.UnseenShots = catalog.Ranged(options, "unseen_shots", p.UnseenShots, 0, 1)
+	p.ReturnRounds = catalog.Ranged(options, "return_rounds", p.ReturnRounds, 0, 100)
+	return p.Entrant(s), nil
 }
 
 func addFlags(flags *pflag.FlagSet) func(io.Writer) (wumpus.Settings, error) {

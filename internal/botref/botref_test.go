@@ -45,15 +45,20 @@ func TestAFileUnderTheWholeTextWins(t *testing.T) {
 }
 
 func TestAssign(t *testing.T) {
-	declared := []Param{{"risk", 0.4}, {"depth", 2}, {"shy", false}, {"motto", "go"}}
+	declared := []Param{{Name: "risk", Value: 0.4}, {Name: "depth", Value: 2}, {Name: "shy", Value: false}, {Name: "motto", Value: "go"}}
 	for text, want := range map[string]string{
-		"a@risk=1,shy=True": "[{risk 1} {depth 2} {shy true} {motto go}] <nil>",
+		"a@risk=1,shy=True": "risk=1/0.4 depth=2/2 shy=true/false motto=go/go <nil>",
 		"a@depth=2.5":       `depth is "2.5", and must be a whole number. Its parameters are risk (a number, 0.4 by default), depth`,
 		"a@risk=nan":        "must be a number",
 		"a@rsk=1":           `no parameter "rsk"`,
 	} {
 		r, _ := Parse(text)
-		if got := fmt.Sprintln(r.Assign(declared)); !strings.Contains(got, want) {
+		assigned, err := r.Assign(declared)
+		got := ""
+		for _, p := range assigned {
+			got += fmt.Sprintf("%s=%v/%v ", p.Name, p.Value, p.Default)
+		}
+		if got += fmt.Sprint(err); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", text, got)
 		}
 	}

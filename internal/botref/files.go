@@ -47,15 +47,47 @@ func (r Ref) Hash() (string, error) {
 	}
 	hash := sha256.New()
 	for _, name := range names {
-		if err := copyFile(hash, name); err != nil {
-			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathErr.Err
-			}
-			return "", fmt.Errorf("cannot read %s: %w", name, err)
+		if err := hashFile(hash, name); err != nil {
+			return "", err
 		}
 	}
 	fmt.Fprint(hash, r.ParamText())
 	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// HashWith is Hash for a bot that has named further files. Their hash comes after that of the text alone, which is
+// all that the first release stored. It leaves out their names, so that the bot can move to another machine.
+func (r Ref) HashWith(further []string) (string, error) {
+	own, err := r.Hash()
+	if err != nil || len(further) == 0 {
+		return own, err
+	}
+	all := sha256.New()
+	for _, name := range further {
+		one := sha256.New()
+		if err := hashFile(one, name); err != nil {
+			return "", err
+		}
+		all.Write(one.Sum(nil))
+	}
+	return own + "+" + hex.EncodeToString(all.Sum(nil)), nil
+}
+
+// SplitHash returns the two parts of what HashWith gives.
+func SplitHash(hash string) (own, further string) {
+	own, further, _ = strings.Cut(hash, "+")
+	return own, further
+}
+
+func hashFile(hash io.Writer, name string) error {
+	err := copyFile(hash, name)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return nil
 }
 
 func copyFile(w io.Writer, name string) error {

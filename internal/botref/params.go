@@ -9,16 +9,14 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim"
 )
 
 // An Assignment is one NAME=VALUE of a bot's text.
 type Assignment struct{ Name, Value string }
 
-// A Param is a parameter that a bot declares. Its value is a bool, an int, a float64 or a string.
-type Param struct {
-	Name  string
-	Value any
-}
+// A Param is a parameter that a bot declares. Until it is assigned, its Value is its default.
+type Param = sim.Param
 
 func parseAssignments(text string) (list []Assignment, err error) {
 	for item := range strings.SplitSeq(text, ",") {
@@ -66,7 +64,7 @@ func (r Ref) Value(declared Param) (any, error) {
 		value = number
 	}
 	if err != nil {
-		return declared.Value, fmt.Errorf("%s is %s, and must be %s", declared.Name, textio.Quote(text), declared.form())
+		return declared.Value, fmt.Errorf("%s is %s, and must be %s", declared.Name, textio.Quote(text), formOf(declared))
 	}
 	return value, nil
 }
@@ -81,10 +79,11 @@ func (r Ref) Assign(declared []Param) ([]Param, error) {
 	assigned := slices.Clone(declared)
 	for i, param := range declared {
 		var err error
+		assigned[i].Default = param.Value
 		if assigned[i].Value, err = r.Value(param); err != nil {
 			problems = append(problems, err.Error())
 		}
-		right = append(right, fmt.Sprintf("%s (%s, %v by default)", param.Name, param.form(), param.Value))
+		right = append(right, fmt.Sprintf("%s (%s, %v by default)", param.Name, formOf(param), param.Value))
 	}
 	for _, a := range r.Params {
 		if !slices.ContainsFunc(declared, func(p Param) bool { return p.Name == a.Name }) {
@@ -97,7 +96,7 @@ func (r Ref) Assign(declared []Param) ([]Param, error) {
 	return assigned, nil
 }
 
-func (p Param) form() string {
+func formOf(p Param) string {
 	switch p.Value.(type) {
 	case bool:
 		return "true or false"

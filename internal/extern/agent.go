@@ -1,10 +1,13 @@
 package extern
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/playout/playout/sim"
 )
@@ -13,35 +16,62 @@ import (
 type agent[O, A any] struct {
 	bot     *bot
 	listen  bool
-	process *process
+	params  json.RawMessage
+	session *session
 	reader  answerReader[A]
 	message []byte
 }
 
 func newAgent[O, A any](b *bot, game *sim.Game[O, A], listen bool) *agent[O, A] {
 	reader := answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey}
-	return &agent[O, A]{bot: b, listen: listen, reader: reader}
+	return &agent[O, A]{bot: b, listen: listen, params: b.greeting.Params, reader: reader}
 }
 
+// SetParams gives the values of all the bot's parameters for the games that follow, and must come while none is in
+// flight. An adapter's process goes on with them, and a command is started again. The bot is not asked anew whether
+// it plays, and its hash stays that of the entrant.
+func (a *agent[O, A]) SetParams(params []sim.Param) { a.params = encodeParams(params) }
+
 func (a *agent[O, A]) Close() error {
-	if a.process != nil {
-		a.process.close(grace)
-		a.process = nil
+	if a.session != nil {
+		a.session.fetchSamples(context.Background(), 0)
+		a.end(grace)
 	}
 	return nil
+}
+
+func (a *agent[O, A]) end(wait time.Duration) {
+	a.session.end(wait)
+	a.session = nil
+}
+
+// prepare leaves the agent with a process that has its parameters.
+func (a *agent[O, A]) prepare(ctx context.Context) (err error) {
+	if a.session != nil && !bytes.Equal(a.session.params, a.params) {
+		if !a.bot.launcher.isCommand() {
+			if err = a.session.setParams(ctx, a.params); err != nil {
+				a.end(0)
+				return cmp.Or(ctx.Err(), err)
+			}
+			return nil
+		}
+		a.end(grace)
+	}
+	if a.session == nil {
+		a.session, _, err = a.bot.start(ctx, a.params, a.listen)
+	}
+	return err
 }
 
 func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]) (fault *sim.Fault, err error) {
 	if err := a.compose(questions); err != nil {
 		return nil, err
 	}
-	if a.process == nil {
-		if a.process, _, err = a.bot.start(ctx); err != nil {
-			return nil, err
-		}
+	if err := a.prepare(ctx); err != nil {
+		return nil, err
 	}
-	line, printed, fault := a.process.exchange(ctx, a.message, a.bot.MoveTimeout, a.listen)
-	if a.listen {
+	line, printed, fault := a.session.exchange(ctx, a.message, a.bot.MoveTimeout, a.listen)
+	if a.session.decisions += uint64(len(questions)); a.listen {
 		questions[0].Printed = printed
 	}
 	if fault == nil {
@@ -49,10 +79,12 @@ func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]
 	}
 	// A bot that plays one game at a time may have global state, which a failed turn must not spoil for later games.
 	spoiled := !a.bot.welcome.Batch && questions[0].Fault != nil
+	if fault == nil {
+		fault = a.session.fetchSamples(ctx, samplePeriod)
+	}
 	// Whatever an interruption does to a bot is no fault of its own.
 	if err = ctx.Err(); fault != nil || spoiled || err != nil {
-		a.process.close(0)
-		a.process = nil
+		a.end(0)
 	}
 	return fault, err
 }

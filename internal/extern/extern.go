@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/playout/playout/internal/botprofile"
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
@@ -31,20 +32,26 @@ type Options struct {
 
 // A greeting is the first line that a bot is sent.
 type greeting struct {
-	Protocol int    `json:"protocol"`
-	Game     string `json:"game"`
-	Rules    int    `json:"rules"`
-	Seats    int    `json:"seats"`
-	Settings any    `json:"settings"`
+	Protocol int             `json:"protocol"`
+	Game     string          `json:"game"`
+	Rules    int             `json:"rules"`
+	Seats    int             `json:"seats"`
+	Settings any             `json:"settings"`
+	Params   json.RawMessage `json:"params,omitempty"`
+	// These are for adapters alone.
+	Listen  bool `json:"listen,omitempty"`  // each turn's prints will be shown
+	Profile bool `json:"profile,omitempty"` // it will be asked for samples
 }
 
 // A welcome is a bot's answer to the greeting.
 type welcome struct {
-	Protocol int    `json:"protocol"`
-	Batch    bool   `json:"batch"`
-	FullView bool   `json:"full_view"`
-	Declines string `json:"declines"`
-	Error    string `json:"error"`
+	Protocol  int             `json:"protocol"`
+	Batch     bool            `json:"batch"`
+	FullView  bool            `json:"full_view"`
+	Declines  string          `json:"declines"`
+	Error     string          `json:"error"`
+	Params    json.RawMessage `json:"params"`
+	DataFiles []string        `json:"data_files"`
 }
 
 // A bot is what the processes of one entrant share.
@@ -52,47 +59,86 @@ type bot struct {
 	Options
 	name       string
 	launcher   *launcher
-	greeting   []byte
-	welcome    welcome // as its first process gave it
+	greeting   greeting
+	meter      sim.Meter
+	recording  *botprofile.Recording // nil unless a CPU profile is being made
+	welcome    welcome               // as its first process gave it
 	warnOnce   sync.Once
 	warnedKeys sync.Map
 }
 
-// Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot once, to learn whether and how it plays.
+// Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot to learn whether and how it plays.
 // The error for a bot that declines wraps sim.ErrDeclined, and that for a missing interpreter exec.ErrNotFound.
-func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, options Options) (sim.Entrant[O, A], error) {
-	var none sim.Entrant[O, A]
-	b := &bot{Options: options, name: ref.Text}
-	hello, err := json.Marshal(greeting{Protocol, game.Name, game.Rules, game.Seats, options.Settings})
-	if err != nil {
-		return none, err
-	}
+func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, options Options) (none sim.Entrant[O, A], err error) {
+	b := &bot{Options: options, name: ref.Text, recording: botprofile.Active()}
+	b.greeting = greeting{Protocol: Protocol, Game: game.Name, Rules: game.Rules, Seats: game.Seats, Settings: options.Settings}
 	if b.launcher, err = newLauncher(ctx, game.Name, ref, options.Adapters); err != nil {
 		return none, b.cannotStart(err)
 	}
-	b.greeting = fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, hello)
-	probe, welcome, err := b.start(ctx)
+	params, err := b.meet(ctx, ref)
 	if err != nil {
 		return none, err
 	}
-	probe.close(grace)
-	b.welcome = welcome
+	if err := b.launcher.cover(b.welcome.DataFiles); err != nil {
+		return none, b.cannotStart(fmt.Errorf("it declares a data file, but: %w", err))
+	}
 	remote := &sim.Remote[O, A]{
-		Batch:    welcome.Batch,
+		Batch:    b.welcome.Batch,
 		NewAgent: func(listen bool) sim.Agent[O, A] { return newAgent(b, game, listen) },
 		Untraced: b.warn,
 	}
-	return sim.Entrant[O, A]{Name: b.name, FullView: welcome.FullView, Hash: b.launcher.hash, Remote: remote}, nil
+	return sim.Entrant[O, A]{
+		Name: b.name, FullView: b.welcome.FullView, Hash: b.launcher.hash, Remote: remote, Params: params, Meter: &b.meter,
+	}, nil
+}
+
+// meet takes the bot's welcome, and returns its parameters. A bot that is given any is started twice: first to learn
+// their types, and then with their values, on which the rest of its welcome may depend.
+func (b *bot) meet(ctx context.Context, ref botref.Ref) ([]sim.Param, error) {
+	err := b.probe(ctx)
+	if err != nil && (ref.Params == nil || !errors.Is(err, sim.ErrDeclined)) {
+		return nil, err
+	}
+	params, err := readParams(b.welcome.Params)
+	if err != nil {
+		return nil, b.cannotStart(err)
+	}
+	if params, err = ref.Assign(params); err != nil {
+		if b.welcome.Params == nil && b.launcher.isCommand() {
+			err = fmt.Errorf(`%w: to have some, it answers the greeting with their defaults, as in "params":{"risk":0.4}`, err)
+		}
+		return nil, fmt.Errorf("bot %s: %w", b.name, err)
+	}
+	if ref.Params == nil {
+		return params, nil
+	}
+	b.greeting.Params = encodeParams(params)
+	return params, b.probe(ctx)
+}
+
+func (b *bot) probe(ctx context.Context) error {
+	s, welcome, err := b.start(ctx, b.greeting.Params, false)
+	if b.welcome = welcome; err == nil {
+		s.end(grace)
+	}
+	return err
 }
 
 // start returns a process that is ready to play.
-func (b *bot) start(ctx context.Context) (*process, welcome, error) {
-	var w welcome
+func (b *bot) start(ctx context.Context, params json.RawMessage, listen bool) (_ *session, w welcome, err error) {
+	hello := b.greeting
+	if hello.Params = params; !b.launcher.isCommand() {
+		hello.Listen, hello.Profile = listen, b.recording != nil
+	}
+	text, err := json.Marshal(hello)
+	if err != nil {
+		return nil, w, err
+	}
 	p, err := startProcess(b.launcher)
 	if err != nil {
 		return nil, w, b.cannotStart(err)
 	}
-	line, _, fault := p.exchange(ctx, b.greeting, max(b.MoveTimeout, minStartTime), false)
+	line, _, fault := p.exchange(ctx, fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, text), max(b.MoveTimeout, minStartTime), false)
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
@@ -106,7 +152,7 @@ func (b *bot) start(ctx context.Context) (*process, welcome, error) {
 		return nil, w, err
 	}
 	p.prints.take() // what it printed as it started belongs to no turn
-	return p, w, nil
+	return newSession(b, p, params), w, nil
 }
 
 func (b *bot) readWelcome(line []byte) (w welcome, err error) {

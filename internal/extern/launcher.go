@@ -13,8 +13,9 @@ import (
 
 // A launcher is how to start one bot.
 type launcher struct {
-	ref  botref.Ref
-	hash string
+	ref     botref.Ref
+	hash    string
+	further []string // the files that the bot imports and declares, once it has named them
 
 	// These are for a file, which an adapter runs.
 	*language
@@ -25,9 +26,6 @@ type launcher struct {
 
 func newLauncher(ctx context.Context, game string, ref botref.Ref, adapters []Adapter) (l *launcher, err error) {
 	l = &launcher{ref: ref}
-	if _, err := ref.Assign(nil); err != nil {
-		return nil, err
-	}
 	if l.isCommand() {
 		l.hash, err = ref.Hash()
 		return l, err
@@ -51,6 +49,13 @@ func newLauncher(ctx context.Context, game string, ref botref.Ref, adapters []Ad
 	return l, err
 }
 
+// cover takes the files that the bot imports and declares into its hash.
+func (l *launcher) cover(further []string) (err error) {
+	l.further = further
+	l.hash, err = l.ref.HashWith(further)
+	return err
+}
+
 func (l *launcher) isCommand() bool { return l.ref.Kind == botref.Command }
 
 // cmd refuses a file that has been edited, since one result would then cover two different bots.
@@ -58,8 +63,8 @@ func (l *launcher) cmd() (*exec.Cmd, error) {
 	if l.isCommand() {
 		return shellCommand(l.ref.Name), nil
 	}
-	if hash, err := l.ref.Hash(); err != nil || hash != l.hash {
-		return nil, errors.New("its file has changed since the job began")
+	if hash, err := l.ref.HashWith(l.further); err != nil || hash != l.hash {
+		return nil, errors.New("its file, or one that it imports or declares, has changed since the job began")
 	}
 	cmd := exec.Command(l.path, l.args...)
 	cmd.Args, cmd.Env = append(cmd.Args, l.ref.Name), append(os.Environ(), l.env...)

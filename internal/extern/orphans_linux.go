@@ -1,10 +1,6 @@
 package extern
 
 import (
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -53,14 +49,9 @@ func reap(pid int) bool {
 
 // strays returns this process's children outside its own process group, which is where all but bots are started.
 func strays() (pids []int) {
-	lists, _ := filepath.Glob("/proc/self/task/*/children")
-	for _, list := range lists {
-		text, _ := os.ReadFile(list)
-		for word := range strings.FieldsSeq(string(text)) {
-			pid, _ := strconv.Atoi(word)
-			if group, err := unix.Getpgid(pid); err == nil && group != unix.Getpgrp() {
-				pids = append(pids, pid)
-			}
+	for _, pid := range childrenOf("self") {
+		if group, err := unix.Getpgid(pid); err == nil && group != unix.Getpgrp() {
+			pids = append(pids, pid)
 		}
 	}
 	return pids

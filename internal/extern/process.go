@@ -35,6 +35,7 @@ type process struct {
 	alarm         *alarm
 	killOnce      sync.Once
 	fault         atomic.Pointer[sim.Fault] // why it was stopped, if it was
+	used          time.Duration             // its CPU time, once it is closed
 }
 
 func startProcess(launcher *launcher) (*process, error) {
@@ -116,11 +117,17 @@ func (p *process) awaitExit(limit time.Duration) (exited bool) {
 // exchange sends a message and returns the line that answers it, which is valid until the next exchange. After a fault,
 // the process is of no more use. With listen, or a fault, it also returns what the bot printed meanwhile.
 func (p *process) exchange(ctx context.Context, message []byte, limit time.Duration, listen bool) (line []byte, printed string, fault *sim.Fault) {
+	return p.exchangeBy(ctx, p.readLine, message, limit, listen)
+}
+
+// exchangeBy is exchange for an answer of any form, which read takes from p.lines.
+func (p *process) exchangeBy(ctx context.Context, read func() ([]byte, error), message []byte, limit time.Duration, listen bool,
+) (line []byte, printed string, fault *sim.Fault) {
 	defer context.AfterFunc(ctx, p.kill)()
 	p.alarm.set(limit)
 	// If the write fails the read does too, unless the bot has left an answer that says why it is gone.
 	_, _ = p.stdin.Write(message)
-	line, err := p.readLine()
+	line, err := read()
 	if rang := p.alarm.stop(); rang {
 		p.recordFault(sim.FaultTimeout, "")
 	}
@@ -176,12 +183,26 @@ func (p *process) howItEnded() string {
 	return fmt.Sprintf("its process ended without an answer (%v)", p.cmd.ProcessState)
 }
 
+// cpuSoFar returns the CPU time of a process that is running, with that of its descendants, or 0 if it is unknown.
+func (p *process) cpuSoFar() time.Duration {
+	select {
+	case <-p.exited: // its number may be another's by now
+		return 0
+	default:
+		return cpuSoFar(p.cmd.Process.Pid)
+	}
+}
+
 // close ends the process and its descendants. With wait, the bot may first finish by itself.
 func (p *process) close(wait time.Duration) {
+	p.used = p.cpuSoFar()
 	_ = p.stdin.Close()
 	p.awaitExit(wait)
 	p.kill()
 	<-p.exited
+	if state := p.cmd.ProcessState; p.used == 0 && state != nil {
+		p.used = state.UserTime() + state.SystemTime()
+	}
 	p.group.release()
 	_ = p.stdout.Close()
 	p.prints.close()

@@ -40,6 +40,7 @@ func Try(ctx context.Context, arena sim.Arena, seed, games uint64, wait time.Dur
 	}
 	trial.Result = tally.Result(arena, seed)
 	trial.Result.SetTiming(1, time.Since(start))
+	trial.Result.Costs = sim.Costs(arena)
 	if !trial.Sound() {
 		return trial, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
@@ -21,6 +22,8 @@ import (
 
 // Format is the version of the JSON of a Job and of a Tally.
 const Format = 1
+
+const hashFormat = 2
 
 // DefaultSeed is the seed of a command that names none.
 const DefaultSeed = 1
@@ -49,6 +52,8 @@ type Job struct {
 	Rules    int      `json:"rules"`
 	GameHash string   `json:"game_hash,omitempty"` // of the game's code; empty for a built-in game
 	Hashes   []string `json:"hashes"`              // of each bot's code and parameters; empty for a built-in bot
+	// HashFormat is 2 if Hashes cover the files that bots import and declare, and 0 if they are from before that.
+	HashFormat int `json:"hash_format,omitempty"`
 
 	// These are only for the report.
 	GameFlags []string `json:"game_flags,omitempty"` // as typed, and quoted for a shell
@@ -90,9 +95,15 @@ func Differences(was, now Job) []string {
 	list = append(list, settingDifferences("", was.Spec.Settings, now.Spec.Settings)...)
 	if !differs("the list of bots", quotedAsStored(was.Spec.Bots), quotedAsStored(now.Spec.Bots)) {
 		for i, bot := range now.Spec.Bots {
-			if slices.Index(now.Spec.Bots, bot) == i && hashOf(was, i) != hashOf(now, i) {
-				list = append(list, fmt.Sprintf("the file of bot %s has changed: its hash was %.12q, and is now %.12q",
-					bot, hashOf(was, i), hashOf(now, i)))
+			ownBefore, othersBefore := botref.SplitHash(hashOf(was, i))
+			own, others := botref.SplitHash(hashOf(now, i))
+			switch {
+			case slices.Index(now.Spec.Bots, bot) < i:
+			case ownBefore != own:
+				list = append(list, fmt.Sprintf("the file of bot %s has changed: its hash was %.12q, and is now %.12q", bot, ownBefore, own))
+			case othersBefore != others && was.HashFormat != 0:
+				list = append(list, fmt.Sprintf("a file that bot %s imports or declares has changed: their hash was %.12q, and is now %.12q",
+					bot, othersBefore, others))
 			}
 		}
 	}

@@ -44,8 +44,10 @@ func (l Local) Execute(ctx context.Context, w *Work) (*Result, error) {
 		defer l.Watch(func() uint64 { return runner.Done() * w.GamesEach() })()
 	}
 	err := l.advance(ctx, w, runner, state)
-	result := w.Result(state.Tally, Circumstances{err != nil, resumed, runner.Workers(), time.Since(start), state.Trace})
-	return result, w.Explain(errors.Join(err, runner.Close()))
+	c := Circumstances{Partial: err != nil, ResumedFrom: resumed, Workers: runner.Workers(), Elapsed: time.Since(start), Trace: state.Trace}
+	err = errors.Join(err, runner.Close())
+	c.Costs = sim.Costs(w.Arena) // which agents add to as they are closed
+	return w.Result(state.Tally, c), w.Explain(err)
 }
 
 // chunkTime is how long a chunk of work should take when there is something to save. Slow bots in other processes

@@ -29,6 +29,7 @@ type Circumstances struct {
 	Workers     int
 	Elapsed     time.Duration
 	Trace       []Point // earlier states of the job, if any were noted
+	Costs       []sim.Cost
 }
 
 // Result reads the tally of every number below some point.
@@ -43,6 +44,7 @@ func (w *Work) Result(t *Tally, c Circumstances) *Result {
 		r.Run = w.run.Result(t.Run)
 		r.Run.Partial, r.Run.ResumedFrom = c.Partial, c.ResumedFrom
 		r.Run.SetTiming(c.Workers, c.Elapsed)
+		r.Run.Costs = c.Costs
 		return r
 	case Compare:
 		r.Compare = w.comparison.Result(t.Match)
@@ -55,6 +57,7 @@ func (w *Work) Result(t *Tally, c Circumstances) *Result {
 	r.Example = w.schedule.Game(0)
 	overview.Partial, overview.ResumedFrom = c.Partial, c.ResumedFrom*w.GamesEach()
 	overview.SetTiming(c.Workers, c.Elapsed)
+	overview.Costs = c.Costs
 	return r
 }
 

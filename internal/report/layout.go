@@ -46,6 +46,7 @@ func runDocument(result *job.Result) document {
 			lengths(r.LengthUnit, mean+" ("+span+")", r.LengthQuantiles, r.Lengths),
 			{Heading: "Endings", Table: EndingTable(r), Chart: endingChart(r.Endings)},
 			{Heading: "Fates", Table: FateTable(r)},
+			{Heading: "Cost", Lines: costLines(r.Costs)},
 		},
 		Faults: RunFaults(r, replay),
 		Footer: speedLine(r.GamesPerSecond, r.Workers, r.Seconds, r.Digest),
@@ -82,7 +83,8 @@ func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sec
 		}),
 		Sections: append(sections,
 			lengths(o.LengthUnit, fmt.Sprintf("%.2f", o.MeanLength), o.LengthQuantiles, o.Lengths),
-			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true}),
+			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true},
+			section{Heading: "Cost", Lines: costLines(o.Costs)}),
 		Footer: speedLine(o.GamesPerSecond, o.Workers, o.Seconds, o.Digest),
 		Replay: replay(r.Example),
 	}

@@ -29,6 +29,9 @@ func Run(w io.Writer, r *sim.Result, replay string) error {
 	fmt.Fprintf(&text, "\n%s: mean %s (%s), sd %.2f, min %d, median %d, p95 %d, max %d\n%s",
 		r.LengthUnit, mean, span, r.SDLength, q.Min, q.Median, q.P95, q.Max, lengthBars(r))
 	fmt.Fprintf(&text, "\n%s\n", speedLine(r.GamesPerSecond, r.Workers, r.Seconds, r.Digest))
+	for _, line := range costLines(r.Costs) {
+		text.WriteString(line + "\n")
+	}
 	fmt.Fprintf(&text, "See a game with: %s %d\n", replay, r.Endings[0].Example)
 	text.WriteString(RunFaults(r, replay))
 	_, err := io.WriteString(w, textio.Printable(text.String()))

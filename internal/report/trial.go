@@ -38,6 +38,9 @@ func Trial(w io.Writer, t *extern.Trial, replay string) error {
 	if r.FewGames {
 		text.WriteString(fewGamesNote(r.Caveats) + "\n")
 	}
+	for _, line := range costLines(r.Costs) {
+		text.WriteString(line + "\n")
+	}
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
 }

@@ -39,10 +39,11 @@ type Overview struct {
 	Lengths         stats.Histogram `json:"lengths"`
 	Endings         []sim.Share     `json:"endings"`
 
-	// These three alone differ between two runs of one match.
-	Workers        int     `json:"workers"`
-	Seconds        float64 `json:"seconds"`
-	GamesPerSecond float64 `json:"games_per_second"`
+	// These alone differ between two runs of one match.
+	Workers        int        `json:"workers"`
+	Seconds        float64    `json:"seconds"`
+	GamesPerSecond float64    `json:"games_per_second"`
+	Costs          []sim.Cost `json:"costs,omitempty"`
 }
 
 // SetTiming records how long the games took, leaving out those that came from a checkpoint.

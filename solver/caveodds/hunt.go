@@ -2,14 +2,6 @@ package caveodds
 
 import "github.com/playout/playout/sim/wumpus"
 
-const (
-	// worthAPit is the highest chance of a pit that beats lying in wait. An ambush wins about 65% of the time and a
-	// free run of the cave about 85%, which puts the break-even near 1 - 65/85.
-	worthAPit = 0.22
-	// returnRounds is kept in hand for walking back to the Wumpus before it starts to roam.
-	returnRounds = 10
-)
-
 // huntWumpus plays the modes in which the Wumpus is mortal.
 func (h *hunter) huntWumpus(obs *wumpus.Observation) wumpus.Action {
 	if obs.Arrows == 0 {
@@ -19,7 +11,7 @@ func (h *hunter) huntWumpus(obs *wumpus.Observation) wumpus.Action {
 		return h.ambush(obs)
 	}
 	lairs := h.wumpus.lairs.Count()
-	timeLeft := min(h.deathmatch, h.roundCap)-h.round > returnRounds
+	timeLeft := min(h.deathmatch, h.roundCap)-h.round > h.ReturnRounds
 	// Alone, it pays to look for a second smell that tells the lairs apart. In a race it does not.
 	ready := lairs == 1 || lairs > 1 && (!timeLeft || h.mode == wumpus.PVE)
 	switch {
@@ -27,7 +19,7 @@ func (h *hunter) huntWumpus(obs *wumpus.Observation) wumpus.Action {
 	case ready && h.stalk(obs.Room), len(h.route) > 0, !h.stuck && h.explore(obs.Room):
 		return wumpus.Move(h.step())
 	case obs.Wumpus:
-	case lairs > 1 && h.stalk(obs.Room), !h.stuck && timeLeft && h.venture(obs.Room, worthAPit):
+	case lairs > 1 && h.stalk(obs.Room), !h.stuck && timeLeft && h.venture(obs.Room, h.PitRisk):
 		return wumpus.Move(h.step())
 	default:
 		h.stuck = true

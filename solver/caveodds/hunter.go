@@ -9,11 +9,28 @@ import (
 )
 
 // Hunter returns the bot for games with these settings. It uses their counts, but not a fixed cave's tunnels.
-func Hunter(settings wumpus.Settings) wumpus.Entrant {
+func Hunter(settings wumpus.Settings) wumpus.Entrant { return DefaultHunter().Entrant(settings) }
+
+// HunterParams are the judgements of the hunter that are open to tuning.
+type HunterParams struct {
+	PitRisk      float64 // the highest chance of a pit that beats lying in wait
+	BatRisk      float64 // how much bats count as a pit: they do no harm, but may drop it where it cannot move
+	UnseenShots  float64 // the chance, in a round, that another player's arrow has moved the Wumpus
+	ReturnRounds int     // kept in hand for walking back to the Wumpus before it starts to roam
+}
+
+// DefaultHunter returns the parameters of Hunter.
+func DefaultHunter() HunterParams {
+	// An ambush wins about 65% of the time and a free run of the cave about 85%, which puts PitRisk near 1 - 65/85.
+	return HunterParams{PitRisk: 0.22, BatRisk: 0.05, UnseenShots: 0.05, ReturnRounds: 10}
+}
+
+// Entrant is Hunter with these parameters.
+func (p HunterParams) Entrant(settings wumpus.Settings) wumpus.Entrant {
 	return wumpus.Entrant{Name: "hunter", New: func() wumpus.Bot {
 		rooms := settings.Rooms
 		return &hunter{
-			mode: settings.Mode, deathmatch: settings.Deathmatch(), roundCap: settings.RoundCap,
+			HunterParams: p, mode: settings.Mode, deathmatch: settings.Deathmatch(), roundCap: settings.RoundCap,
 			chart: newChart(rooms), pits: newHazard(rooms, settings.Pits), bats: newHazard(rooms, settings.Bats),
 			wumpus: newTrail(rooms), rivals: make([]float64, rooms), shotIn: make([]int, rooms),
 			goals: board.NewSet(rooms),
@@ -22,6 +39,7 @@ func Hunter(settings wumpus.Settings) wumpus.Entrant {
 }
 
 type hunter struct {
+	HunterParams
 	mode                 wumpus.Mode
 	deathmatch, roundCap int
 
@@ -71,9 +89,6 @@ func (h *hunter) Act(obs *wumpus.Observation) wumpus.Action {
 	return h.last
 }
 
-// unseenShots is the chance, in a round, that another player's arrow has moved the Wumpus.
-const unseenShots = 0.05
-
 func (h *hunter) learn(obs *wumpus.Observation) {
 	if !h.last.Shoot && h.last != wumpus.Wait() && obs.Room != h.last.Room {
 		h.bats.found.Add(h.last.Room)
@@ -89,7 +104,7 @@ func (h *hunter) learn(obs *wumpus.Observation) {
 		h.wumpus.spread(&h.chart, 1)
 		h.stuck = false
 	case h.mode != wumpus.SP:
-		h.wumpus.spread(&h.chart, unseenShots)
+		h.wumpus.spread(&h.chart, h.UnseenShots)
 	}
 	if !h.visited.Has(obs.Room) {
 		h.visit(obs.Room, obs.LegalMoves)
@@ -118,9 +133,8 @@ func (h *hunter) explore(from int) bool {
 }
 
 // venture plans a route to the room that is best to try when none is proved safe, if its chance of a pit is at most
-// the given one. Bats do no harm, but may drop the hunter where it cannot move, so they count as a small risk.
+// the given one.
 func (h *hunter) venture(from int, mostPitChance float64) bool {
-	const batRisk = 0.05
 	h.goals.Clear()
 	h.plan(from, h.goals, h.wumpus.lairs)
 	h.seen.Keep(h.frontier)
@@ -131,7 +145,7 @@ func (h *hunter) venture(from int, mostPitChance float64) bool {
 	best, leastRisk := -1, 2.0
 	for _, room := range h.rooms {
 		pit := h.pits.chance(room)
-		if risk := pit + float64(batRisk*h.bats.chance(room)); pit <= mostPitChance && risk < leastRisk {
+		if risk := pit + float64(h.BatRisk*h.bats.chance(room)); pit <= mostPitChance && risk < leastRisk {
 			best, leastRisk = room, risk
 		}
 	}

@@ -50,7 +50,7 @@ func Solve(ctx context.Context, floor *warrior.Floor, budget int) Plan {
 
 // veteransPlan gives the search a score to beat from the start.
 func veteransPlan(floor *warrior.Floor) (plan Plan) {
-	bot, state := new(veteran), floor.Start()
+	bot, state := &veteran{params: DefaultVeteran()}, floor.Start()
 	for obs := floor.Observe(&state); state.Ending() == warrior.Playing; {
 		action := bot.Act(&obs)
 		floor.Step(&state, action)

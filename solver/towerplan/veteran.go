@@ -6,21 +6,27 @@ import (
 	"github.com/playout/playout/sim/warrior"
 )
 
-const (
-	// patience is how many turns the veteran goes without progress before he leaves the rest of a floor alone.
-	patience = 60
-	// chargeCost is the health that he keeps for running down an archer whom he cannot see.
-	chargeCost = 13
-)
-
 // Veteran plays from its senses alone, under either set of rules, and remembers nothing from one
 // game to the next. It maps the floor as it goes, defuses bombs first, then clears the floor and takes the stairs. It
 // fights when the arithmetic says that it wins, and otherwise strikes, backs off and rests, since enemies never heal.
-func Veteran() warrior.Entrant {
-	return warrior.Entrant{Name: "veteran", New: func() sim.Bot[warrior.Observation, warrior.Action] { return new(veteran) }}
+func Veteran() warrior.Entrant { return DefaultVeteran().Entrant() }
+
+// VeteranParams are the judgements of the veteran that are open to tuning.
+type VeteranParams struct {
+	Patience   int // how many turns he goes without progress before he leaves the rest of a floor alone
+	ChargeCost int // the health that he keeps for running down an archer whom he cannot see
+}
+
+// DefaultVeteran returns the parameters of Veteran.
+func DefaultVeteran() VeteranParams { return VeteranParams{Patience: 60, ChargeCost: 13} }
+
+// Entrant is Veteran with these parameters.
+func (p VeteranParams) Entrant() warrior.Entrant {
+	return warrior.Entrant{Name: "veteran", New: func() sim.Bot[warrior.Observation, warrior.Action] { return &veteran{params: p} }}
 }
 
 type veteran struct {
+	params VeteranParams
 	belief
 	router    router
 	errand    errand
@@ -115,7 +121,7 @@ func (v *veteran) perceive(obs *warrior.Observation) {
 			v.exposure = surprise
 		}
 	}
-	if v.idle++; v.idle >= patience && !v.gaveUp {
+	if v.idle++; v.idle >= v.params.Patience && !v.gaveUp {
 		v.gaveUp, v.news = true, true
 	}
 }
@@ -136,7 +142,7 @@ func (v *veteran) advance() warrior.Action {
 // reserve returns the health to keep for what may stand behind an enemy.
 func (v *veteran) reserve() int {
 	if v.unfoundShooters() && !v.owned.Has(warrior.Look) {
-		return chargeCost
+		return v.params.ChargeCost
 	}
 	return 0
 }
@@ -168,7 +174,7 @@ func (v *veteran) underAttack(obs *warrior.Observation, foes uint16) warrior.Act
 
 	exitCost, exit := v.escape(v.here, v.here, foes, warrior.Range+1)
 	flee := warrior.Action{Do: warrior.Walk, Toward: exit}
-	canRecover := exitCost < v.health && v.owned.Has(warrior.Rest) && v.idle < 2*patience
+	canRecover := exitCost < v.health && v.owned.Has(warrior.Rest) && v.idle < 2*v.params.Patience
 	switch {
 	case cost < v.health && (exitCost > 0 || foes == 0 || !canRecover || !v.finishes(action)):
 		return action
@@ -183,7 +189,7 @@ func (v *veteran) underAttack(obs *warrior.Observation, foes uint16) warrior.Act
 // finishes reports whether an action kills an enemy while resting first would still gain something.
 func (v *veteran) finishes(action warrior.Action) bool {
 	unit := v.firstInLine(action.Toward)
-	return action.Do == warrior.Attack && unit != 0 && v.contact(unit).health <= warrior.SwordDamage && v.health <= chargeCost
+	return action.Do == warrior.Attack && unit != 0 && v.contact(unit).health <= warrior.SwordDamage && v.health <= v.params.ChargeCost
 }
 
 // pressOn keeps to the route under attack, where that is no more deadly than a fight.

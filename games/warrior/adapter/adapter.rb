@@ -68,7 +68,7 @@ module RubyWarrior
       PLAIN_TURN = '{"id":0,"observation":"'
 
       def initialize
-        @settings = JSON.parse($stdin.gets)['settings']
+        @settings, @params, @profile = JSON.parse($stdin.gets).values_at('settings', 'params', 'profile')
         @requests = $stdin.dup
         @replies = $stdout.dup
         $stdin.reopen(File::NULL)
@@ -90,15 +90,31 @@ module RubyWarrior
       def welcome(path)
         @script = Script.new(path)
         srand(0)
-        @script.run unless @settings['climb']
-        "#{JSON.generate(protocol: 1, full_view: !@settings['dark'])}\n"
+        declared = @settings['climb'] ? {} : declare(path)
+        @sampler = Sampler.new if @profile
+        "#{JSON.generate(protocol: 1, full_view: !@settings['dark'], **declared)}\n"
+      end
+
+      def declare(path)
+        @script.run
+        @declared = Declared.new(path)
+        @declared.assign(@params) if @params
+        { params: @declared.defaults, data_files: @declared.files }
       end
 
       def answer(line)
-        state = line.delete_prefix!(PLAIN_TURN) || state_of(JSON::Parser.new(line).parse)
+        state = line.delete_prefix!(PLAIN_TURN)
+        return respond(JSON.parse(line)) unless state || line.start_with?('{"id"')
+
+        state ||= state_of(JSON::Parser.new(line).parse)
         @senses.update(state)
         @player.play_turn(turn = Turn.new(@senses))
         Repertoire.answer(turn)
+      end
+
+      def respond(request)
+        @params = request.fetch('params', @params)
+        "#{JSON.generate(samples: request['samples'] ? @sampler.take : [])}\n"
       end
 
       def state_of(message)
@@ -114,6 +130,7 @@ module RubyWarrior
         @senses = dark ? DarkSenses.new(level) : OpenSenses.new(level, @settings['name'])
         srand(seed)
         @script.run
+        @declared.assign(@params) if @params
         Repertoire.grant(level['abilities'] + (dark ? %w[floor_size floor_contents] : []))
         @player = ::Player.new
         @senses.warrior&.instance_variable_set(:@player, @player)

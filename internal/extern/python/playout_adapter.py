@@ -17,7 +17,9 @@ import sys
 import traceback
 import types
 
-from playout_sharing import games_share_state, read_source
+from playout_declared import data_files, declared_params, neighbours, set_params
+from playout_sampler import Sampler
+from playout_sharing import BotError, games_share_state, read_source
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
@@ -30,10 +32,6 @@ if TYPE_CHECKING:
 PROTOCOL = 1
 #: Before Python 3.10, _random.Random(seed) takes the hash of its tuple of arguments for the seed.
 SEEDS_BY_HASH = sys.version_info < (3, 10)
-
-
-class BotError(Exception):
-    """The bot's file is not written as the game needs. The text says how to mend it."""
 
 
 class GarbageError(Exception):
@@ -204,6 +202,8 @@ class Session:
         self.shared = share_random()
         module = load(sys.argv[1])
         bot_class = find_class(module, driver_class.method)
+        self.params = declared_params(bot_class)
+        set_params(bot_class, self.params, greeting.get("params", {}))
         self.driver = driver_class(bot_class, greeting)
         self.games: dict[int, tuple[Json, Play]] = {}
         declared = getattr(bot_class, "batch", None)
@@ -213,7 +213,19 @@ class Session:
             "batch": self.batch,
             "full_view": getattr(bot_class, "full_view", False) is True,
             "declines": self.driver.declines(),
+            "params": self.params,
+            "data_files": neighbours(module) + data_files(module, bot_class, self.params),
         }
+        self.sampler = Sampler() if greeting.get("profile") else None
+
+    def respond(self, request: Json) -> Json:
+        """Answer a message that holds no turn."""
+        try:
+            if "params" in request:
+                set_params(self.driver.bot_class, self.params, request["params"])
+        except BaseException as error:  # noqa: BLE001 (whatever it is, the user must see it)
+            return {"error": explain(error)}
+        return {"samples": self.sampler.take()} if self.sampler and "samples" in request else {}
 
     def answer(self, turns: list[Json]) -> list[Json]:
         """Play one turn in each of several games."""
@@ -270,4 +282,9 @@ def serve(driver_class: type[Driver]) -> None:
     send(session.welcome)
     for line in requests:
         turns = json.loads(line)
-        send(session.answer(turns) if session.batch else session.answer([turns])[0])
+        if isinstance(turns, dict) and "id" not in turns:
+            send(session.respond(turns))
+        else:
+            send(session.answer(turns) if session.batch else session.answer([turns])[0])
+    if session.sampler:
+        session.sampler.stop()

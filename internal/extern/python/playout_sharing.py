@@ -21,6 +21,10 @@ METHODS |= {"remove", "reverse", "rotate", "seed", "setdefault", "sort", "update
 FUNCTIONS = {"heappop", "heappush", "next", "setattr", "shuffle"}
 
 
+class BotError(Exception):
+    """The bot's file is not written as the game needs. The text says how to mend it."""
+
+
 def own_modules(bot: types.ModuleType) -> dict[types.ModuleType, str]:
     """Return the bot's module and the neighbours that it has imported, each with its file."""
     found = {bot: str(bot.__file__)}

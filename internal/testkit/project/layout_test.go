@@ -29,7 +29,7 @@ var layers = []string{
 	`^games/`,
 	`^internal/(job|checkpoint|report|cmdkit)\b`,
 	`^catalog\b`,
-	`^internal/(registry|extern|botref)\b`,
+	`^internal/(registry|extern|botref|botprofile)\b`,
 	`^gen/`,
 	`^(solver/|internal/maze(logic|verdict)$)`,
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,

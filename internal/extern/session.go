@@ -1,0 +1,98 @@
+package extern
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/playout/playout/internal/botprofile"
+	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/sim"
+)
+
+// A session is a process that has answered the greeting, with the account of what it has spent.
+type session struct {
+	*process
+	bot    *bot
+	params json.RawMessage // the values that it plays with
+
+	decisions uint64
+	startup   time.Duration // CPU time before its first turn
+	sampled   time.Duration // CPU time that its samples account for
+	sampledAt time.Time
+}
+
+// A request is a message that holds no turn. It has one of these keys, and goes only to a bot that knows that key.
+type request struct {
+	Params  json.RawMessage `json:"params,omitempty"`  // for the games that start from now on
+	Samples bool            `json:"samples,omitempty"` // asks for those that it has taken since it was last asked
+}
+
+// A response answers a request.
+type response struct {
+	Error   string `json:"error"`
+	Samples []struct {
+		Stack []botprofile.Frame `json:"stack"`
+		Nanos time.Duration      `json:"nanos"`
+	} `json:"samples"`
+}
+
+// samplePeriod is how often samples are fetched. A process that is killed loses those since.
+const samplePeriod = 100 * time.Millisecond
+
+func newSession(b *bot, p *process, params json.RawMessage) *session {
+	return &session{process: p, bot: b, params: params, startup: p.cpuSoFar(), sampledAt: time.Now()}
+}
+
+// request makes one. After a fault, the process is of no more use.
+func (s *session) request(ctx context.Context, r request) (answer response, fault *sim.Fault) {
+	message, _ := json.Marshal(r)
+	line, _, fault := s.exchange(ctx, append(message, '\n'), max(s.bot.MoveTimeout, minStartTime), false)
+	if fault == nil && json.Unmarshal(line, &answer) != nil {
+		fault = garbage("it answered %s instead of {}; %s", textio.Quote(string(line)), printHint)
+	}
+	return answer, fault
+}
+
+// setParams has an adapter change the parameters, while no game is in flight.
+func (s *session) setParams(ctx context.Context, params json.RawMessage) error {
+	answer, fault := s.request(ctx, request{Params: params})
+	if fault != nil {
+		answer.Error = fault.Detail
+	}
+	if s.params = params; answer.Error != "" {
+		return s.bot.cannotStart(fmt.Errorf("with the parameters %s: %s", params, clip(answer.Error)))
+	}
+	return nil
+}
+
+// fetchSamples asks an adapter for its samples, if a profile is being made and it was last asked that long ago.
+func (s *session) fetchSamples(ctx context.Context, period time.Duration) *sim.Fault {
+	if s.bot.recording == nil || s.launcher.isCommand() || time.Since(s.sampledAt) < period {
+		return nil
+	}
+	answer, fault := s.request(ctx, request{Samples: true})
+	for _, sample := range answer.Samples {
+		s.record(sample.Stack, sample.Nanos)
+		s.sampled += sample.Nanos
+	}
+	s.sampledAt = time.Now()
+	return fault
+}
+
+func (s *session) record(stack []botprofile.Frame, cpu time.Duration) {
+	if s.bot.recording != nil {
+		s.bot.recording.AddTime(s.bot.greeting.Game, s.bot.name, stack, cpu)
+	}
+}
+
+// end closes the process, and books what it has spent.
+func (s *session) end(wait time.Duration) {
+	if s.close(wait); s.decisions == 0 {
+		s.startup = s.used
+	}
+	s.bot.meter.Add(s.decisions, s.used-s.startup, 0)
+	s.record([]botprofile.Frame{{Function: botprofile.Starting}}, s.startup)
+	s.record(nil, s.used-s.startup-s.sampled)
+}
