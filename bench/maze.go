@@ -27,7 +27,7 @@ func init() {
 		mazeGen(mazegen.Hard, 12, 8, "22d10d8a2ce33e2d", 2),
 		mazeGen(mazegen.Hard, 20, 6, "a070e144fae8ecde", 0.5),
 		Workload{Name: "maze/solve/many-solutions-20x20", Unit: "mazes", Size: 30, Digest: "527c2b61f4ffdaad", Prepare: prepareMazeSolve},
-		Workload{Name: "maze/verify/8x8", Unit: "responses", Size: 40_000, Digest: "a0ab9d9847b03b81", Target: 60_000, Prepare: prepareMazeVerify},
+		Workload{Name: "maze/verify/8x8", Unit: "responses", Size: 40_000, Digest: "a0ab9d9847b03b81", Target: 80_000, Prepare: prepareMazeVerify},
 		Workload{Name: "maze/verify/unclosed-rows", Unit: "megabytes", Size: 30, Digest: "950be60b4e02a378", Target: 20, Prepare: prepareUnclosedRows},
 	)
 }

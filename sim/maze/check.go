@@ -1,9 +1,6 @@
 package maze
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // A Code is the outcome of checking an answer: OK, or the first check that it fails.
 type Code uint8
@@ -110,20 +107,30 @@ func raysLength(g Grid, index int) (total int) {
 }
 
 func firstUncovered(g Grid) int {
-	covered := make([]bool, len(g.Cells))
-	for i, cell := range g.Cells {
-		if !cell.IsNumber() {
-			continue
-		}
-		covered[i] = true
-		for d := range Direction(Directions) {
-			rows, columns := d.Step()
-			for k := g.RayLength(i/g.Width, i%g.Width, d); k > 0; k-- {
-				covered[i+k*(rows*g.Width+columns)] = true
+	for row, i := 0, 0; row < g.Height; row++ {
+		for column := 0; column < g.Width; column, i = column+1, i+1 {
+			if g.Cells[i].IsArrow() && g.source(row, column) < 0 {
+				return i
 			}
 		}
 	}
-	return slices.Index(covered, false)
+	return -1
+}
+
+// source returns the index of the number on whose ray an arrow lies, or -1.
+func (g Grid) source(row, column int) int {
+	arrow := g.At(row, column)
+	rows, columns := arrow.Direction().Step()
+	for {
+		row, column = row-rows, column-columns
+		if uint(row) >= uint(g.Height) || uint(column) >= uint(g.Width) {
+			return -1
+		} else if cell := g.At(row, column); cell.IsNumber() {
+			return row*g.Width + column
+		} else if cell != arrow {
+			return -1
+		}
+	}
 }
 
 func faultAt(code Code, at int, puzzle, answer Grid) Verdict {

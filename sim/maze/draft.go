@@ -5,17 +5,24 @@ import (
 	"fmt"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/playout/playout/internal/textio"
 )
 
+const maxDraftCells = (MaxSide + 1) * (MaxSide + 1) // the largest maze, with labels
+
 // A draft is a grid as it was written: it may be ragged, too large, or hold foreign symbols.
 type draft struct {
-	cells         []Cell // the first MaxSide² of them
+	cells         []Cell // the first maxDraftCells of them
 	width, height int    // width is that of the first row
 	rowWidth      int    // cells so far in the row being read
 	oddRow        int    // the first row, from 1, whose length is not width; or 0
 	oddWidth      int
+	lastWidth     int
+	evenRows      int    // how many of the last rows have lastWidth
+	numberedRows  int    // those that start with a number
+	straightRows  int    // those that repeat one arrow
 	foreignText   []byte // the first foreign symbol
 	loose         bool   // some notation went beyond a JSON array of exact strings
 }
@@ -23,7 +30,7 @@ type draft struct {
 func (d *draft) reset() { *d = draft{cells: d.cells[:0]} }
 
 func (d *draft) add(cell Cell) {
-	if len(d.cells) < MaxSide*MaxSide {
+	if len(d.cells) < maxDraftCells {
 		d.cells = append(d.cells, cell)
 	}
 	d.rowWidth++
@@ -45,6 +52,17 @@ func (d *draft) endRow() {
 		d.width = d.rowWidth
 	} else if d.rowWidth != d.width && d.oddRow == 0 {
 		d.oddRow, d.oddWidth = d.height, d.rowWidth
+	}
+	if d.evenRows++; d.rowWidth != d.lastWidth {
+		d.evenRows, d.lastWidth = 1, d.rowWidth
+	}
+	if d.rowWidth > 0 && len(d.cells) < maxDraftCells {
+		row := d.cells[len(d.cells)-d.rowWidth:]
+		if row[0].IsNumber() {
+			d.numberedRows++
+		} else if row[0].IsArrow() && slices.Equal(row[1:], row[:len(row)-1]) {
+			d.straightRows++
+		}
 	}
 	d.rowWidth = 0
 }
@@ -98,7 +116,12 @@ func cellOf(text []byte) (cell Cell, exact bool) {
 	for len(text) > 1 && text[0] == '0' && isDigit(text[1]) {
 		text = text[1:]
 	}
-	cell = exactCell(text)
+	if r, size := utf8.DecodeRune(text); size > 1 && size == len(text) {
+		var plain [utf8.UTFMax]byte
+		cell = exactCell(appendPlain(plain[:0], r))
+	} else {
+		cell = exactCell(text)
+	}
 	return cell, cell == foreign
 }
 

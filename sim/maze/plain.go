@@ -2,6 +2,7 @@ package maze
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ type plainRow struct {
 	fields [][]byte
 	known  int // fields that hold a cell
 	others int // fields that hold other text
+	marks  int // known fields that are no numbers
 }
 
 const delimiters = ",;\t|"
@@ -60,12 +62,14 @@ func isPadding(r rune) bool {
 }
 
 func (r *plainRow) count() {
-	r.known, r.others = 0, 0
+	r.known, r.others, r.marks = 0, 0, 0
 	for _, field := range r.fields {
 		if cell, _ := cellOf(field); cell == foreign {
 			r.others++
 		} else if len(field) > 0 {
-			r.known++
+			if r.known++; !cell.IsNumber() {
+				r.marks++
+			}
 		}
 	}
 }
@@ -75,58 +79,113 @@ func isRule(line []byte) bool {
 	return len(bytes.Trim(line, "-+=|: \r\n")) == 0 && bytes.ContainsAny(line, "-=")
 }
 
-// A plainGrid gathers the rows of a maze written as text.
-type plainGrid struct {
-	rows   [][][]byte
-	marked bool // some cell is marked as empty, so fields with no text are a spreadsheet's margins
-}
+func hasText(field []byte) bool { return len(field) > 0 }
 
-func (p *plainGrid) add(row *plainRow) {
-	if len(p.rows) > 2*MaxSide {
-		return // too large already
-	}
-	fields := make([][]byte, len(row.fields))
-	for i, field := range row.fields {
-		fields[i] = bytes.Clone(field[:min(len(field), 2*maxCellBytes)])
-		if cell, _ := cellOf(field); cell == Empty && len(field) > 0 {
-			p.marked = true
-		}
-	}
-	p.rows = append(p.rows, fields)
-}
-
-func (p *plainGrid) maze(d *draft) (Grid, error) {
-	hasText := func(field []byte) bool { return len(field) > 0 }
-	left, right := 0, 4*MaxSide
-	if p.marked {
-		left, right = right, left
-		for _, row := range p.rows {
-			for i, field := range row {
-				if hasText(field) {
-					left, right = min(left, i), max(right, i+1)
-				}
+// plainMaze makes a maze of lines. Where some cell is marked as empty, fields with no text are a spreadsheet's margins.
+// A row or column that numbers the others is dropped if the maze adds up only without it.
+func plainMaze(lines []plainLine, d *draft) (Grid, error) {
+	marked := slices.ContainsFunc(lines, func(line plainLine) bool { return line.marked })
+	rows, left, right := make([][][]byte, 0, len(lines)), 4*MaxSide, 0
+	for _, line := range lines {
+		for i, field := range line.fields {
+			if hasText(field) || !marked {
+				left, right = min(left, i), max(right, i+1)
 			}
 		}
-	}
-	d.reset()
-	for _, row := range p.rows {
-		if p.marked && !slices.ContainsFunc(row, hasText) {
-			continue
+		if !marked || slices.ContainsFunc(line.fields, hasText) {
+			rows = append(rows, line.fields)
 		}
-		for _, field := range row[left:min(right, len(row))] {
-			d.addText(field)
-		}
-		d.endRow()
 	}
-	return d.maze()
+	for i, row := range rows {
+		rows[i] = row[min(left, len(row)):min(right, len(row))]
+	}
+	read := func(rows [][][]byte, from int) (Grid, error) {
+		d.reset()
+		for _, row := range rows {
+			for _, field := range row[min(from, len(row)):] {
+				d.addText(field)
+			}
+			d.endRow()
+		}
+		g, err := d.maze()
+		if err == nil {
+			err = readZerosAsEmpty(g)
+		}
+		return g, err
+	}
+	if g, err := read(rows, 0); err == nil && addsUp(g) || len(rows) < 3 {
+		return g, err
+	}
+	top := 0
+	if numbersColumns(rows[0]) {
+		top = 1
+	}
+	labels := numbersRows(rows[top:])
+	if top == 1 {
+		if g, err := read(rows[1:], 0); err == nil && addsUp(g) {
+			return g, nil
+		}
+	}
+	if labels {
+		if g, err := read(rows[top:], 1); err == nil && addsUp(g) {
+			return g, nil
+		}
+	}
+	const unlikelyByChance = 4
+	switch {
+	case top == 1 && len(rows[0]) >= unlikelyByChance:
+		return Grid{}, errors.New("the first row of the maze looks like a header that numbers the columns, and the maze " +
+			"does not add up with it or without it: remove the header")
+	case labels && len(rows) >= unlikelyByChance:
+		return Grid{}, errors.New("the first column of the maze looks like the numbers of the rows, and the maze " +
+			"does not add up with it or without it: remove those numbers")
+	}
+	return read(rows, 0)
 }
 
-// isWhole tells whether the rows so far make a maze whose numbers add up.
-func (p *plainGrid) isWhole(d *draft) bool {
-	if len(p.rows) < 2 || len(p.rows) > MaxSide {
-		return false
+func cellsOf(fields [][]byte) []Cell {
+	cells := make([]Cell, len(fields))
+	for i, field := range fields {
+		cells[i], _ = cellOf(field)
 	}
-	g, err := p.maze(d)
+	return cells
+}
+
+// numbersColumns tells whether a row counts from 0 or 1, perhaps after a corner.
+func numbersColumns(row [][]byte) bool {
+	cells := cellsOf(row)
+	if len(cells) > 0 && (len(row[0]) == 0 || cells[0] == foreign) {
+		cells = cells[1:]
+	}
+	return len(cells) > 1 && isNumbering(cells, 1)
+}
+
+func numbersRows(rows [][][]byte) bool {
+	var column [][]byte
+	for _, row := range rows {
+		column = append(column, row[:min(1, len(row))]...)
+	}
+	return len(column) == len(rows) && isNumbering(cellsOf(column), 1)
+}
+
+func addsUp(g Grid) bool {
 	numbers, others := g.Totals()
-	return err == nil && numbers == others
+	return numbers == others
+}
+
+// readZerosAsEmpty empties the zeros of a maze that has no empty cell, and adds up only without them.
+func readZerosAsEmpty(g Grid) error {
+	if slices.Contains(g.Cells, Empty) || !slices.Contains(g.Cells, Number(0)) || addsUp(g) {
+		return nil
+	}
+	for i, cell := range g.Cells {
+		if cell == Number(0) {
+			g.Cells[i] = Empty
+		}
+	}
+	if !addsUp(g) {
+		return errors.New("the maze has zeros but no empty cell, and does not add up even if the zeros are empty cells: " +
+			"write x or . for an empty cell")
+	}
+	return nil
 }

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-
-	"github.com/playout/playout/internal/textio"
 )
 
 // MaxRecordBytes is the most text that one record, or one line, may take.
@@ -38,7 +36,7 @@ type Reader struct {
 	text     []byte
 	tabs     []byte // the tabs before a record, with their line ends: in a table they are empty cells
 	parser   recordParser
-	row      plainRow
+	plain    plainText
 }
 
 // NewReader returns a Reader of r.
@@ -56,8 +54,10 @@ func Parse(text []byte) (Grid, error) {
 	record, err := reader.Next()
 	if bad, ok := errors.AsType[*RecordError](err); ok {
 		return Grid{}, bad.Err
-	} else if err != nil {
+	} else if errors.Is(err, io.EOF) {
 		return Grid{}, errors.New("the text holds no maze")
+	} else if err != nil {
+		return Grid{}, err
 	}
 	g := record.Maze.Clone()
 	if _, err := reader.Next(); !errors.Is(err, io.EOF) {
@@ -69,7 +69,10 @@ func Parse(text []byte) (Grid, error) {
 // Next returns the next record. Its error is io.EOF at the end, a *RecordError for a bad record, or that of the input.
 func (r *Reader) Next() (*Record, error) {
 	for {
-		first, err := r.skipSpace()
+		first, err := byte(0), error(nil)
+		if len(r.plain.ahead) == 0 {
+			first, err = r.skipSpace()
+		}
 		if errors.Is(err, io.EOF) && r.inList {
 			r.inList = false
 			return nil, &RecordError{r.line, errors.New("the list of records is cut off")}
@@ -79,6 +82,8 @@ func (r *Reader) Next() (*Record, error) {
 		r.parser.Line, r.text = r.line, r.text[:0]
 		found := true
 		switch {
+		case len(r.plain.ahead) > 0:
+			found, err = r.readPlain()
 		case r.inList && (first == ',' || first == ']'):
 			_, _ = r.in.Discard(1)
 			r.inList, found = first == ',', false
@@ -172,6 +177,11 @@ func (r *Reader) readFromLine() (found bool, err error) {
 	if err := r.readLine(); err != nil {
 		return false, err
 	}
+	if r.parser.Line == 1 {
+		if err := checkIsText(r.text); err != nil {
+			return false, inputError{err}
+		}
+	}
 	line := bytes.TrimSpace(bytes.TrimPrefix(r.text, []byte("\ufeff"))) // joined files keep their marks
 	if len(line) == 0 || isRemark(line) {
 		return false, nil
@@ -179,7 +189,7 @@ func (r *Reader) readFromLine() (found bool, err error) {
 	if line[0] != '{' && line[0] != '[' {
 		name := assignment.Find(line)
 		if r.lineMode || len(name) == 0 || len(name) == len(line) {
-			return true, r.readPlain()
+			return r.startPlain()
 		}
 		line = line[len(name):]
 	}
@@ -190,6 +200,20 @@ func (r *Reader) readFromLine() (found bool, err error) {
 	}
 	r.text = append(append(r.text[:0], line...), '\n')
 	return true, r.readLiteral()
+}
+
+// checkIsText names the binary formats in which records are often kept, by their first bytes.
+func checkIsText(head []byte) error {
+	for _, format := range [...]struct{ start, advice string }{
+		{"\x1f\x8b", "compressed with gzip: unpack it with gunzip, or pipe it in from zcat"},
+		{"PAR1\x15", "Parquet, not text: export it as JSON lines"},
+		{"PK\x03\x04", "a zip archive or a workbook, not text: unpack it, or save it as CSV"},
+	} {
+		if bytes.HasPrefix(head, []byte(format.start)) {
+			return errors.New("it is " + format.advice)
+		}
+	}
+	return nil
 }
 
 func isRemark(line []byte) bool {
@@ -261,43 +285,6 @@ func (n *brackets) pass(b byte) {
 	case isCloser(b) || b == '}':
 		n.depth--
 	}
-}
-
-// readPlain reads a grid of text whose first line is in r.text. A blank line ends it only if its numbers add up by
-// then, so that a stray one does not cut a maze in two.
-func (r *Reader) readPlain() (err error) {
-	if r.row.split(r.text); r.lineMode || r.row.others > r.row.known {
-		return fmt.Errorf("expected a record or a row of a maze, not %s", textio.Quote(string(bytes.TrimSpace(r.text[:min(len(r.text), 400)]))))
-	}
-	var rows plainGrid
-	for line := range bytes.Lines(append(r.tabs, r.text...)) {
-		if line[0] != '\n' {
-			r.row.split(line)
-			rows.add(&r.row)
-		}
-	}
-	for afterBlank := false; ; {
-		if head, _ := r.in.Peek(1); len(head) == 0 || head[0] == '{' {
-			break
-		}
-		r.text = r.text[:0]
-		if err := r.readLine(); err != nil {
-			return err
-		}
-		line := bytes.TrimSpace(r.text)
-		if len(line) > 0 && !isRemark(line) || len(line) == 0 && r.text[0] == '\t' {
-			r.row.split(r.text)
-			rows.add(&r.row)
-			afterBlank = false
-		} else if len(line) == 0 && !afterBlank {
-			if afterBlank = true; rows.isWhole(&r.parser.draft) {
-				break
-			}
-		}
-	}
-	r.parser.Record = Record{Line: r.parser.Line}
-	r.parser.Maze, err = rows.maze(&r.parser.draft)
-	return err
 }
 
 // lineFeeds turns the line endings CRLF and CR into LF.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/playout/playout/sim/maze"
 )
+
+const nestedRecord = `{"metadata": {"maze": [[12,"X","X"],["X","→",4]], "width": 3, "height": 2}}`
 
 var notations = map[string]string{
 	"json":              `[["12","X","X"],["X","→","4"]]`,
@@ -34,6 +37,10 @@ var notations = map[string]string{
 	"metadata as text":  `{"metadata": "{\"maze\": [[12,\"X\",\"X\"],[\"X\",\"→\",4]]}"}`,
 	"maze as text":      `{"maze": "12 x x\nx → 4"}`,
 	"python dictionary": "{'maze': [[12, 'X', 'X'],\n ['X', '→', 4]], 'ok': True}",
+	"published row":     `{"extra_info": {"game_data_str": ` + strconv.Quote(nestedRecord) + `}, "info": "{broken"}`,
+	"info as text":      `{"info": ` + strconv.Quote(`{"game_data_str": `+strconv.Quote(nestedRecord)+`}`) + `}`,
+	"verl's row":        `{"reward_model": {"ground_truth": "{\"maze\": \"12 x x\\nx → 4\"}"}, "maze": null}`,
+	"emoji":             "12 x x\nx ➡️ ４",
 	"list of records":   "[\n {\n  \"maze\": [[12,\"X\",\"X\"],[\"X\",\"→\",4]]\n }\n]",
 }
 
@@ -70,6 +77,15 @@ func TestBadMazesGetTheCause(t *testing.T) {
 		`{"maze": [[0]]} 1`:     "the end of the record",
 		`{"maze" [[0]]}`:        "a colon",
 		"[[0]]\n[[0]]":          "more text follows",
+
+		`{"maze": [[0]], "rows": 8}`:                              "states a height of 8",
+		`{"size": 8, "maze": [[0]]}`:                              "states a size of 8",
+		`{"maze": [[0]], "info": {"maze": [[1, "x"]]}}`:           "two different mazes",
+		`{"extra_info": {"maze": [["q"]]}}`:                       `in "extra_info"`,
+		"1 2 3 4\n9 . . .\n. . . .":                               "header",
+		"9 0\n0 0":                                                "zeros",
+		"4 . . . .\n4 . . . .\n\n4 . . . .\n4 . . . .\n4 . . . .": "a slip",
+		"\x1f\x8b\x08":                                            "gzip",
 
 		strings.Repeat("x ", 101):                      "limit of 100",
 		strings.Repeat("x\n", 101):                     "limit of 100",
@@ -138,16 +154,52 @@ func TestAnswersALineWithoutWaiting(t *testing.T) {
 }
 
 func TestResponseKeys(t *testing.T) {
+	const (
+		none   = "(none)"
+		asked  = `{"role": "user", "content": "q"}`
+		replyA = `{"role": "assistant", "content": "a"}`
+		parts  = `[{"type": "thinking", "thinking": "t"}, {"type": "text", "text": "a"}, {"type": "text", "text": "b"}]`
+	)
 	for fields, want := range map[string]string{
-		`"gpt_response": "a"`:                  "a",
-		`"response": "b", "gpt_response": ""`:  "b",
-		`"gpt_response": "a", "response": "b"`: "b",
-		`"response": null`:                     "",
-		`"response": [[0]]`:                    "[[0]]",
+		`"gpt_response": "a"`:                   "a",
+		`"gpt_response": ""`:                    "",
+		`"response": ""`:                        "",
+		`"response": "b", "gpt_response": ""`:   "b",
+		`"gpt_response": "a", "response": "b"`:  "b",
+		`"gpt_response": "", "completion": "c"`: "c",
+		`"response": null, "completion": "c"`:   "c",
+		`"response": [[0]]`:                     "[[0]]",
+
+		`"response": [{"role": "assistant", "content": "x"}, ` + asked + `, ` + replyA + `]`: "a",
+		`"completion": ` + replyA: "a",
+		`"gpt_response": "", "messages": [` + asked + `, ` + replyA + `]`:              "a",
+		`"response": [{"role": "assistant", "content": ` + parts + `}]`:                "ab",
+		`"response": {"choices": [{"message": ` + replyA + `}]}`:                       "a",
+		`"response": [{"role": "assistant", "content": null, "reasoning": "t"}]`:       "",
+		`"response": [{"role": "assistant", "channel": "analysis", "content": "t"}]`:   "",
+		`"response": [{'from': 'human', 'value': 'q'}, {'from': 'gpt', 'value': 'a'}]`: "a",
+
+		`"response": null`:                                      none,
+		`"messages": [` + asked + `]`:                           none,
+		`"info": {"game_data_str": "{\"gpt_response\": \"\"}"}`: none,
+
+		`"response": 7`:                        "error: expected text",
+		`"response": []`:                       "error: expected text",
+		`"response": ["a", "b"]`:               "error: expected text",
+		`"response": {"final": "a"}`:           "error: expected text",
+		`"response": [` + asked + `]`:          "error: the assistant's",
+		`"response": {"choices": [{}, {}]}`:    "error: 2 choices",
+		`"response": "a", "completion": "b"`:   "error: keep one",
+		`"gpt_response": "", "output": "text"`: `error: "output"`,
 	} {
 		record, err := maze.NewReader(strings.NewReader(`{"maze": [[0]], ` + fields + "}")).Next()
-		if err != nil || !record.HasResponse || string(record.Response) != want {
-			t.Errorf("%s: %+v, %v; want %q", fields, record, err, want)
+		if err != nil {
+			t.Fatal(fields, err)
+		}
+		cause, isError := strings.CutPrefix(want, "error: ")
+		if record.HasResponse == (isError || want == none) || record.HasResponse && string(record.Response) != want ||
+			(record.ResponseErr != nil) != isError || isError && !strings.Contains(record.ResponseErr.Error(), cause) {
+			t.Errorf("%s: %q, %v, %v; want %q", fields, record.Response, record.HasResponse, record.ResponseErr, want)
 		}
 	}
 }
@@ -158,8 +210,12 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		readAll(t, bytes.NewReader(text))
-		if g, err := maze.Parse(text); err == nil && (!parse(t, g.String()).Equal(g) || !parse(t, string(g.AppendJSON(nil))).Equal(g)) {
-			t.Errorf("does not read back:\n%s", g)
+		if g, err := maze.Parse(text); err == nil {
+			// In plain text, a maze that does not add up may be taken to have a header, or zeros for empty cells.
+			numbers, others := g.Totals()
+			if numbers == others && !parse(t, g.String()).Equal(g) || !parse(t, string(g.AppendJSON(nil))).Equal(g) {
+				t.Errorf("does not read back:\n%s", g)
+			}
 		}
 	})
 }

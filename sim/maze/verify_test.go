@@ -96,6 +96,20 @@ var responses = []struct {
 	{"reasoning never ends", "<think>" + python(rightJSON), maze.NoAnswer, maze.NoAnswer},
 	{"code is not run", python(`[["3"] + ["→"] * 2, ["↓", "↖", "↑"], ["←", "←", "4"]]`), maze.NoAnswer, maze.NoAnswer},
 	{"words for arrows", `[[3, "e", "e"], ["s", "nw", "n"], ["w", "w", 4]]`, maze.NotAnArrow, maze.NoAnswer},
+	{"end token", python(rightJSON) + "</s>\n<|endoftext|>", maze.OK, maze.OK},
+	{"as SynLogic asks", "<think>Hm.</think><answer>" + python(rightJSON) + "\n</answer><|im_end|>", maze.OK, maze.OK},
+	{"tags are only named", python(rightJSON) + " needs no <answer>...</answer> tags", maze.OK, maze.NoAnswer},
+	{"tags left empty", python(rightJSON) + "<answer></answer>", maze.NoAnswer, maze.NoAnswer},
+	{"tags overruled", "<answer>" + rightJSON + "</answer> Wait: " + wrongJSON, maze.ArrowUncovered, maze.NoAnswer},
+	{"reasoning after", python(rightJSON) + "<reflection>" + wrongJSON + "</reflection>", maze.OK, maze.OK},
+	{"opened in the prompt", python(rightJSON) + "</think>Hm.", maze.NoAnswer, maze.NoAnswer},
+	{"one row again", rightJSON + ` starts with [["3", "→", "→"]].`, maze.OK, maze.NoAnswer},
+	{"no gaps", "3→→\n↓↖↑\n←←4", maze.OK, maze.NoAnswer},
+	{"blank in a table", "| 3 | → | → |\n| ↓ |  | ↑ |\n| | ← | 4 |", maze.BlankLeft, maze.NoAnswer},
+	{"note above", "3 → 2\n\n3 → →\n↓ ↖ ↑\n← ← 4", maze.OK, maze.NoAnswer},
+	{"one row too long", "3 → →\n2 ↓ ↖ ↑\n← ← 4", maze.Shape, maze.NoAnswer},
+	{"right draft, then no numbers", rightJSON + strings.NewReplacer("3", "→", "4", "←").Replace(rightJSON), maze.ClueChanged, maze.NoAnswer},
+	{"right draft, then flat", rightJSON + " or [3, →, →, ↓, ↓, ↑, ←, ←, 4]", maze.Shape, maze.NoAnswer},
 	{"nothing", "", maze.NoAnswer, maze.NoAnswer},
 }
 
@@ -113,7 +127,7 @@ func TestFindsTheFinalAnswer(t *testing.T) {
 
 // At this size, time that grew with the square of the text would outlast the test's timeout.
 func TestLongHostileResponses(t *testing.T) {
-	for _, piece := range []string{"[", "[[", `["→", "1"],`, `[["`, "[#", "[[1,", "<", "<think>", "→ →\n", "[ ", "```", "\\", "[[\n", "[[a]\n"} {
+	for _, piece := range []string{"[", "[[", `["→", "1"],`, `[["`, "[#", "[[1,", "<", "<think>", "→ →\n", "[ ", "```", "\\", "[[\n", "[[a]\n", "(", "( ", "<answer></answer>", "→ ", "3 → /", `\begin{a}`, "<td> ", "<|a|>", "[[→]]", "final answer: ", "[/"} {
 		text := "[" + strings.Repeat(piece, 1_000_000/len(piece))
 		if got := new(maze.Verifier).Verify(parse(t, puzzleJSON), []byte(text)); got.Correct() {
 			t.Errorf("%q repeated is correct", piece)
@@ -155,7 +169,7 @@ func FuzzVerify(f *testing.F) {
 			t.Errorf("%+v, and then %+v", first, again)
 		}
 		strict.Verify(puzzle, text)
-		final := append(bytes.Clone(text), "</think>"+python(rightJSON)...)
+		final := append(bytes.Clone(text), "</think></think>"+python(rightJSON)...)
 		if !lenient.Verify(puzzle, final).Correct() || !strict.Verify(puzzle, final).Correct() {
 			t.Error("the reasoning hides the answer after it")
 		}
