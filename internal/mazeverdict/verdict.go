@@ -27,11 +27,20 @@ func AppendVerdictJSON(out []byte, record *maze.Record, v maze.Verdict) []byte {
 		out = strconv.AppendInt(append(out, `,"row":`...), int64(v.Row), 10)
 		out = strconv.AppendInt(append(out, `,"column":`...), int64(v.Column), 10)
 	}
+	out = appendCredit(append(out, `,"credit":`...), v.Credit)
 	out = strconv.AppendInt(append(out, `,"line":`...), int64(record.Line), 10)
 	if len(record.ID) > 0 {
 		out = appendString(append(out, `,"id":`...), string(record.ID))
 	}
 	return append(out, "}\n"...)
+}
+
+// appendCredit always writes a point, so that readers which infer a column's type see a float.
+func appendCredit(out []byte, credit float64) []byte {
+	if credit == 0 || credit == 1 {
+		return append(out, '0'+byte(credit), '.', '0')
+	}
+	return strconv.AppendFloat(out, credit, 'f', -1, 64)
 }
 
 // appendString leaves to encoding/json only the strings that need escapes.

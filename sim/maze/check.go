@@ -31,6 +31,9 @@ type Verdict struct {
 	Code        Code
 	Reason      string // one sentence
 	Row, Column int    // the first cell at fault, counted from 1; 0 where no single cell is
+	// Credit is 1 for a solution and 0 for no answer, or for one without the maze's shape and numbers. For the rest it
+	// rises with the numbers whose rays are complete, up to 0.95, and stays low for guesses.
+	Credit float64
 }
 
 // Correct tells whether the answer solves the maze.
@@ -48,7 +51,7 @@ func Check(puzzle, answer Grid) Verdict {
 	if code, at := checkRays(answer); code != OK {
 		return faultAt(code, at, puzzle, answer)
 	}
-	return Verdict{Reason: "The answer solves the maze."}
+	return Verdict{Reason: "The answer solves the maze.", Credit: 1}
 }
 
 // checkCells makes the four checks that look at one cell, and returns the first cell that fails the earliest check.
@@ -93,12 +96,21 @@ func checkRays(answer Grid) (code Code, at int) {
 	return code, at
 }
 
+// room counts the cells between one and the edge, in each direction.
+func (g Grid) room(index int) [Directions]int {
+	up := int(uint32(index) / uint32(g.Width))
+	left := index - up*g.Width
+	down, right := g.Height-1-up, g.Width-1-left
+	return [Directions]int{up, min(up, right), right, min(down, right), down, min(down, left), left, min(up, left)}
+}
+
+// step is how an index of Cells changes along a direction.
+func (g Grid) step(direction int) int { return rowSteps[direction]*g.Width + colSteps[direction] }
+
 // raysLength is the sum of RayLength over the directions, with the edges worked out once.
 func raysLength(g Grid, index int) (total int) {
-	up, left := index/g.Width, index%g.Width
-	down, right := g.Height-1-up, g.Width-1-left
-	for d, room := range [Directions]int{up, min(up, right), right, min(down, right), down, min(down, left), left, min(up, left)} {
-		step := rowSteps[d]*g.Width + colSteps[d]
+	for d, room := range g.room(index) {
+		step := g.step(d)
 		for at := index + step; room > 0 && g.Cells[at] == Arrow(Direction(d)); at, room = at+step, room-1 {
 			total++
 		}
@@ -153,5 +165,9 @@ func faultAt(code Code, at int, puzzle, answer Grid) Verdict {
 	default:
 		reason = fmt.Sprintf("The rays of the %s at %s have a total length of %d.", given, place, raysLength(answer, at))
 	}
-	return Verdict{code, reason, at/puzzle.Width + 1, at%puzzle.Width + 1}
+	verdict := Verdict{Code: code, Reason: reason, Row: at/puzzle.Width + 1, Column: at%puzzle.Width + 1}
+	if code != ClueChanged {
+		verdict.Credit = credit(puzzle, answer)
+	}
+	return verdict
 }

@@ -125,6 +125,7 @@ func (r *rowRun) read(line []byte, puzzle Grid) rowKind {
 			cell = wordCell(word[:len(word)-1]) // a full stop
 		}
 		if len(r.line) >= puzzle.Width && (cell == foreign || string(word) == "." && gap == 0) {
+			mayBeSpelled = false
 			break
 		} else if cell != foreign {
 			known++
