@@ -109,6 +109,9 @@ func checkMazeReaders(random *rng.Stream, size int) error {
 		puzzle.String(), strings.Join(rows, "\r\n"), asJSON, `{"metadata": {"maze": ` + asJSON + `}, "gpt_response": "\"]"}`,
 		"maze = " + strings.NewReplacer(`"`, "'", "],", "],  # row\n").Replace(asJSON),
 	}))
+	if numbers, others := puzzle.Totals(); numbers != others {
+		text = []byte(asJSON) // in other notations, its zeros may be taken for empty cells
+	}
 	if got, err := maze.Parse(text); err != nil || !got.Equal(puzzle) {
 		return errors.Join(fmt.Errorf("%q reads as\n%s", text, got), err)
 	}

@@ -19,7 +19,10 @@ type prompt struct {
 	format   string
 }
 
-var escape = strings.NewReplacer("\n", `\n`, `"`, `\"`).Replace
+var (
+	escape   = strings.NewReplacer("\n", `\n`, `"`, `\"`).Replace
+	unescape = strings.NewReplacer(`\n`, "\n", `\"`, `"`).Replace
+)
 
 const (
 	exampleMaze   = `[["3", "X", "X"], ["X", "X", "↑"], ["X", "X", "4"]]`

@@ -11,21 +11,49 @@ import (
 
 var difficultyOf = map[Grade]int{Easy: 1, Medium: 2, Hard: 3}
 
+// draw chooses the words of a candidate's prompt, and the half of its id that is not the hash of its numbers.
+func (j Job) draw(c Candidate) (language Language, wording int, id uint64) {
+	random := rng.KeyOf(j.Seed, c.Index).Chance()
+	language, wording, id = rng.Pick(&random, []Language{English, Chinese}), random.Below(wordings), random.Uint64()
+	// Jobs with one seed can ask different questions about the same numbers. Each way to differ changes the id.
+	if j.Language != Mixed && j.Language != language {
+		language, id = j.Language, rng.Mix(id)
+	}
+	if j.Width > j.Height {
+		id = rng.Fold(id, uint64(j.Width))
+	}
+	for i, cell := range c.Maze.Cells {
+		if cell.IsArrow() {
+			id = rng.Fold(id, uint64(i)<<8|uint64(cell.Direction()))
+		}
+	}
+	return language, wording, id
+}
+
+// A Question is a maze as it is put to a model.
+type Question struct {
+	ID       string // a UUID that differs where the text does
+	Text     string
+	Language Language
+}
+
+// Question returns what the job's record for a found candidate has under question, trace_id and language.
+func (j Job) Question(c Candidate) Question {
+	language, wording, id := j.draw(c)
+	escaped := prompts[language].append(nil, wording, c.Maze, c.Status == mazesolve.Unique)
+	return Question{string(appendUUID(nil, Hash(c.Maze), id)), unescape(string(escaped)), language}
+}
+
 // appendRecord appends one JSON line: SynLogic's fields in SynLogic's order, with ours at the end of the metadata.
 func appendRecord(out []byte, job Job, c Candidate, hash uint64) []byte {
-	random := rng.KeyOf(job.Seed, c.Index).Chance()
-	language := rng.Pick(&random, []Language{English, Chinese})
-	wording := random.Below(wordings)
-	if job.Language != Mixed {
-		language = job.Language
-	}
+	language, wording, id := job.draw(c)
 	grade := gradeOf[c.Needs]
 
 	out = append(out, `{"question":"`...)
 	out = prompts[language].append(out, wording, c.Maze, c.Status == mazesolve.Unique)
 	out = appendEscapedGrid(append(out, `","answer":"[`...), c.Solution, ", ")
 	out = fmt.Appendf(out, `]","difficulty":%d,"metadata":{"trace_id":"`, difficultyOf[grade])
-	out = appendUUID(out, rng.Mix(hash), random.Uint64())
+	out = appendUUID(out, hash, id)
 	out = c.Maze.AppendJSON(append(out, `","maze":`...))
 	out = c.Solution.AppendJSON(append(out, `,"solution":`...))
 	out = fmt.Appendf(out, `,"height":%d,"width":%d,"arrow_fill_rate":`, job.Height, job.Width)
@@ -35,8 +63,8 @@ func appendRecord(out []byte, job Job, c Candidate, hash uint64) []byte {
 	}
 	out = appendNullable(append(out, `,"grade":`...), string(grade))
 	out = appendNullable(append(out, `,"needs":`...), string(c.Needs))
-	return fmt.Appendf(out, `,"status":"%s","language":"%s","seed":%d,"candidate":%d,"format":%d},"gpt_response":""}`+"\n",
-		c.Status, language, job.Seed, c.Index, Version)
+	return fmt.Appendf(out, `,"status":"%s","language":"%s","seed":%d,"candidate":%d,"format":%d,"hash":"%016x"},"gpt_response":""}`+"\n",
+		c.Status, language, job.Seed, c.Index, Version, hash)
 }
 
 func appendNullable(out []byte, word string) []byte {

@@ -49,7 +49,7 @@ func (w *Writer) Add(c Candidate) error {
 	w.next++
 	w.fruitless++
 	if c.Found() {
-		key := symmetricHash(c.Maze)
+		key := Hash(c.Maze)
 		if _, seen := w.seen[key]; seen {
 			w.duplicates++
 		} else {
@@ -102,9 +102,10 @@ func (j Job) kind() string {
 	return string(j.Difficulty) + " mazes"
 }
 
-// symmetricHash hashes a maze's numbers so that its rotations and reflections give the same: it is the least of their
-// hashes, each a sum over the numbers, which needs no turned copy.
-func symmetricHash(g maze.Grid) uint64 {
+// Hash hashes a maze's numbers so that its rotations and reflections give the same, whatever arrows are pre-filled.
+// It is uniform, and the same in every release.
+func Hash(g maze.Grid) uint64 {
+	// Each of the eight is a sum over the numbers, which needs no turned copy.
 	var sums [8]uint64
 	for i, cell := range g.Cells {
 		if !cell.IsNumber() {
@@ -122,5 +123,5 @@ func symmetricHash(g maze.Grid) uint64 {
 	for _, sum := range sums {
 		least = min(least, sum)
 	}
-	return least
+	return rng.Mix(least)
 }

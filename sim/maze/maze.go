@@ -162,7 +162,8 @@ func (g Grid) Place(index int) string {
 	return "row " + strconv.Itoa(index/g.Width+1) + ", column " + strconv.Itoa(index%g.Width+1)
 }
 
-// String draws the grid in aligned columns, with a dot for an empty cell. Parse reads it back.
+// String draws the grid in aligned columns, with a dot for an empty cell. Parse reads it back, if its numbers
+// add up: in one that does not, Parse may take zeros for empty cells, or a row for a header.
 func (g Grid) String() string {
 	width := 1
 	for _, cell := range g.Cells {

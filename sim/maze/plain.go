@@ -175,15 +175,23 @@ func addsUp(g Grid) bool {
 
 // readZerosAsEmpty empties the zeros of a maze that has no empty cell, and adds up only without them.
 func readZerosAsEmpty(g Grid) error {
-	if slices.Contains(g.Cells, Empty) || !slices.Contains(g.Cells, Number(0)) || addsUp(g) {
+	if slices.Contains(g.Cells, Empty) {
 		return nil
 	}
-	for i, cell := range g.Cells {
+	zeros := 0
+	for _, cell := range g.Cells {
 		if cell == Number(0) {
-			g.Cells[i] = Empty
+			zeros++
 		}
 	}
-	if !addsUp(g) {
+	switch numbers, others := g.Totals(); {
+	case numbers == others+zeros:
+		for i, cell := range g.Cells {
+			if cell == Number(0) {
+				g.Cells[i] = Empty
+			}
+		}
+	case numbers != others && 3*zeros >= len(g.Cells):
 		return errors.New("the maze has zeros but no empty cell, and does not add up even if the zeros are empty cells: " +
 			"write x or . for an empty cell")
 	}
