@@ -44,11 +44,26 @@ func (d *textDigest) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+// withoutKey passes lines of JSON on to a digest without one key, which is newer than the digests of saved runs.
+type withoutKey struct {
+	key    string
+	digest textDigest
+	line   []byte
+}
+
+func (w *withoutKey) Write(line []byte) (int, error) {
+	start := bytes.LastIndex(line, []byte(w.key))
+	end := start + 1 + bytes.IndexAny(line[start+1:], ",}")
+	w.line = append(append(w.line[:0], line[:start]...), line[end:]...)
+	_, err := w.digest.Write(w.line)
+	return len(line), err
+}
+
 func mazeGen(grade mazegen.Grade, side int, size uint64, digest string, target float64) Workload {
 	run := func(ctx context.Context, size uint64, workers int) (Work, error) {
-		var records textDigest
+		records := withoutKey{key: `,"hash":`}
 		written, err := mazegen.Run(ctx, mazeJob(grade, side, size), workers, &records, nil)
-		return Work{float64(written), sim.Digest(records)}, err
+		return Work{float64(written), sim.Digest(records.digest)}, err
 	}
 	return Workload{
 		Name: fmt.Sprintf("maze/gen/%s-%dx%[2]d", grade, side), Unit: "mazes", Size: size, Digest: digest, Target: target,
@@ -118,20 +133,20 @@ func verifyRecords(records [][]byte) Run {
 		var (
 			verifier maze.Verifier
 			summary  mazeverdict.Summary
-			digest   textDigest
+			verdicts = withoutKey{key: `,"credit":`}
 			line     []byte
 		)
 		for reader := maze.NewReader(&repeatedLines{lines: records, left: size}); ctx.Err() == nil; {
 			record, err := reader.Next()
 			if errors.Is(err, io.EOF) {
-				return Work{float64(size), sim.Digest(digest)}, nil
+				return Work{float64(size), sim.Digest(verdicts.digest)}, nil
 			} else if err != nil {
 				return Work{}, err
 			}
 			verdict := verifier.Verify(record.Maze, record.Response)
 			summary.Add(record, verdict)
 			line = mazeverdict.AppendVerdictJSON(line[:0], record, verdict)
-			_, _ = digest.Write(line)
+			_, _ = verdicts.Write(line)
 		}
 		return Work{}, ctx.Err()
 	}
