@@ -24,11 +24,13 @@ python3 -m pip install -q --no-deps --no-index --target site "$dist"/*.whl
 PYTHONPATH=site python3 - <<'PYTHON'
 import gymnasium
 import playout_gym
+import playout_maze
 
 assert "site" in playout_gym.__file__
 env = gymnasium.make("Playout/Basic-v0")
 env.reset(seed=1)
 assert env.step(0)[1] < 0, "a step that kills nothing costs the living reward"
 env.close()
+assert playout_maze.reward([["1", "X"]], '[["1", "→"]]') == 1
 PYTHON
 echo "the archive and the Python package work"

@@ -36,12 +36,13 @@ func (f *mazeFile) title() string {
 
 // scan calls visit with each record, or with the fault of a bad one, until visit returns an error.
 func (f *mazeFile) scan(ctx context.Context, visit func(*maze.Record, *maze.RecordError) error) error {
-	file, err := textio.Open(f.name)
+	file, err := textio.OpenBytes(f.name)
 	if err != nil {
 		return cmdkit.Usage(err)
 	}
 	defer file.Close()
-	reader := maze.NewReader(interruptible{ctx, file, f.out})
+	// The decoder asks for little at a time, and each wait for input costs a flush and a goroutine.
+	reader := maze.NewReader(textio.Decode(bufio.NewReaderSize(interruptible{ctx, file, f.out}, 256<<10)))
 	for {
 		record, err := reader.Next()
 		bad, isBad := errors.AsType[*maze.RecordError](err)
@@ -109,7 +110,7 @@ func (f *mazeFile) one(ctx context.Context, line int) (chosen maze.Record, err e
 		case chosen.Line != 0:
 			return cmdkit.Usagef("%s holds more than one maze: choose one with --line, such as --line %d", f.title(), record.Line)
 		default:
-			chosen = maze.Record{Line: record.Line, Maze: record.Maze.Clone()}
+			chosen = maze.Record{Line: record.Line, Maze: record.Maze.Clone(), Strict: record.Strict}
 		}
 		return nil
 	})

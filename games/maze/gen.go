@@ -117,7 +117,7 @@ func (f *genFlags) check() (mazegen.Job, error) {
 	if err := job.Validate(); err != nil {
 		return job, cmdkit.Usage(err)
 	}
-	return job, cmdkit.Usage(textio.CheckWritable(f.Out))
+	return job, cmdkit.Usage(checkGenOut(f.Out))
 }
 
 // writeMazes lets generate write a job's records to a file, with a progress bar and a closing line. A run that stops

@@ -1,6 +1,8 @@
 package mazegame
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,9 +16,9 @@ import (
 )
 
 type mazeVerifyFlags struct {
-	verifier               maze.Verifier
-	line                   int
-	json, quiet, noSummary bool
+	verifier                       maze.Verifier
+	line                           int
+	strict, json, quiet, noSummary bool
 }
 
 func verifyCommand() *cobra.Command {
@@ -25,7 +27,8 @@ func verifyCommand() *cobra.Command {
 		Use:   "verify FILE [ANSWER]",
 		Short: "Check models' answers by the rules, and sum them up",
 		Long: "Check models' answers by the rules, and sum them up.\n\n" +
-			"FILE holds records: SynLogic's, with gpt_response, or objects with maze and response. Each is answered\n" +
+			"FILE holds records: SynLogic's, verl's rows, or objects with a maze. The response is text or chat\n" +
+			"messages, under response, completion, gpt_response or messages. Each record is answered\n" +
 			"as it arrives; - is standard input. With ANSWER, FILE holds a maze and ANSWER the response to it.",
 		Example: "  playout maze verify examples/maze/responses.jsonl\n" +
 			"  playout maze verify examples/maze/small.txt examples/maze/small-answer.txt",
@@ -40,7 +43,7 @@ func verifyCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&f.verifier.Strict, "strict", false, "accept only the format that the prompt asks for")
+	flags.BoolVar(&f.strict, "strict", false, "accept only the format that the prompt asks for")
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each record, and the summary to standard error")
 	flags.BoolVar(&f.quiet, "quiet", false, "print only the summary and any bad records")
 	flags.BoolVar(&f.noSummary, "no-summary", false, "leave the summary out")
@@ -60,6 +63,10 @@ func (f *mazeVerifyFlags) verifyOne(ctx context.Context, file *mazeFile, answerN
 	if err != nil {
 		return cmdkit.Usage(err)
 	}
+	if bytes.HasPrefix(response, []byte("\x1f\x8b")) {
+		return cmdkit.Usagef("cannot read %s: it is compressed with gzip: unpack it with gunzip", answerName)
+	}
+	f.verifier.Strict = f.strict || record.Strict
 	verdict := f.verifier.Verify(record.Maze, response)
 	if f.json {
 		_, _ = file.out.Write(mazeverdict.AppendVerdictJSON(nil, &record, verdict))
@@ -69,7 +76,7 @@ func (f *mazeVerifyFlags) verifyOne(ctx context.Context, file *mazeFile, answerN
 	return file.out.Flush()
 }
 
-var errNoResponse = errors.New(`the record has no "response" or "gpt_response": add one, or name an answer file after the maze file`)
+var errNoResponse = errors.New(`the record has no "response", "completion" or "gpt_response": add one, or name an answer file after the maze file`)
 
 func (f *mazeVerifyFlags) verifyAll(cmd *cobra.Command, file *mazeFile) error {
 	if f.line != 0 {
@@ -78,8 +85,9 @@ func (f *mazeVerifyFlags) verifyAll(cmd *cobra.Command, file *mazeFile) error {
 	var summary mazeverdict.Summary
 	err := file.answerAll(cmd.Context(), func(record *maze.Record) error {
 		if !record.HasResponse {
-			return &maze.RecordError{Line: record.Line, Err: errNoResponse}
+			return &maze.RecordError{Line: record.Line, Err: cmp.Or(record.ResponseErr, errNoResponse)}
 		}
+		f.verifier.Strict = f.strict || record.Strict
 		verdict := f.verifier.Verify(record.Maze, record.Response)
 		summary.Add(record, verdict)
 		line := file.out.AvailableBuffer()

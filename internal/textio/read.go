@@ -19,8 +19,20 @@ func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOv
 
 // Open opens a text file for streaming, decoded as by Decode. The name "-" stands for standard input.
 func Open(name string) (io.ReadCloser, error) {
+	file, err := OpenBytes(name)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{Decode(file), file}, nil
+}
+
+// OpenBytes is Open without the decoding.
+func OpenBytes(name string) (io.ReadCloser, error) {
 	if name == "-" {
-		return io.NopCloser(Decode(os.Stdin)), nil
+		return io.NopCloser(os.Stdin), nil
 	}
 	file, err := os.Open(name)
 	if err != nil {
@@ -30,10 +42,7 @@ func Open(name string) (io.ReadCloser, error) {
 		_ = file.Close()
 		return nil, fmt.Errorf("cannot read %s: it is a folder, not a file", name)
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{Decode(file), file}, nil
+	return file, nil
 }
 
 // ReadFile returns a whole text file as UTF-8 with every line ending made "\n". It refuses more than limit bytes.
