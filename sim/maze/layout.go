@@ -53,7 +53,7 @@ var (
 func (p *plainText) add(text []byte, number int) {
 	line := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
 	switch {
-	case len(line) == 0 && text[0] != '\t', p.marked && len(bytes.Trim(line, ",;\t\" ")) == 0:
+	case len(line) == 0 && text[0] != '\t', p.marked && isBare(line):
 		p.blanks++
 		p.gap = max(p.gap, p.blanks)
 		return
@@ -75,6 +75,8 @@ func (p *plainText) add(text []byte, number int) {
 	}
 	p.ahead, p.blanks, p.gap, p.divider = append(p.ahead, next), 0, 0, 0
 }
+
+func isBare(line []byte) bool { return len(bytes.Trim(line, ",;\t\" \n")) == 0 }
 
 func dividerOf(remark []byte) divider {
 	switch {
@@ -134,7 +136,7 @@ const anyGap = 1 << 30
 // startPlain reads plain text whose first line is in r.text.
 func (r *Reader) startPlain() (found bool, err error) {
 	p := &r.plain
-	*p = plainText{row: p.row}
+	*p = plainText{row: p.row, marked: p.marked && isBare(r.text)}
 	for line := range bytes.Lines(append(r.tabs, r.text...)) {
 		p.add(line, r.parser.Line)
 	}
@@ -163,7 +165,7 @@ func (r *Reader) readPlain() (found bool, err error) {
 		// Look past a spreadsheet's empty rows for a title.
 		i := 0
 		more, err := r.peekLine(0, anyGap)
-		for ; more && i < MaxSide && len(bytes.Trim(p.ahead[i].text, ",;\t")) == 0; i++ {
+		for ; more && i < MaxSide && isBare(p.ahead[i].text); i++ {
 			more, err = r.peekLine(i+1, anyGap)
 		}
 		if err != nil {

@@ -67,6 +67,7 @@ func TestOneMazeAsPeopleSaveIt(t *testing.T) {
 			style{"#\n", "@", "@", ",", "\n", "", ""}.write(c.Maze),
 			style{",#\n", "#,@", "@", ",", "\n", "", ""}.write(c.Maze),
 			style{"  #\n", "# @", "@", " ", "\n", "", ""}.write(c.Maze),
+			style{"", "@", "@", ",", "\n", "\n,,,,,,\n,,,,,,\n", ""}.write(c.Maze),
 			style{"", "#;@", "@", ";", "\n", "", ""}.write(c.Maze),
 			style{"A,B,C,D,E,F,G\n", "@", "@", ",", "\n", "", ""}.write(c.Maze),
 		}

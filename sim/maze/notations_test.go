@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/playout/playout/gen/mazegen"
-	"github.com/playout/playout/internal/testenv"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim/maze"
 )
 
