@@ -50,7 +50,8 @@ func newGenCommand(run func(cmd *cobra.Command, flags *genFlags) error) *cobra.C
 			"Propagation solves an easy maze, a medium one needs probing, and a hard one needs search.\n" +
 			"SynLogic's spellings work too: --num_of_data, --max_attempts, --arrow_fill_rate and so on.",
 		Example: "  playout maze gen --count 1000 --out easy.jsonl\n" +
-			"  playout maze gen --count 10 --width 12 --height 12 --difficulty hard --language en",
+			"  playout maze gen --count 10 --width 12 --height 12 --difficulty hard --language en\n" +
+			"  playout maze gen --count 24 --out book.pdf",
 		Args: cobra.NoArgs,
 	}
 	f := &genFlags{cmd: cmd, job: mazegen.Job{Seed: cmdkit.DefaultSeed, Count: 100, Width: 8, Height: 8}}
@@ -70,7 +71,7 @@ func newGenCommand(run func(cmd *cobra.Command, flags *genFlags) error) *cobra.C
 	cmdkit.IntVar(flags, &f.job.MaxAttempts, "max-attempts", "the most attempts, over the whole run (default as many as it takes)")
 	cmdkit.IntVar(flags, &f.job.Seed, "seed", "the seed; the same seed gives the same mazes")
 	cmdkit.IntVar(flags, &f.Workers, "workers", "mazes made at once (default one for each core)")
-	flags.StringVar(&f.Out, "out", "-", "the `FILE` to write; - is standard output")
+	flags.StringVar(&f.Out, "out", "-", "the `FILE` to write; .pdf gives a book to print, .html a page to play on, and - standard output")
 	flags.Bool("json", true, "records are always JSON")
 	flags.Lookup("json").Hidden = true
 	cmd.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
@@ -117,7 +118,7 @@ func (f *genFlags) check() (mazegen.Job, error) {
 	if err := job.Validate(); err != nil {
 		return job, cmdkit.Usage(err)
 	}
-	return job, cmdkit.Usage(checkGenOut(f.Out))
+	return job, cmdkit.Usage(checkGenOut(f.Out, job))
 }
 
 // writeMazes lets generate write a job's records to a file, with a progress bar and a closing line. A run that stops
@@ -134,7 +135,10 @@ func writeMazes(cmd *cobra.Command, job mazegen.Job, out string,
 	var stopped error
 	start := time.Now()
 	err := textio.WriteFile(out, func(w io.Writer) (err error) {
-		written, err = generate(w, done.Store)
+		err = convertRecords(cmd.Context(), out, w, func(w io.Writer) (err error) {
+			written, err = generate(w, done.Store)
+			return err
+		})
 		if written > 0 && (errors.Is(err, mazegen.ErrExhausted) || errors.Is(err, context.Canceled)) {
 			stopped, err = err, nil
 		}
