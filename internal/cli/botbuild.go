@@ -28,7 +28,7 @@ func settingsOnly(cmd *cobra.Command, flags *GameFlags) func() (source.RecordsFu
 		}
 		seats := cmp.Or(flags.Seats, len(flags.Bots), len(setup.DefaultBots), setup.MinSeats)
 		records, err := flags.Game.Records(cmd.Context(), flags.spec(setup, seats, nil))
-		return records, cmdkit.Usage(err)
+		return records.Roomy, cmdkit.Usage(err)
 	}
 }
 

@@ -18,6 +18,7 @@ func TestEveryStarterIsSound(t *testing.T) {
 	if len(starters) == 0 {
 		t.Fatal("no starters")
 	}
+	t.Setenv("PLAYOUT_CACHE", t.TempDir())
 	for _, starter := range starters {
 		name, extension := filepath.Base(filepath.Dir(filepath.Dir(starter))), filepath.Ext(starter)
 		t.Run(name+extension, func(t *testing.T) {

@@ -88,7 +88,7 @@ func (a *agent[O, A]) Act(obs *O) A {
 	if in == nil {
 		panic(&sim.Fault{})
 	}
-	// The record is written whole before each turn, so it needs no mark for the next game.
+	// The same bytes are written before each turn, so they need no mark for the next game.
 	a.encode(obs, in.memory.observation)
 	if fault := in.call(in.act, a.fuel); fault != nil {
 		panic(fault)

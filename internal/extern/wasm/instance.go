@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
@@ -144,42 +142,6 @@ var errStopped = errors.New("stopped by the host")
 func (in *instance) stop(kind, format string, args ...any) {
 	in.fault = &sim.Fault{Kind: kind, Detail: fmt.Sprintf(format, args...)}
 	panic(errStopped)
-}
-
-var tracedOffset = regexp.MustCompile(`(?m)^\t\t0x([0-9a-f]+): `)
-
-// explain makes the fault for a call that failed, or that returned with its fuel overdrawn.
-func (in *instance) explain(err error) *sim.Fault {
-	fault, trace := in.fault, ""
-	if in.fault = nil; err != nil {
-		trace = err.Error()
-	}
-	switch cause, _, _ := strings.Cut(trace, "\n"); {
-	case err == nil:
-		fault = &sim.Fault{Kind: sim.FaultFuel, Detail: in.outOfFuel()}
-	case fault == nil:
-		fault = &sim.Fault{Kind: sim.FaultTrap, Detail: "it trapped: " + strings.TrimPrefix(cause, "wasm error: ")}
-	}
-	if fault.Kind == sim.FaultFuel {
-		in.used += in.fuel
-	}
-	var offsets []uint32
-	for _, match := range tracedOffset.FindAllStringSubmatch(trace, -1) {
-		offset, _ := strconv.ParseUint(match[1], 16, 32)
-		offsets = append(offsets, uint32(offset))
-	}
-	const maxFrames, maxLines = 8, 12
-	frames := ownFrames(in.program.stack(offsets))
-	for _, frame := range frames[:min(len(frames), maxFrames)] {
-		fault.Detail += "\n  in " + frame.String()
-	}
-	if printed := strings.TrimSpace(in.takePrinted()); printed != "" && fault.Kind != sim.FaultFlood {
-		// Go follows the message of a panic with a trace of its own.
-		printed, _, _ = strings.Cut(printed, "\n\ngoroutine ")
-		lines := strings.Split(strings.ToValidUTF8(printed[max(len(printed)-2000, 0):], ""), "\n")
-		fault.Detail += "\nIt had printed:\n  " + strings.Join(lines[max(len(lines)-maxLines, 0):], "\n  ")
-	}
-	return fault
 }
 
 func (in *instance) print(text []byte) {

@@ -145,6 +145,8 @@ func (g *generator) rare() {
 
 func (g *generator) block(kind, nesting, labels int, inLoop bool) {
 	switch {
+	case kind == 19 && !inLoop:
+		g.dispatch(nesting)
 	case kind%3 == 0 && !inLoop:
 		g.emit(i32(1+g.choose(3)), "\x21\x02")
 		g.free("\x03\x40")
@@ -163,6 +165,27 @@ func (g *generator) block(kind, nesting, labels int, inLoop bool) {
 		g.statements(nesting, labels+1, inLoop)
 	}
 	g.free("\x0b")
+}
+
+// dispatch writes a loop as Go's compiler does. Its jumps lead forward, but for one that is taken once.
+func (g *generator) dispatch(nesting int) {
+	const parts = 4
+	g.emit(i32(g.choose(2)), "\x21\x02")
+	g.free("\x03\x40" + strings.Repeat("\x02\x40", parts))
+	g.emit("\x20\x02", "\x0e\x03\x00\x01\x02\x03")
+	for part := range parts {
+		g.free("\x0b")
+		g.statements(nesting, 0, true)
+		to := part + 1 + g.choose(parts)
+		if part < parts-1 {
+			g.condition()
+		} else {
+			to = g.choose(parts)
+			g.emit("\x23\x02", i32(0), "\x24\x02")
+		}
+		g.emit("\x04\x40", i32(to), "\x21\x02", "\x0c"+leb(parts-part))
+		g.free("\x0b")
+	}
 }
 
 // runPlain runs one turn of a module that is not metered, in wazero's interpreter.

@@ -62,7 +62,7 @@ const (
 	layoutsAt     = 0x300
 )
 
-// A testModule has two pages of memory, an i32 and an i64 global, and a table that holds its helper. Each function has
+// A testModule has two pages of memory, three globals, and a table that holds its helper. Each function has
 // three i32 locals.
 type testModule struct {
 	setup, act, helper  string
@@ -84,7 +84,7 @@ func (m testModule) binary() []byte {
 		section(1, "\x60\x00\x00", "\x60\x03\x7f\x7f\x7f\x00", "\x60\x02\x7f\x7f\x00", "\x60\x00\x01\x7f") +
 		section(2, imported("observation", 1), imported("action", 1), imported("print", 2), imported("random", 2), m.extraImport) +
 		section(3, "\x00", "\x00", "\x00") + section(4, "\x70\x00\x01") + section(5, "\x00\x02") +
-		section(6, "\x7f\x01"+i32(7)+"\x0b", "\x7e\x01"+i64(0)+"\x0b") +
+		section(6, "\x7f\x01"+i32(7)+"\x0b", "\x7e\x01"+i64(0)+"\x0b", "\x7f\x01"+i32(1)+"\x0b") +
 		section(7, sized(exportSetup)+"\x00"+leb(fnSetup), sized(exportAct)+"\x00"+leb(fnAct), sized("count")+"\x03\x01")
 	if m.startsWithHelper {
 		out += "\x08" + sized(leb(fnHelper))

@@ -147,10 +147,10 @@ func (p *Program) setUp(ctx context.Context) error {
 	return p.checkDeclared()
 }
 
-// stack names the places for offsets into the rewritten code.
-func (p *Program) stack(offsets []uint32) (frames []symbols.Frame) {
-	for _, offset := range offsets {
-		if original, ok := p.metered.Origin(offset); ok {
+// stack names places of the rewritten module.
+func (p *Program) stack(places []meter.Place) (frames []symbols.Frame) {
+	for _, place := range places {
+		if original, ok := p.metered.Origin(place); ok {
 			frames = append(frames, p.symbols.Frames(original)...)
 		}
 	}

@@ -60,11 +60,22 @@ func parseLayout(description string) (*sim.Layout, error) {
 	return layout, nil
 }
 
-// A conversion copies fields by name between records of two layouts, and leaves zeros in the rest.
-type conversion []struct{ from, to, size int }
+// A conversion copies fields by name between records of two layouts. It leaves the rest as it is.
+type conversion []run
+
+type run struct{ from, to, size int }
+
+func (c conversion) add(next run) conversion {
+	if len(c) > 0 {
+		if last := &c[len(c)-1]; last.from+last.size == next.from && last.to+last.size == next.to {
+			last.size += next.size
+			return c
+		}
+	}
+	return append(c, next)
+}
 
 func (c conversion) apply(to, from []byte) {
-	clear(to)
 	for _, part := range c {
 		copy(to[part.to:part.to+part.size], from[part.from:])
 	}
@@ -94,7 +105,7 @@ func convert(own, game *sim.Layout, toModule bool) (conversion, error) {
 		if !fits || mine.Type != theirs.Type {
 			return nil, fmt.Errorf("it has the field %s, and this game has %s", describeField(mine), describeField(theirs))
 		}
-		c = append(c, conversion{{from.Offset, to.Offset, from.Len() * from.Type.Size()}}...)
+		c = c.add(run{from.Offset, to.Offset, from.Len() * from.Type.Size()})
 	}
 	return c, nil
 }

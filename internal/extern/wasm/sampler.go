@@ -2,23 +2,21 @@ package wasm
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/playout/playout/internal/extern/wasm/symbols"
+	"github.com/playout/playout/internal/extern/wasm/meter"
 	"github.com/playout/playout/rng"
 )
 
 // A sampler profiles an instance by fuel. A slice runs on from one turn to the next, and the call for more fuel at its
 // end is the sample. Slices vary in length, lest they keep step with a loop.
 type sampler struct {
-	random  rng.Stream
-	length  int64 // of the slice under way
-	spent   int64 // the fuel of this turn before that slice
-	offsets []uint32
+	random rng.Stream
+	length int64 // of the slice under way
+	spent  int64 // the fuel of this turn before that slice
+	places []meter.Place
 }
 
 func (in *instance) startSampling() {
@@ -33,7 +31,7 @@ func (s *sampler) nextSlice(in *instance) {
 
 func (s *sampler) refuel(in *instance) {
 	spent := in.fuel - in.reserve
-	in.program.Sample(in.program.stack(s.offsets), s.length-in.slice+spent-s.spent)
+	in.program.Sample(in.program.stack(s.places), s.length-in.slice+spent-s.spent)
 	s.spent = spent
 	s.nextSlice(in)
 }
@@ -49,23 +47,10 @@ func noteStack(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []
 	if s == nil {
 		return
 	}
-	s.offsets = s.offsets[:0]
+	s.places = s.places[:0]
 	for stack.Next(); stack.Next(); { // the first frame is the import's
-		s.offsets = append(s.offsets, uint32(stack.Function().SourceOffsetForPC(stack.ProgramCounter())))
+		function := stack.Function()
+		offset := function.SourceOffsetForPC(stack.ProgramCounter())
+		s.places = append(s.places, meter.Place{Function: function.Definition().Index(), Offset: uint32(offset)})
 	}
-}
-
-// ownFrames leaves out of a trace the frames of a language's runtime and of the header, unless there are no others.
-func ownFrames(frames []symbols.Frame) []symbols.Frame {
-	own := slices.DeleteFunc(slices.Clone(frames), func(f symbols.Frame) bool {
-		name := strings.TrimPrefix(strings.TrimPrefix(f.Function, "main."), "<")
-		return strings.HasPrefix(f.File, "/rustc/") ||
-			slices.ContainsFunc([]string{"playout", "runtime.", "wasm_", "core::", "std::", "__rust", "rust_"}, func(prefix string) bool {
-				return strings.HasPrefix(name, prefix)
-			})
-	})
-	if len(own) == 0 {
-		return frames
-	}
-	return own
 }

@@ -21,6 +21,11 @@ func (f *bodyRewriter) fold(address operand, a access) (_ access, folded bool) {
 	return access{a.alignment, a.offset + address.id}, true
 }
 
+// probe reads the last byte of the first memory. wazero checks no later access that lies below it from the same base.
+func (f *bodyRewriter) probe(out code) code {
+	return out.get(f.local(localZero)).op(opI32Load8U, 0).u32(f.Base + f.Pages*PageSize - 1).op(opDrop)
+}
+
 func (f *bodyRewriter) load(op code) {
 	a, _ := f.fold(f.writes.pop(), f.readAccess())
 	f.out = f.moved(append(f.out, op...), a)

@@ -20,7 +20,8 @@ type bodyRewriter struct {
 	out     code
 	origins []origin
 
-	blocks []block
+	blocks   []*block
+	dispatch *dispatch // the one whose br_table comes next
 	// The basic block under way: where its cost is to be written, or 0 if it has none yet.
 	costAt, cost int
 	mustCheck    bool // the next basic block starts a loop
@@ -30,14 +31,19 @@ type bodyRewriter struct {
 }
 
 type block struct {
-	op     byte
-	target bool // a branch leads to its end
+	op       byte
+	depth    int
+	target   bool // a branch leads to it
+	closed   bool
+	dispatch *dispatch
 }
 
 func (w *rewriter) rewriteBody(b *body, signature Signature) (code, []origin, error) {
-	f := &bodyRewriter{rewriter: w, reader: reader{data: b.code}, body: b, blocks: []block{{op: opBlock}}}
+	f := &bodyRewriter{rewriter: w, reader: reader{data: b.code}, body: b, blocks: []*block{{op: opBlock}}}
 	for len(f.blocks) > 0 && f.err == nil {
-		f.origins = append(f.origins, origin{uint32(len(f.out)), b.start + uint32(f.at)})
+		if f.hasLines {
+			f.origins = append(f.origins, origin{uint32(len(f.out)), b.start + uint32(f.at)})
+		}
 		f.instruction(f.byte())
 	}
 	if f.more() {
@@ -47,10 +53,9 @@ func (w *rewriter) rewriteBody(b *body, signature Signature) (code, []origin, er
 		return nil, nil, f.err
 	}
 	out := f.prologue(signature)
-	for i := range f.origins {
+	for i := 1; i < len(f.origins); i++ { // the prologue goes with the first instruction
 		f.origins[i].rewritten += uint32(len(out))
 	}
-	f.origins[0].rewritten = 0
 	return append(out, f.out...).get(f.local(localCounter)).setGlobal(f.fuel).op(opEnd), f.origins, nil
 }
 
@@ -72,8 +77,7 @@ func (f *bodyRewriter) prologue(signature Signature) code {
 		out = f.check(out).op(opEnd)
 	}
 	if f.usesZero {
-		// wazero checks no access that lies below an earlier one from the same base.
-		out = out.get(f.local(localZero)).op(opI32Load8U, 0).u32(f.Base + f.Pages*PageSize - 1).op(opDrop)
+		out = f.probe(out)
 	}
 	switch len(signature.Results) {
 	case 0:
@@ -157,22 +161,20 @@ func (f *bodyRewriter) control(op byte) {
 		f.out = f.out.op(op)
 	case opEnd:
 		ended := f.blocks[len(f.blocks)-1]
+		ended.closed = true
 		if f.blocks = f.blocks[:len(f.blocks)-1]; ended.op == opIf || ended.target && ended.op == opBlock || len(f.blocks) == 0 {
 			f.endBasicBlock()
 			f.writes.join()
 		}
 		f.out = f.out.op(op)
-	case opBr, opBrIf:
-		f.out = f.out.op(op)
-		f.label()
+	case opBr:
+		f.out = f.label(f.out.op(op), f.thread(f.readLabel()))
+		f.endBasicBlock()
+	case opBrIf:
+		f.out = f.label(f.out.op(op), f.readLabel())
 		f.endBasicBlock()
 	case opBrTable:
-		count := f.count()
-		f.out = f.out.op(op).count(count)
-		for range count + 1 {
-			f.label()
-		}
-		f.endBasicBlock()
+		f.branchTable()
 	case opReturn:
 		f.out = f.out.get(f.local(localCounter)).setGlobal(f.fuel).op(op)
 		f.endBasicBlock()
@@ -199,7 +201,12 @@ func (f *bodyRewriter) open(op byte) {
 	if op != opBlock {
 		f.endBasicBlock()
 	}
-	f.out, f.blocks = f.out.op(op).signed(blockType), append(f.blocks, block{op: op})
+	opened := &block{op: op, depth: len(f.blocks)}
+	f.out, f.blocks = f.out.op(op).signed(blockType), append(f.blocks, opened)
+	if op == opLoop && blockType == typeEmpty-0x80 {
+		opened.dispatch = f.findDispatch()
+		f.dispatch = opened.dispatch
+	}
 	if op == opLoop {
 		// Every way back to here passes a branch, and so the first basic block that costs anything.
 		f.mustCheck = true
@@ -207,10 +214,27 @@ func (f *bodyRewriter) open(op byte) {
 	}
 }
 
-func (f *bodyRewriter) label() {
-	depth := f.index(len(f.blocks), "block")
-	f.blocks[len(f.blocks)-1-int(depth)].target = true
-	f.out = f.out.u32(depth)
+func (f *bodyRewriter) readLabel() *block {
+	return f.blocks[len(f.blocks)-1-int(f.index(len(f.blocks), "block"))]
+}
+
+func (f *bodyRewriter) label(out code, target *block) code {
+	target.target = true
+	return out.count(len(f.blocks) - 1 - target.depth)
+}
+
+func (f *bodyRewriter) branchTable() {
+	targets := make([]*block, f.count()+1)
+	if f.dispatch != nil {
+		f.dispatch.targets, f.dispatch = targets, nil
+		f.out = f.probe(f.out) // wazero forgets the prologue's in a loop
+	}
+	f.out = f.out.op(opBrTable).count(len(targets) - 1)
+	for i := range targets {
+		targets[i] = f.readLabel()
+		f.out = f.label(f.out, targets[i])
+	}
+	f.endBasicBlock()
 }
 
 // callModule tells the callee the depth each time, which spares undoing it on the way out.

@@ -71,20 +71,29 @@ type Metered struct {
 	Binary  []byte
 	Base    uint32   // where the original's address 0 lies
 	Globals []string // the export names of the original's mutable globals
-	origins []origin
+
+	origins            []origin
+	firstBody, endBody uint32 // the range of the original's own functions
 }
 
 // An origin says which instruction the rewritten code from an offset on was made for. Both count from the start of a
 // code section's content.
 type origin struct{ rewritten, original uint32 }
 
-// Origin returns the offset of the original instruction for one in the rewritten code, unless that is in a helper.
-func (m *Metered) Origin(offset uint32) (original uint32, ok bool) {
-	after := sort.Search(len(m.origins), func(i int) bool { return m.origins[i].rewritten > offset })
-	if after == 0 || after == len(m.origins) {
-		return 0, false
+// A Place is in a function, at an offset into the code section. Without DWARF the offset is 0.
+type Place struct{ Function, Offset uint32 }
+
+// Origin returns the original's place for one in the rewritten module, unless that is in a function that was added.
+func (m *Metered) Origin(p Place) (original Place, ok bool) {
+	if p.Function -= addedImports; p.Function < m.firstBody || p.Function >= m.endBody {
+		return Place{}, false
 	}
-	return m.origins[after-1].original, true
+	after := sort.Search(len(m.origins), func(i int) bool { return m.origins[i].rewritten > p.Offset })
+	if after > 0 {
+		original.Offset = m.origins[after-1].original
+	}
+	original.Function = p.Function
+	return original, true
 }
 
 // The functions that a rewritten module imports after the original's, and those that it defines after the original's.
@@ -106,6 +115,7 @@ type rewriter struct {
 	Options
 	Metered
 	newTypes    []Signature
+	hasLines    bool
 	fuel, depth uint32 // globals
 }
 
@@ -119,6 +129,7 @@ func Rewrite(ctx context.Context, m *Module, options Options) (*Metered, error) 
 	}
 	w := &rewriter{Module: m, Options: options, newTypes: slices.Clone(m.types)}
 	w.fuel, w.depth = uint32(len(m.globals)), uint32(len(m.globals))+1
+	w.firstBody, w.endBody, w.hasLines = uint32(len(m.Imports)), uint32(len(m.functions)), m.Custom[".debug_line"] != nil
 	w.Base = (options.MaxMemory/CardSize/PageSize + 1) * PageSize
 	if err := w.write(); err != nil {
 		return nil, err
@@ -178,7 +189,6 @@ func (w *rewriter) write() error {
 			w.origins = append(w.origins, origin{uint32(len(bodies.items)-len(body)) + o.rewritten, o.original})
 		}
 	}
-	w.origins = append(w.origins, origin{rewritten: uint32(len(bodies.items))})
 
 	bulk, counted := w.addType([]byte{I32, I32, I32}, nil), w.addType([]byte{I64}, []byte{I64})
 	define := func(signature uint32, body code) {
@@ -215,7 +225,10 @@ func (w *rewriter) write() error {
 	out = out.section(sectionMemory, code{1, 0}.u32(w.Base/PageSize+w.Pages))
 	out = out.section(sectionGlobal, globals).section(sectionExport, exports.encode())
 	out = out.section(sectionElement, w.elementSection()).section(sectionCode, bodies.encode())
-	w.Binary = appendOffsetMarker(out)
+	// Without lines offsets are of no use, and wazero would take long to read them back from its cache.
+	if w.Binary = out; w.hasLines {
+		w.Binary = appendOffsetMarker(out)
+	}
 	return nil
 }
 

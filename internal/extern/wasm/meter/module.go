@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"sort"
 )
 
 // The limits of a module.
@@ -61,11 +60,10 @@ type global struct {
 }
 
 type body struct {
-	offset     uint32 // of its locals, within the code section
 	locals     []byte // their groups, without the count
 	groups     int
-	localCount int // with the parameters
-	start      uint32
+	localCount int    // with the parameters
+	start      uint32 // of its code, within the code section
 	code       []byte
 }
 
@@ -285,7 +283,7 @@ func (m *Module) readBodies(section *reader) {
 			section.fail("it has code for functions that it does not declare")
 			return
 		}
-		b := body{offset: uint32(section.at - len(r.data)), groups: r.count(), localCount: len(m.signature(uint32(function)).Params)}
+		b := body{groups: r.count(), localCount: len(m.signature(uint32(function)).Params)}
 		from := r.at
 		for range b.groups {
 			b.localCount += int(min(r.u32(), maxLocals+1))
@@ -300,7 +298,7 @@ func (m *Module) readBodies(section *reader) {
 		if r.err != nil {
 			section.fail("%w", r.err)
 		}
-		b.locals, b.start, b.code = r.data[from:r.at], b.offset+uint32(r.at), r.data[r.at:]
+		b.locals, b.start, b.code = r.data[from:r.at], uint32(section.at-len(r.data)+r.at), r.data[r.at:]
 		m.bodies = append(m.bodies, b)
 	})
 }
@@ -327,12 +325,6 @@ func (m *Module) signature(function uint32) Signature { return m.types[m.functio
 func (m *Module) Exports(name string) bool {
 	_, found := m.exports[name]
 	return found
-}
-
-// FunctionAt returns the index of the function that holds an offset into the code section.
-func (m *Module) FunctionAt(offset uint32) uint32 {
-	after := sort.Search(len(m.bodies), func(i int) bool { return m.bodies[i].offset > offset })
-	return uint32(len(m.Imports) + max(after-1, 0))
 }
 
 // FunctionNames returns what the name section calls functions, as far as it can be read.

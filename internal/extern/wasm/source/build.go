@@ -23,7 +23,7 @@ const (
 	// maxSize is the most bytes in a bot's main source file.
 	maxSize = 64 << 20
 	// recipe is part of each key in the cache. It changes with the compilers' arguments.
-	recipe = 1
+	recipe = 2
 	// maxCacheAge is how long the cache keeps a file.
 	maxCacheAge = 30 * 24 * time.Hour
 	// maxCompilerOutput is how much of a compiler's complaints is shown.
@@ -40,8 +40,14 @@ type Builder struct {
 
 // DefaultCacheDir returns the folder for built bots and their machine code, or "" if the user has none to write to.
 func DefaultCacheDir() string {
-	dir, err := os.UserCacheDir()
-	if dir = filepath.Join(dir, "playout", "wasm"); err != nil || os.MkdirAll(dir, 0o700) != nil {
+	dir := os.Getenv("PLAYOUT_CACHE")
+	if dir == "" {
+		user, err := os.UserCacheDir()
+		if dir = filepath.Join(user, "playout"); err != nil {
+			return ""
+		}
+	}
+	if dir = filepath.Join(dir, "wasm"); os.MkdirAll(dir, 0o700) != nil || textio.CheckWritable(filepath.Join(dir, "probe")) != nil {
 		return ""
 	}
 	return dir

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -8,6 +9,10 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/playout/playout/internal/textio"
 )
 
 // stackSize is that of a bot in C or Rust. The stack comes first in memory, so that an overflow traps.
@@ -91,8 +96,18 @@ func compileGo(b *build) ([]string, error) {
 	if err := os.WriteFile(overlay, replaced, 0o600); err != nil {
 		return nil, err
 	}
+	if err := b.placeInlinedAct(); err != nil {
+		return nil, err
+	}
+	hints := filepath.Join(b.scratch, "inline.pprof")
+	if err := textio.WriteFile(hints, inliningHint().Write); err != nil {
+		return nil, err
+	}
 	files := []string{"-overlay", overlay, "./" + b.file, header}
-	if _, err := b.run(goCommand, append([]string{"build", "-buildmode=c-shared", "-trimpath", "-pgo=off", "-o", b.output}, files...)...); err != nil {
+	flags := []string{
+		"build", "-buildmode=c-shared", "-trimpath", "-pgo=off", `-gcflags=-dwarf=false "-pgoprofile=` + hints + `"`, "-ldflags=-buildid=", "-o", b.output,
+	}
+	if _, err := b.run(goCommand, append(flags, files...)...); err != nil {
 		return nil, err
 	}
 	const inputs = `{{if not .Standard}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}` +
@@ -108,6 +123,33 @@ func compileGo(b *build) ([]string, error) {
 		}
 	}
 	return paths, err
+}
+
+// inliningHint is a profile in which the header's call of Act is hot, so that Go inlines it. That makes a quick bot a
+// sixth faster: Go's calls are slow in WebAssembly, and the observation then has a constant address.
+func inliningHint() *profile.Profile {
+	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: "samples", Unit: "count"}}}
+	for i, name := range []string{"main.Act", "main.playoutAct"} {
+		function := &profile.Function{ID: uint64(i + 1), Name: name, StartLine: 1}
+		p.Function = append(p.Function, function)
+		p.Location = append(p.Location, &profile.Location{ID: function.ID, Line: []profile.Line{{Function: function, Line: 1}}})
+	}
+	p.Sample = []*profile.Sample{{Location: p.Location, Value: []int64{1}}}
+	return p
+}
+
+var goAct = regexp.MustCompile(`(?m)^func Act\(`)
+
+// placeInlinedAct gives the header's last function the line of Act, for which it stands in profiles.
+func (b *build) placeInlinedAct() error {
+	header, err := os.ReadFile(b.header)
+	at := goAct.FindIndex(b.text)
+	if err != nil || at == nil {
+		return err
+	}
+	const function = "func playoutAct("
+	placed := fmt.Sprintf("//line %s:%d\n%s", b.file, 1+bytes.Count(b.text[:at[0]], []byte("\n")), function)
+	return os.WriteFile(b.header, bytes.Replace(header, []byte(function), []byte(placed), 1), 0o600)
 }
 
 var ruleWord = regexp.MustCompile(`(\\ |\S)+`)

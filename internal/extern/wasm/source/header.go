@@ -39,6 +39,22 @@ func RecordsOf[O, A any](game *sim.Game[O, A]) (RecordsFunc, error) {
 	}, nil
 }
 
+// minRoomyRows is how many rows Roomy gives each list.
+const minRoomyRows = 256
+
+// Roomy gives the lists of an observation more room than these settings need, so that a module plays under others too.
+func (records RecordsFunc) Roomy(full bool) Records {
+	r, roomy := records(full), &sim.Layout{}
+	for _, f := range r.Observation.Fields {
+		if f.Count != "" && f.Rows == nil {
+			f.Shape = append([]int{max(f.Shape[0], minRoomyRows)}, f.Shape[1:]...)
+		}
+		roomy.Add(f)
+	}
+	r.Observation = roomy
+	return r
+}
+
 // A declaration is what the templates see: records in the names and types of one language.
 type declaration struct {
 	Game, Language, Program string

@@ -91,7 +91,7 @@ func TestEachLanguage(t *testing.T) {
 		"busy.c":      {"spin (busy.c:", "unreachable\n  in act (busy.c:"},
 		"with_libc.c": {"spin (with_libc.c:", "Assertion failed: *turns < 3"},
 		"busy.rs":     {"bot::spin (busy.rs:", "third turn"},
-		"busy.go":     {"main.spin (busy.go:", "panic: third turn"},
+		"busy.go":     {"main.spin (busy.go:", "in main.Act (busy.go:28)\nIt had printed:\n  turn 3 seat 0: -3 0.25 true\n  panic: third turn"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			var mutex sync.Mutex

@@ -35,24 +35,24 @@ type Table struct {
 	names   map[uint32]string
 	dwarf   *dwarfTable
 	goTable *gosym.Table
-	found   map[uint32][]Frame
+	found   map[meter.Place][]Frame
 }
 
 // New returns the table of a module.
 func New(module *meter.Module) *Table { return &Table{module: module} }
 
-// Frames returns the function at an offset into the code section, after those that were inlined there, innermost first.
-func (t *Table) Frames(offset uint32) []Frame {
+// Frames returns the function at a place, after those that were inlined there, innermost first.
+func (t *Table) Frames(place meter.Place) []Frame {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.found == nil {
-		t.found, t.names = map[uint32][]Frame{}, t.module.FunctionNames()
+		t.found, t.names = map[meter.Place][]Frame{}, t.module.FunctionNames()
 		t.read()
 	}
-	if t.found[offset] == nil {
-		t.found[offset] = t.find(offset)
+	if t.found[place] == nil {
+		t.found[place] = t.find(place.Function, place.Offset)
 	}
-	return t.found[offset]
+	return t.found[place]
 }
 
 // read does without what is malformed, on which the packages of debug may panic.
@@ -64,8 +64,7 @@ func (t *Table) read() {
 	}
 }
 
-func (t *Table) find(offset uint32) []Frame {
-	function := t.module.FunctionAt(offset)
+func (t *Table) find(function, offset uint32) []Frame {
 	name := cmp.Or(demangle(t.names[function]), fmt.Sprint("function ", function))
 	if t.dwarf != nil {
 		return t.dwarf.frames(uint64(offset), name)
@@ -75,7 +74,8 @@ func (t *Table) find(offset uint32) []Frame {
 		// the line is the function's first.
 		if f := t.goTable.PCToFunc(uint64(function) - uint64(len(t.module.Imports)) + 0x1000); f != nil {
 			file, line, _ := t.goTable.PCToLine(f.Entry)
-			return []Frame{{f.Name, strings.TrimPrefix(file, "./"), line}}
+			// The header's playoutAct is little but the bot's Act, inlined.
+			return []Frame{{strings.Replace(f.Name, "main.playoutAct", "main.Act", 1), strings.TrimPrefix(file, "./"), line}}
 		}
 	}
 	return []Frame{{Function: name}}
