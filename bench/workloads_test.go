@@ -9,7 +9,7 @@ import (
 )
 
 // toolsOf has the program that a workload needs, by a word in the last part of its name.
-var toolsOf = map[string]string{"python": "python3", "ruby": "ruby"}
+var toolsOf = map[string]string{"python": "python3", "ruby": "ruby", "wasm-c": "clang"}
 
 func TestEachWorkloadGivesItsDigest(t *testing.T) {
 	if testing.Short() {

@@ -105,7 +105,8 @@ func compileGo(b *build) ([]string, error) {
 	}
 	files := []string{"-overlay", overlay, "./" + b.file, header}
 	flags := []string{
-		"build", "-buildmode=c-shared", "-trimpath", "-pgo=off", `-gcflags=-dwarf=false "-pgoprofile=` + hints + `"`, "-ldflags=-buildid=", "-o", b.output,
+		"build", "-buildmode=c-shared", "-trimpath", "-pgo=off", `-gcflags=-dwarf=false "-pgoprofile=` + hints + `"`,
+		"-ldflags=-buildid= -X=runtime.modinfo=", "-o", b.output, // both would hold the name of the scratch folder
 	}
 	if _, err := b.run(goCommand, append(flags, files...)...); err != nil {
 		return nil, err
