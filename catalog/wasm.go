@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/playout/playout/internal/botprofile"
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/extern/wasm/source"
+	"github.com/playout/playout/internal/extern/wasm/symbols"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/sim"
 )
@@ -36,7 +38,17 @@ func openWasm[O, A any](ctx context.Context, spec registry.Spec, game *sim.Game[
 	if err != nil {
 		return entrant, err
 	}
-	program, err := wasm.Load(ctx, module, wasm.Options{Fuel: spec.Fuel, Params: ref.Params, CacheDir: builder.CacheDir})
+	options := wasm.Options{Fuel: spec.Fuel, Params: ref.Params, CacheDir: builder.CacheDir}
+	if recording := botprofile.Active(); recording != nil {
+		options.Sample = func(stack []symbols.Frame, fuel int64) {
+			frames := make([]botprofile.Frame, len(stack))
+			for i, frame := range stack {
+				frames[i] = botprofile.Frame(frame)
+			}
+			recording.AddFuel(game.Name, ref.Text, frames, fuel)
+		}
+	}
+	program, err := wasm.Load(ctx, module, options)
 	if err != nil {
 		return entrant, err
 	}

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,13 @@ type binding[O, A any] struct {
 	*Program
 	view                 *sim.View[O, A]
 	toModule, fromModule conversion
+	meter                sim.Meter
 }
 
-// NewEntrant seats a program in a game. It takes the full view if it declares a field that only that has. Once ctx
-// ends, a long turn is cut short.
+// NewEntrant seats a program in a game. It takes the full view if it declares a field that only that has.
+//
+// A bot's Act has no context, so a long turn heeds the latest that its agent has seen, which at first is ctx. If that
+// has ended, the game is played again through Answer, which knows whether the job has.
 func NewEntrant[O, A any](ctx context.Context, p *Program, game *sim.Game[O, A]) (sim.Entrant[O, A], error) {
 	b, full := &binding[O, A]{Program: p, view: game.View(false)}, false
 	if _, offered := game.NewEngine().(sim.FullViewer[O]); offered {
@@ -37,7 +41,7 @@ func NewEntrant[O, A any](ctx context.Context, p *Program, game *sim.Game[O, A])
 		return sim.Entrant[O, A]{}, fmt.Errorf("it was built for another game or other settings: %w. "+
 			"Give its source to --bot, or to bot build with this game's flags", err)
 	}
-	return sim.Entrant[O, A]{FullView: full, Remote: &sim.Remote[O, A]{
+	return sim.Entrant[O, A]{FullView: full, Params: p.params, Meter: &b.meter, Remote: &sim.Remote[O, A]{
 		NewAgent: func(listen bool) sim.Agent[O, A] { return b.newAgent(ctx, listen) },
 	}}, nil
 }
@@ -51,11 +55,13 @@ type agent[O, A any] struct {
 	instance *instance
 	err      error // why there is no instance
 	listen   bool
+	begun    bool // Reset has started a game that has had no turn through Answer
+	meter    *sim.Meter
 }
 
 func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] {
 	view := b.view
-	a := &agent[O, A]{encode: view.Encode, decode: view.Decode, fuel: b.fuel, listen: listen}
+	a := &agent[O, A]{encode: view.Encode, decode: view.Decode, fuel: b.fuel, listen: listen, meter: &b.meter}
 	if b.toModule != nil {
 		whole := make([]byte, view.Observation.Size)
 		a.encode = func(obs *O, record []byte) {
@@ -70,15 +76,34 @@ func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] 
 			return view.Decode(whole)
 		}
 	}
-	if a.instance, a.err = b.newInstance(ctx); a.err == nil && b.Sample != nil {
+	a.start(ctx, b.Program)
+	return a
+}
+
+func (a *agent[O, A]) start(ctx context.Context, p *Program) {
+	if a.instance, a.err = p.newInstance(ctx); a.err == nil && p.Sample != nil {
 		a.instance.startSampling()
 	}
-	return a
+}
+
+// SetParams gives the values of all the bot's parameters for the games that follow. The module is set up again.
+func (a *agent[O, A]) SetParams(params []sim.Param) {
+	sameValue := func(p, q sim.Param) bool { return p.Name == q.Name && p.Value == q.Value }
+	if a.err != nil || slices.EqualFunc(params, a.instance.program.params, sameValue) {
+		return
+	}
+	ctx, former := context.WithoutCancel(a.instance.Context), a.instance
+	_ = a.Close()
+	p, err := former.program.withParams(ctx, params)
+	if a.err = err; err == nil {
+		a.start(former.Context, p)
+	}
 }
 
 func (a *agent[O, A]) Reset(seat int, random rng.Stream) {
 	if a.err == nil {
 		a.instance.begin(seat, random)
+		a.begun = true
 	}
 }
 
@@ -104,9 +129,11 @@ func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]
 	if a.err != nil {
 		return nil, a.err
 	}
-	defer func(outer context.Context) { a.instance.Context = outer }(a.instance.Context)
-	a.instance.Context = ctx
 	question := &questions[0] // it follows one game at a time
+	if question.First && !a.begun {
+		return nil, errors.New("a game was begun without a Reset of its WebAssembly bot: whatever wraps the agent must be a sim.Bot too")
+	}
+	a.instance.Context, a.begun = ctx, false
 	if a.answer(question); a.listen {
 		question.Printed = a.instance.takePrinted()
 	}
@@ -124,8 +151,10 @@ func (a *agent[O, A]) answer(question *sim.Question[O, A]) {
 }
 
 func (a *agent[O, A]) Close() error {
-	if a.err == nil {
-		a.instance.close()
+	if in := a.instance; in != nil {
+		a.meter.Add(in.calls, 0, uint64(in.used))
+		in.close()
+		a.instance, a.err = nil, errors.New("the agent is closed")
 	}
 	return nil
 }

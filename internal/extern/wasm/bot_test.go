@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/playout/playout/internal/extern/wasm/symbols"
+	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/doom"
 	"github.com/playout/playout/sim/wumpus"
@@ -85,14 +86,18 @@ func TestALongTurnYields(t *testing.T) {
 	}
 }
 
+// countDown takes five fuel for each step.
+func countDown(n int) string {
+	return i32(n) + "\x21\x00\x03\x40\x20\x00" + i32(1) + "\x6b\x22\x00\x0d\x00\x0b"
+}
+
 func TestSamplesAccountForFuel(t *testing.T) {
-	countDown := func(n int) string { return i32(n) + "\x21\x00\x03\x40\x20\x00" + i32(1) + "\x6b\x22\x00\x0d\x00\x0b" }
 	fuel := map[int]int64{} // by the depth of the stack
 	in := start(t, testModule{act: countDown(1000) + call(fnHelper), helper: countDown(3000)}.binary(), Options{
 		Sample: func(stack []symbols.Frame, spent int64) { fuel[len(stack)] += spent },
 	})
 	in.startSampling()
-	for range 20_000 {
+	for range 5000 {
 		in.turn()
 	}
 	total, share := fuel[1]+fuel[2], float64(fuel[2])/float64(in.used)
@@ -185,5 +190,52 @@ func TestLayouts(t *testing.T) {
 		if entrant, err := seat(t, game, testModule{observation: layout}); err != nil || entrant.FullView != want {
 			t.Errorf("%s: full view is %v (%v)", layout, entrant.FullView, err)
 		}
+	}
+}
+
+func TestAnAgentTakesNewParameters(t *testing.T) {
+	// Its action is the value of its one parameter, which has the first four letters of the layouts for a name.
+	module := testModule{
+		action: "room:int32", extraImport: sized("playout_v1") + sized("param_bool") + "\x00\x04",
+		setup: i32(actionAt) + i32(layoutsAt) + i32(4) + i32(0) + call(fnExtra) + store,
+	}
+	game, _ := wumpus.New(wumpus.Standard(wumpus.SP, 1))
+	entrant, err := seat(t, game, module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := entrant.Remote.NewAgent(false).(*agent[wumpus.Observation, wumpus.Action])
+	for i, value := range []bool{false, true, false} {
+		a.SetParams([]sim.Param{{Name: entrant.Params[0].Name, Value: value}})
+		a.Reset(0, rng.New(1))
+		if got := a.Act(&wumpus.Observation{}).Room; got != i%2 {
+			t.Errorf("with %v it chooses %d", value, got)
+		}
+	}
+	a.SetParams([]sim.Param{{Name: "other", Value: 1}})
+	if _, err := a.Answer(t.Context(), nil); err == nil || !strings.Contains(err.Error(), `no parameter "other"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A cluster's worker ends the context in which it opened a bot.
+func TestLongTurnsOutliveTheFirstContext(t *testing.T) {
+	slow := walker
+	slow.act += countDown(fuelSlice / 4)
+	digest := func(module testModule) sim.Digest {
+		game, _ := wumpus.New(wumpus.Standard(wumpus.SP, 1))
+		ctx, cancel := context.WithCancel(t.Context())
+		p, _ := Load(ctx, module.binary(), Options{})
+		entrant, _ := NewEntrant(ctx, p, game)
+		cancel()
+		arena, _ := sim.NewArena(game, entrant)
+		result, err := sim.Run(t.Context(), sim.Job{Arena: arena, Seed: 1, Games: 3}, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Digest
+	}
+	if digest(slow) != digest(walker) {
+		t.Error("the slow bot plays other games")
 	}
 }

@@ -66,6 +66,3 @@ func (p *Program) checkDeclared() error {
 	p.params, err = botref.Ref{Params: p.Params}.Assign(p.params)
 	return err
 }
-
-// Assigned returns the parameters that the module declares, with the values that it plays with.
-func (p *Program) Assigned() []botref.Param { return p.params }

@@ -28,6 +28,11 @@ func (in *instance) explain(err error) *sim.Fault {
 	}
 	if fault.Kind == sim.FaultFuel {
 		in.used += in.fuel
+	} else { // the counter is as of the latest call within the module
+		in.used += max(in.fuel-in.reserve-int64(in.counter.Get()), 0)
+	}
+	if in.sampler != nil {
+		in.sampler.spent = 0
 	}
 	var places []meter.Place
 	for _, match := range tracedPlace.FindAllStringSubmatch(trace, -1) {

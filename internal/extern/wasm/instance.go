@@ -19,7 +19,7 @@ const (
 	// fuelSlice is how much a module runs before Go can stop its goroutine: a millisecond or two.
 	fuelSlice = 4 << 20
 	// sampleSlice is the mean fuel between the samples of a profile.
-	sampleSlice = 1 << 20
+	sampleSlice = 1 << 18
 
 	maxPrinted  = 1 << 20 // in one turn
 	keptPrinted = 32 << 10
@@ -51,7 +51,8 @@ type instance struct {
 	printed       []byte
 	fault         *sim.Fault
 
-	used    int64 // the fuel of all turns
+	calls   uint64
+	used    int64 // the fuel of them all
 	sampler *sampler
 }
 
@@ -92,7 +93,7 @@ func (in *instance) begin(seat int, random rng.Stream) {
 func (in *instance) call(entry api.Function, fuel int64) *sim.Fault {
 	counter := min(in.slice, fuel)
 	in.fuel, in.reserve, in.printed = fuel, fuel-counter, in.printed[:0]
-	in.stack[0] = uint64(counter)
+	in.stack[0], in.calls = uint64(counter), in.calls+1
 	err := entry.CallWithStack(in, in.stack[:])
 	left := in.reserve + int64(in.stack[0])
 	if err != nil || left < 0 {

@@ -81,7 +81,7 @@ func (m testModule) binary() []byte {
 		m.extraImport = imported("seat", 3)
 	}
 	out := "\x00asm\x01\x00\x00\x00" +
-		section(1, "\x60\x00\x00", "\x60\x03\x7f\x7f\x7f\x00", "\x60\x02\x7f\x7f\x00", "\x60\x00\x01\x7f") +
+		section(1, "\x60\x00\x00", "\x60\x03\x7f\x7f\x7f\x00", "\x60\x02\x7f\x7f\x00", "\x60\x00\x01\x7f", "\x60\x03\x7f\x7f\x7f\x01\x7f") +
 		section(2, imported("observation", 1), imported("action", 1), imported("print", 2), imported("random", 2), m.extraImport) +
 		section(3, "\x00", "\x00", "\x00") + section(4, "\x70\x00\x01") + section(5, "\x00\x02") +
 		section(6, "\x7f\x01"+i32(7)+"\x0b", "\x7e\x01"+i64(0)+"\x0b", "\x7f\x01"+i32(1)+"\x0b") +

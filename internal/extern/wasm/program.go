@@ -52,17 +52,21 @@ type Options struct {
 // A Program is a module that has been set up. It is safe for concurrent use.
 type Program struct {
 	Options
-	fuel     int64
+	fuel int64
+	code
+	declared
+	snapshot []byte   // the module's memory after setup
+	globals  []uint64 // its mutable globals then
+	slept    uint64
+}
+
+// code is the part of a program that its parameters do not change.
+type code struct {
 	module   *meter.Module
 	metered  *meter.Metered
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
 	symbols  *symbols.Table
-
-	declared
-	snapshot []byte   // the module's memory after setup
-	globals  []uint64 // its mutable globals then
-	slept    uint64
 }
 
 // Load compiles a module and sets it up. The memory that it holds is freed with it, by the garbage collector.
@@ -145,6 +149,22 @@ func (p *Program) setUp(ctx context.Context) error {
 		p.globals = append(p.globals, global.Get())
 	}
 	return p.checkDeclared()
+}
+
+// withParams returns a program that shares this one's code, and is set up with other values.
+func (p *Program) withParams(ctx context.Context, params []botref.Param) (*Program, error) {
+	other := &Program{Options: p.Options, fuel: p.fuel, code: p.code}
+	other.Params = nil
+	for _, param := range params {
+		other.Params = append(other.Params, botref.Assignment{Name: param.Name, Value: fmt.Sprint(param.Value)})
+	}
+	if err := other.setUp(ctx); err != nil {
+		return nil, err
+	}
+	if Describe(other.observation.Layout) != Describe(p.observation.Layout) || Describe(other.action.Layout) != Describe(p.action.Layout) {
+		return nil, errors.New("the fields that the module declares change with its parameters")
+	}
+	return other, nil
 }
 
 // stack names places of the rewritten module.

@@ -50,6 +50,7 @@ var (
 	needs = map[string]*regexp.Regexp{
 		"python3": regexp.MustCompile(`\.py\b|python`),
 		"ruby":    regexp.MustCompile(`\.rb\b|ruby|warrior play`),
+		"clang":   regexp.MustCompile(`\.c\b|--lang c\b`),
 		"cadical": regexp.MustCompile(`cadical`),
 	}
 	// The test has built the binary already, and must not start itself again.

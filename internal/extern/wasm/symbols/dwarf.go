@@ -5,6 +5,7 @@ import (
 	"debug/dwarf"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // A dwarfTable holds the lines of a module's code, and the ranges of its functions and of the calls inlined in them.
@@ -17,7 +18,7 @@ type dwarfTable struct {
 type row struct {
 	address uint64
 	file    string // empty at the end of a sequence
-	line    int
+	line    int // 0 for code that belongs to no one line
 }
 
 type scope struct {
@@ -73,7 +74,7 @@ func (t *dwarfTable) readLines(data *dwarf.Data, unit *dwarf.Entry) []*dwarf.Lin
 		case dropped:
 		case entry.EndSequence:
 			t.rows = append(t.rows, row{address: entry.Address})
-		case entry.Line != 0 && entry.File != nil:
+		case entry.File != nil:
 			t.rows = append(t.rows, row{entry.Address, entry.File.Name, entry.Line})
 		}
 	}
@@ -118,7 +119,13 @@ func nameOf(data *dwarf.Data, entry *dwarf.Entry) string {
 func (t *dwarfTable) frames(address uint64, name string) (frames []Frame) {
 	var place Frame
 	if after := sort.Search(len(t.rows), func(i int) bool { return t.rows[i].address > address }); after > 0 {
-		place.File, place.Line = t.rows[after-1].file, t.rows[after-1].line
+		// Code without a line goes with the next that has one.
+		for ; after < len(t.rows) && t.rows[after-1].line == 0 && t.rows[after-1].file != "" && t.rows[after].file != ""; after++ {
+			address = t.rows[after].address
+		}
+		if row := t.rows[after-1]; row.line != 0 {
+			place.File, place.Line = row.file, row.line
+		}
 	}
 	for _, s := range slices.Backward(t.scopes) {
 		if !slices.ContainsFunc(s.ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] }) {
@@ -128,7 +135,11 @@ func (t *dwarfTable) frames(address uint64, name string) (frames []Frame) {
 			name = cmp.Or(s.call.Function, name)
 			break
 		}
-		frames, place = append(frames, Frame{cmp.Or(s.call.Function, "an inlined function"), place.File, place.Line}), s.call
+		// What Rust inlines from its own library, such as each step of an iterator, counts as its caller.
+		if !strings.HasPrefix(place.File, "/rustc/") {
+			frames = append(frames, Frame{cmp.Or(s.call.Function, "an inlined function"), place.File, place.Line})
+		}
+		place = s.call
 	}
 	return append(frames, Frame{name, place.File, place.Line})
 }
