@@ -186,7 +186,7 @@ func (l *lab) status(id string) (s shards.Status) {
 	return s
 }
 
-var timing = regexp.MustCompile(`"(workers|seconds|games_per_second)":[^,}]*`)
+var timing = regexp.MustCompile(`"(workers|seconds|games_per_second)":[^,}]*|,"costs":\[[^]]*]`)
 
 // wantLocal compares output with that of playout, in all but the timing.
 func (l *lab) wantLocal(got, command string) {

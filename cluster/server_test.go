@@ -10,6 +10,7 @@ import (
 
 	shards "github.com/playout/playout/internal/cluster"
 	"github.com/playout/playout/internal/testkit/devserver"
+	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim"
 )
 
@@ -20,6 +21,7 @@ func TestOnAServer(t *testing.T) {
 	for name, test := range map[string]func(*lab){
 		"games":         gamesEqualLocalOnes,
 		"mazes":         mazesEqualLocalOnes,
+		"wasm":          wasmBotsEqualLocalOnes,
 		"killed-worker": aKilledWorkerLosesNothing,
 		"submitter":     theSubmitterMayGoAway,
 		"refusals":      aWorkerSaysWhyItRefuses,
@@ -49,6 +51,19 @@ func gamesEqualLocalOnes(l *lab) {
 	} {
 		l.wantLocal(l.start("playout-cluster "+command+" --json").ends(0, "Started job"), command+" --json")
 	}
+}
+
+// The worker builds the source itself, in another folder and with a cache of its own.
+func wasmBotsEqualLocalOnes(l *lab) {
+	testenv.Program(l, "clang")
+	l = l.with("PLAYOUT_CACHE=" + l.TempDir())
+	l.write("bots/README", "")
+	l.start("playout bot new wumpus mine.c").ends(0)
+	l.start("playout bot new wumpus bots/mine.c").ends(0)
+	l.start("playout bot build wumpus mine.c bots/built.wasm").ends(0)
+	l.with("PLAYOUT_CACHE=" + l.TempDir()).worker("--bots bots")
+	const command = "compare wumpus --bot mine.c@caution=0.5 --bot bots/built.wasm --fuel 1100 --games 2000 --json"
+	l.wantLocal(l.start("playout-cluster "+command).ends(0), command)
 }
 
 func mazesEqualLocalOnes(l *lab) {

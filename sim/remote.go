@@ -99,7 +99,7 @@ func (r *faultRecord) add(bot string, first uint64, seating []int, seat int, out
 		if recent.Faults++; recent.Faults == 1 || game < recent.Game {
 			recent.Bot, recent.Game, recent.Seating, recent.Fault = bot, game, slices.Clone(seating), *fault
 		}
-		if fault.Kind == FaultTimeout || fault.Kind == FaultFuel {
+		if fault.Kind == FaultTimeout {
 			r.timeouts++
 		}
 	}

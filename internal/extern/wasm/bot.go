@@ -56,7 +56,10 @@ type agent[O, A any] struct {
 	err      error // why there is no instance
 	listen   bool
 	begun    bool // Reset has started a game that has had no turn through Answer
-	meter    *sim.Meter
+
+	meter      *sim.Meter
+	costBefore cost // as the latest game began
+	abandoned  bool // that game forfeited outside Answer
 }
 
 func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] {
@@ -101,10 +104,14 @@ func (a *agent[O, A]) SetParams(params []sim.Param) {
 }
 
 func (a *agent[O, A]) Reset(seat int, random rng.Stream) {
-	if a.err == nil {
-		a.instance.begin(seat, random)
-		a.begun = true
+	if a.err != nil {
+		return
 	}
+	if a.abandoned { // this is that game again, and it must count once
+		a.instance.cost = a.costBefore
+	}
+	a.instance.begin(seat, random)
+	a.begun, a.abandoned, a.costBefore = true, false, a.instance.cost
 }
 
 // Act forfeits by a panic, upon which the player goes through the game again with Answer.
@@ -116,13 +123,18 @@ func (a *agent[O, A]) Act(obs *O) A {
 	// The same bytes are written before each turn, so they need no mark for the next game.
 	a.encode(obs, in.memory.observation)
 	if fault := in.call(in.act, a.fuel); fault != nil {
-		panic(fault)
+		a.forfeit(fault)
 	}
 	action, err := a.decode(in.memory.action)
 	if err != nil {
-		panic(&sim.Fault{Kind: sim.FaultGarbage, Detail: "in its action, " + err.Error()})
+		a.forfeit(&sim.Fault{Kind: sim.FaultGarbage, Detail: "in its action, " + err.Error()})
 	}
 	return action
+}
+
+func (a *agent[O, A]) forfeit(fault *sim.Fault) {
+	a.abandoned = true
+	panic(fault)
 }
 
 func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]) (*sim.Fault, error) {
@@ -143,6 +155,7 @@ func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]
 func (a *agent[O, A]) answer(question *sim.Question[O, A]) {
 	defer func() {
 		value := recover()
+		a.abandoned = false
 		if question.Fault, _ = value.(*sim.Fault); value != nil && question.Fault == nil {
 			panic(value)
 		}

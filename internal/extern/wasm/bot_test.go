@@ -148,12 +148,13 @@ func TestAFaultForfeitsThatGameAlone(t *testing.T) {
 	}
 	_, sound := play(walker)
 	arena, out := play(shaky)
-	faults := 0
+	faults, decisions, counted := 0, uint64(0), sim.Costs(arena)[0].Decisions
 	for game := range uint64(games) {
 		replay, err := arena.Replay(t.Context(), 1, game, []int{0})
 		if err != nil {
 			t.Fatal(err)
 		}
+		decisions += uint64(len(replay.Steps))
 		last := replay.Steps[len(replay.Steps)-1].Turns[0]
 		switch faulted := out[game].Seats[0].Fault != nil; {
 		case faulted != strings.Contains(string(last.Observation), `"room":30,`) || faulted != (last.Fault != nil) || last.Printed != "legal":
@@ -164,8 +165,8 @@ func TestAFaultForfeitsThatGameAlone(t *testing.T) {
 			t.Fatalf("game %d went otherwise", game)
 		}
 	}
-	if faults == 0 {
-		t.Error("no game faulted")
+	if faults == 0 || counted != decisions {
+		t.Errorf("%d games faulted, and %d decisions were counted of %d", faults, counted, decisions)
 	}
 }
 

@@ -51,9 +51,14 @@ type instance struct {
 	printed       []byte
 	fault         *sim.Fault
 
-	calls   uint64
-	used    int64 // the fuel of them all
+	cost
 	sampler *sampler
+}
+
+// A cost adds up all of an instance's calls.
+type cost struct {
+	calls uint64
+	used  int64 // fuel
 }
 
 func (in *instance) Value(any) any { return nil }

@@ -18,7 +18,7 @@ type dwarfTable struct {
 type row struct {
 	address uint64
 	file    string // empty at the end of a sequence
-	line    int // 0 for code that belongs to no one line
+	line    int    // 0 for code that belongs to no one line
 }
 
 type scope struct {
