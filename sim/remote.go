@@ -50,6 +50,11 @@ type Agent[O, A any] interface {
 	Close() error
 }
 
+// A Finisher is an Agent that is told how each game ended in which its Answer was asked. It must not keep the outcome.
+type Finisher interface {
+	Finish(slot, seat int, outcome *Outcome)
+}
+
 // A Question is one turn of one game.
 type Question[O, A any] struct {
 	Slot        int    // tells apart the games in flight; a later game takes over the slot of a finished one

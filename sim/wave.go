@@ -119,6 +119,11 @@ func (b *batcher[O, A]) replaceGame(f *flight[O, A], seed, first uint64, out []O
 		for seat, fault := range f.faults {
 			outcome.Seats[seat].Fault = fault
 		}
+		for seats := f.started; seats != 0; seats = seats.Rest() {
+			if finisher, ok := b.seated[seats.First()].(Finisher); ok {
+				finisher.Finish(f.slot, seats.First(), outcome)
+			}
+		}
 		if b.dealt == len(out) {
 			return false
 		}

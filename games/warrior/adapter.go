@@ -3,9 +3,9 @@ package warriorgame
 import (
 	"embed"
 	"encoding/json"
+	"strconv"
 
 	"github.com/playout/playout/catalog"
-	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/sim/warrior"
 )
 
@@ -75,7 +75,7 @@ func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
 			seen = append(seen, line[:]...)
 		}
 	}
-	b = extern.AppendNumbers(append(b, '['), obs.Health(), obs.Distance())
+	b = appendNumbers(append(b, '['), obs.Health(), obs.Distance())
 	for _, spaces := range [][]warrior.Space{felt, seen, obs.Listen(nil)} {
 		b = append(b, '[')
 		for _, space := range spaces {
@@ -85,11 +85,11 @@ func appendDarkSenses(b []byte, obs *warrior.Observation) []byte {
 					code |= 8 << i
 				}
 			}
-			b = extern.AppendNumbers(b, code)
+			b = appendNumbers(b, code)
 		}
-		b = append(extern.CloseArray(b), ',')
+		b = append(closeArray(b), ',')
 	}
-	return extern.CloseArray(b)
+	return closeArray(b)
 }
 
 // levelForRuby describes the level: all of it given the true floor, and otherwise its size and contents.
@@ -112,4 +112,20 @@ func levelForRuby(obs *warrior.Observation, floor *warrior.Floor) map[string]any
 	}
 	described["stairs"], described["units"] = [2]int{level.Stairs.X, level.Stairs.Y}, units
 	return described
+}
+
+// appendNumbers puts a comma after each.
+func appendNumbers(b []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		b = append(strconv.AppendInt(b, int64(n), 10), ',')
+	}
+	return b
+}
+
+// closeArray ends an array that may end in a comma.
+func closeArray(b []byte) []byte {
+	if b[len(b)-1] == ',' {
+		b = b[:len(b)-1]
+	}
+	return append(b, ']')
 }

@@ -64,7 +64,10 @@ for name, source in json.loads(sys.stdin.buffer.readline()):
     exec(compile(source, "<" + name + ">", "exec"), vars(module))`
 
 func pythonPreamble(sources []source) (string, error) {
-	names := []string{"python/playout_sharing.py", "python/playout_declared.py", "python/playout_sampler.py", "python/playout_adapter.py"}
+	names := []string{}
+	for name := range strings.FieldsSeq("sharing declared sampler random prints records driver arrays adapter") { // as they import
+		names = append(names, "python/playout_"+name+".py")
+	}
 	if sources == nil {
 		names = append(names, "python/playout_plain.py")
 	}

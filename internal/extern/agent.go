@@ -2,7 +2,6 @@ package extern
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,16 +14,46 @@ import (
 // An agent puts questions to one process, which it starts when there is none.
 type agent[O, A any] struct {
 	bot     *bot
-	listen  bool
+	info    *sim.Info
+	use     purpose
 	params  json.RawMessage
 	session *session
 	reader  answerReader[A]
+	flat    *flatCodec[O, A] // nil for JSON
 	message []byte
+
+	lostTo     *sim.Fault   // what ended a process as it was told outcomes
+	begunSince map[int]bool // the slots whose games the next process knows
 }
 
-func newAgent[O, A any](b *bot, game *sim.Game[O, A], listen bool) *agent[O, A] {
-	reader := answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey}
-	return &agent[O, A]{bot: b, listen: listen, params: b.greeting.Params, reader: reader}
+func newAgent[O, A any](b *bot, game *sim.Game[O, A], view *flatView[O, A], listen bool) *agent[O, A] {
+	a := &agent[O, A]{bot: b, info: &game.Info, params: b.greeting.Params}
+	a.reader = answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey}
+	if listen {
+		a.use = forReplay
+	}
+	if view != nil {
+		a.flat = &flatCodec[O, A]{flatView: view}
+	}
+	return a
+}
+
+// Finish keeps the outcome for the next message, if the bot has asked for it and has not forfeited.
+func (a *agent[O, A]) Finish(slot, seat int, out *sim.Outcome) {
+	own := out.Seats[seat]
+	if !a.bot.welcome.Outcomes || a.session == nil || own.Fault != nil {
+		return
+	}
+	name := func(names []string, i int) string {
+		if i < 0 || i >= len(names) {
+			return ""
+		}
+		return names[i]
+	}
+	a.session.outcomes = append(a.session.outcomes, outcome{
+		ID: slot, Score: a.info.Points(own.Score), Won: own.Won, Length: out.Length,
+		Ending: name(a.info.Endings, out.Ending), Fate: name(a.info.Fates, int(own.Fate)),
+	})
 }
 
 // SetParams gives the values of all the bot's parameters for the games that follow, and must come while none is in
@@ -33,10 +62,13 @@ func newAgent[O, A any](b *bot, game *sim.Game[O, A], listen bool) *agent[O, A] 
 func (a *agent[O, A]) SetParams(params []sim.Param) { a.params = encodeParams(params) }
 
 func (a *agent[O, A]) Close() error {
-	if a.session != nil {
-		a.session.fetchSamples(context.Background(), 0)
-		a.end(grace)
+	if a.session == nil {
+		return nil
 	}
+	if a.session.tellOutcomes(context.Background()) == nil {
+		a.session.fetchSamples(context.Background(), 0)
+	}
+	a.end(grace)
 	return nil
 }
 
@@ -47,49 +79,94 @@ func (a *agent[O, A]) end(wait time.Duration) {
 
 // prepare leaves the agent with a process that has its parameters.
 func (a *agent[O, A]) prepare(ctx context.Context) (err error) {
-	if a.session != nil && !bytes.Equal(a.session.params, a.params) {
-		if !a.bot.launcher.isCommand() {
-			if err = a.session.setParams(ctx, a.params); err != nil {
-				a.end(0)
-				return cmp.Or(ctx.Err(), err)
-			}
-			return nil
-		}
+	switch {
+	case a.session == nil:
+	case bytes.Equal(a.session.params, a.params):
+		return nil
+	case a.bot.launcher.isCommand():
 		a.end(grace)
+	default:
+		a.session.params = a.params
+		if err = a.session.setUp(ctx, request{Params: a.params}); err != nil {
+			a.end(0)
+		}
+		return err
 	}
-	if a.session == nil {
-		a.session, _, err = a.bot.start(ctx, a.params, a.listen)
-	}
+	a.session, _, err = a.bot.start(ctx, a.params, a.use)
 	return err
 }
 
 func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]) (fault *sim.Fault, err error) {
+	if fault := a.tellOutcomes(ctx, questions); fault != nil {
+		return fault, ctx.Err()
+	}
 	if err := a.compose(questions); err != nil {
 		return nil, err
 	}
 	if err := a.prepare(ctx); err != nil {
 		return nil, err
 	}
-	line, printed, fault := a.session.exchange(ctx, a.message, a.bot.MoveTimeout, a.listen)
-	if a.session.decisions += uint64(len(questions)); a.listen {
-		questions[0].Printed = printed
-	}
-	if fault == nil {
-		fault = a.read(line, questions)
-	}
+	fault, inStep := a.ask(ctx, questions)
 	// A bot that plays one game at a time may have global state, which a failed turn must not spoil for later games.
-	spoiled := !a.bot.welcome.Batch && questions[0].Fault != nil
+	spoiled := !a.bot.welcome.Batch && (fault != nil || questions[0].Fault != nil)
 	if fault == nil {
 		fault = a.session.fetchSamples(ctx, samplePeriod)
+		inStep = fault == nil
 	}
 	// Whatever an interruption does to a bot is no fault of its own.
-	if err = ctx.Err(); fault != nil || spoiled || err != nil {
+	if err = ctx.Err(); !inStep || spoiled || err != nil {
 		a.end(0)
 	}
 	return fault, err
 }
 
+// tellOutcomes sends those that are waiting. If that ends the process no game is at fault, but those that were under
+// way must be played again: the fault is returned once one of them is asked about.
+func (a *agent[O, A]) tellOutcomes(ctx context.Context, questions []sim.Question[O, A]) (fault *sim.Fault) {
+	if a.session != nil {
+		if fault := a.session.tellOutcomes(ctx); fault != nil {
+			a.end(0)
+			a.lostTo, a.begunSince = fault, map[int]bool{}
+		}
+	}
+	for i := 0; a.lostTo != nil && i < len(questions); i++ {
+		if slot := questions[i].Slot; questions[i].First {
+			a.begunSince[slot] = true
+		} else if !a.begunSince[slot] {
+			fault, a.lostTo = a.lostTo, nil
+		}
+	}
+	return fault
+}
+
+// ask sends the message. Unless it returns inStep, the process is of no more use.
+func (a *agent[O, A]) ask(ctx context.Context, questions []sim.Question[O, A]) (fault *sim.Fault, inStep bool) {
+	receive, records := a.session.readLine, a.flat != nil && !a.bot.welcome.JSONAnswers
+	if records {
+		receive = func() ([]byte, error) { return a.flat.receive(a.session.process, len(questions)) }
+	}
+	reply, printed, fault := a.session.exchangeBy(ctx, receive, a.message, a.bot.MoveTimeout, a.use == forReplay)
+	if a.session.decisions += uint64(len(questions)); a.use == forReplay {
+		questions[0].Printed = printed
+	}
+	switch {
+	case fault != nil:
+	case records:
+		return a.flat.read(reply, questions)
+	default:
+		fault = a.read(reply, questions)
+	}
+	return fault, fault == nil
+}
+
+// publicSeed keeps 53 bits, which are exact in a language whose numbers are all doubles.
+func publicSeed(seed uint64) uint64 { return seed >> 11 }
+
 func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
+	if a.flat != nil {
+		a.message = a.flat.compose(a.message, questions)
+		return nil
+	}
 	message, batch := a.message[:0], a.bot.welcome.Batch
 	if batch {
 		message = append(message, '[')
@@ -113,8 +190,7 @@ func appendTurn[O, A any](message []byte, question *sim.Question[O, A], encode f
 	message = strconv.AppendInt(append(message, `{"id":`...), int64(question.Slot), 10)
 	if question.First {
 		message = strconv.AppendInt(append(message, `,"start":{"seat":`...), int64(question.Seat), 10)
-		// 53 bits are exact in a language whose numbers are all doubles.
-		message = append(strconv.AppendUint(append(message, `,"seed":`...), question.Seed>>11, 10), '}')
+		message = append(strconv.AppendUint(append(message, `,"seed":`...), publicSeed(question.Seed), 10), '}')
 	}
 	message = append(message, `,"observation":`...)
 	if encode != nil {

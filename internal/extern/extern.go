@@ -1,6 +1,7 @@
 package extern
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,12 @@ const Protocol = 1
 // minStartTime is how long a bot has to answer the greeting, unless it has longer for a move.
 var minStartTime = 10 * time.Second
 
+// How many games a bot that takes batches has in flight, unless it says, and at most.
+const (
+	defaultGames = 256
+	maxGames     = 1 << 16
+)
+
 // Options are the terms on which a bot plays.
 type Options struct {
 	Settings    any // what the greeting tells it of the game's settings
@@ -41,30 +48,39 @@ type greeting struct {
 	// These are for adapters alone.
 	Listen  bool `json:"listen,omitempty"`  // each turn's prints will be shown
 	Profile bool `json:"profile,omitempty"` // it will be asked for samples
+	Probe   bool `json:"probe,omitempty"`   // only its welcome is wanted
 }
 
 // A welcome is a bot's answer to the greeting.
 type welcome struct {
-	Protocol  int             `json:"protocol"`
-	Batch     bool            `json:"batch"`
-	FullView  bool            `json:"full_view"`
-	Declines  string          `json:"declines"`
-	Error     string          `json:"error"`
-	Params    json.RawMessage `json:"params"`
-	DataFiles []string        `json:"data_files"`
+	Protocol    int             `json:"protocol"`
+	Batch       bool            `json:"batch"`
+	FullView    bool            `json:"full_view"`
+	Declines    string          `json:"declines"`
+	Error       string          `json:"error"`
+	Params      json.RawMessage `json:"params"`
+	DataFiles   []string        `json:"data_files"`
+	MaxGames    int             `json:"max_games"`
+	Outcomes    bool            `json:"outcomes"`
+	Binary      bool            `json:"binary"`
+	Discrete    bool            `json:"discrete"`
+	Trim        bool            `json:"trim"`
+	JSONAnswers bool            `json:"json_answers"`
 }
 
 // A bot is what the processes of one entrant share.
 type bot struct {
 	Options
-	name       string
-	launcher   *launcher
-	greeting   greeting
-	meter      sim.Meter
-	recording  *botprofile.Recording // nil unless a CPU profile is being made
-	welcome    welcome               // as its first process gave it
-	warnOnce   sync.Once
-	warnedKeys sync.Map
+	name        string
+	launcher    *launcher
+	greeting    greeting
+	layouts     *layouts // nil unless it takes the binary form
+	meter       sim.Meter
+	recording   *botprofile.Recording // nil unless a CPU profile is being made
+	welcome     welcome               // as its first process gave it
+	outcomeOnce sync.Once
+	warnOnce    sync.Once
+	warnedKeys  sync.Map
 }
 
 // Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot to learn whether and how it plays.
@@ -82,9 +98,19 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, o
 	if err := b.launcher.cover(b.welcome.DataFiles); err != nil {
 		return none, b.cannotStart(fmt.Errorf("it declares a data file, but: %w", err))
 	}
+	flights := min(b.welcome.MaxGames, maxGames)
+	var view *flatView[O, A]
+	if b.welcome.Binary {
+		if view, err = newFlatView(game, b.welcome); err != nil {
+			return none, b.cannotStart(err)
+		}
+		b.layouts = &view.layouts
+		flights = min(cmp.Or(max(flights, 0), defaultGames), 1+maxMessage/(turnHeader+view.Observation.Size))
+	}
 	remote := &sim.Remote[O, A]{
 		Batch:    b.welcome.Batch,
-		NewAgent: func(listen bool) sim.Agent[O, A] { return newAgent(b, game, listen) },
+		Flights:  flights,
+		NewAgent: func(listen bool) sim.Agent[O, A] { return newAgent(b, game, view, listen) },
 		Untraced: b.warn,
 	}
 	return sim.Entrant[O, A]{
@@ -117,18 +143,27 @@ func (b *bot) meet(ctx context.Context, ref botref.Ref) ([]sim.Param, error) {
 }
 
 func (b *bot) probe(ctx context.Context) error {
-	s, welcome, err := b.start(ctx, b.greeting.Params, false)
+	s, welcome, err := b.start(ctx, b.greeting.Params, forProbe)
 	if b.welcome = welcome; err == nil {
 		s.end(grace)
 	}
 	return err
 }
 
+// A purpose is what a process is started for.
+type purpose int
+
+const (
+	forPlay purpose = iota
+	forReplay
+	forProbe
+)
+
 // start returns a process that is ready to play.
-func (b *bot) start(ctx context.Context, params json.RawMessage, listen bool) (_ *session, w welcome, err error) {
+func (b *bot) start(ctx context.Context, params json.RawMessage, use purpose) (_ *session, w welcome, err error) {
 	hello := b.greeting
 	if hello.Params = params; !b.launcher.isCommand() {
-		hello.Listen, hello.Profile = listen, b.recording != nil
+		hello.Listen, hello.Probe, hello.Profile = use == forReplay, use == forProbe, b.recording != nil
 	}
 	text, err := json.Marshal(hello)
 	if err != nil {
@@ -147,12 +182,18 @@ func (b *bot) start(ctx context.Context, params json.RawMessage, listen bool) (_
 	default:
 		w, err = b.readWelcome(line)
 	}
+	s := &session{process: p, bot: b, params: params, sampledAt: time.Now()}
+	if err == nil && b.layouts != nil {
+		err = s.setUp(ctx, request{View: b.layouts})
+		s.binary = true
+	}
 	if err != nil {
 		p.close(0)
 		return nil, w, err
 	}
 	p.prints.take() // what it printed as it started belongs to no turn
-	return newSession(b, p, params), w, nil
+	s.startup = p.cpuSoFar()
+	return s, w, nil
 }
 
 func (b *bot) readWelcome(line []byte) (w welcome, err error) {
@@ -194,5 +235,14 @@ func (b *bot) warn(fault sim.Fault) {
 	b.warnOnce.Do(func() {
 		fmt.Fprint(b.Notes, textio.Printable(fmt.Sprintf("warning: bot %s faulted (%s) with several games in flight. "+
 			"Each was played again alone without that fault, so none is forfeited: %s\n", b.name, fault.Kind, fault.Detail)))
+	})
+}
+
+// warnOfOutcome reports a failure that comes too late to forfeit its game.
+func (b *bot) warnOfOutcome(detail string) {
+	b.outcomeOnce.Do(func() {
+		if b.Notes != nil {
+			fmt.Fprint(b.Notes, textio.Printable(fmt.Sprintf("warning: bot %s failed as it was told an outcome, which stands: %s\n", b.name, detail)))
+		}
 	})
 }

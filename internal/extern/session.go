@@ -1,9 +1,10 @@
 package extern
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"time"
 
 	"github.com/playout/playout/internal/botprofile"
@@ -14,8 +15,10 @@ import (
 // A session is a process that has answered the greeting, with the account of what it has spent.
 type session struct {
 	*process
-	bot    *bot
-	params json.RawMessage // the values that it plays with
+	bot      *bot
+	params   json.RawMessage // the values that it plays with
+	binary   bool            // messages have the binary form
+	outcomes []outcome       // of games that have ended since its last message
 
 	decisions uint64
 	startup   time.Duration // CPU time before its first turn
@@ -25,8 +28,20 @@ type session struct {
 
 // A request is a message that holds no turn. It has one of these keys, and goes only to a bot that knows that key.
 type request struct {
-	Params  json.RawMessage `json:"params,omitempty"`  // for the games that start from now on
-	Samples bool            `json:"samples,omitempty"` // asks for those that it has taken since it was last asked
+	View     *layouts        `json:"view,omitempty"`
+	Outcomes []outcome       `json:"outcomes,omitempty"`
+	Params   json.RawMessage `json:"params,omitempty"`  // for the games that start from now on
+	Samples  bool            `json:"samples,omitempty"` // asks for those that it has taken since it was last asked
+}
+
+// An outcome is what a bot is told of the end of one of its games.
+type outcome struct {
+	ID     int     `json:"id"`
+	Score  float64 `json:"score"`
+	Won    bool    `json:"won"`
+	Length int     `json:"length"`
+	Ending string  `json:"ending"`
+	Fate   string  `json:"fate"`
 }
 
 // A response answers a request.
@@ -41,30 +56,44 @@ type response struct {
 // samplePeriod is how often samples are fetched. A process that is killed loses those since.
 const samplePeriod = 100 * time.Millisecond
 
-func newSession(b *bot, p *process, params json.RawMessage) *session {
-	return &session{process: p, bot: b, params: params, startup: p.cpuSoFar(), sampledAt: time.Now()}
-}
-
 // request makes one. After a fault, the process is of no more use.
 func (s *session) request(ctx context.Context, r request) (answer response, fault *sim.Fault) {
 	message, _ := json.Marshal(r)
-	line, _, fault := s.exchange(ctx, append(message, '\n'), max(s.bot.MoveTimeout, minStartTime), false)
+	if message = append(message, '\n'); s.binary {
+		message = append(appendMessageHeader(nil, 0, 0, 0, len(message)), message...)
+	}
+	line, _, fault := s.exchange(ctx, message, max(s.bot.MoveTimeout, minStartTime), false)
 	if fault == nil && json.Unmarshal(line, &answer) != nil {
 		fault = garbage("it answered %s instead of {}; %s", textio.Quote(string(line)), printHint)
 	}
 	return answer, fault
 }
 
-// setParams has an adapter change the parameters, while no game is in flight.
-func (s *session) setParams(ctx context.Context, params json.RawMessage) error {
-	answer, fault := s.request(ctx, request{Params: params})
+// setUp makes a request without which the bot cannot play.
+func (s *session) setUp(ctx context.Context, r request) error {
+	answer, fault := s.request(ctx, r)
 	if fault != nil {
 		answer.Error = fault.Detail
 	}
-	if s.params = params; answer.Error != "" {
-		return s.bot.cannotStart(fmt.Errorf("with the parameters %s: %s", params, clip(answer.Error)))
+	if answer.Error != "" {
+		return cmp.Or(ctx.Err(), s.bot.cannotStart(errors.New(clip(answer.Error))))
 	}
 	return nil
+}
+
+// tellOutcomes sends those that are waiting.
+func (s *session) tellOutcomes(ctx context.Context) *sim.Fault {
+	if len(s.outcomes) == 0 {
+		return nil
+	}
+	answer, fault := s.request(ctx, request{Outcomes: s.outcomes})
+	if s.outcomes = s.outcomes[:0]; fault != nil {
+		answer.Error = fault.Detail
+	}
+	if answer.Error != "" && ctx.Err() == nil {
+		s.bot.warnOfOutcome(clip(answer.Error))
+	}
+	return fault
 }
 
 // fetchSamples asks an adapter for its samples, if a profile is being made and it was last asked that long ago.

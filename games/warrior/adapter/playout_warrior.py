@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from playout_adapter import Driver, GarbageError, check_method, serve
+from functools import cached_property
+
+from playout_adapter import serve
+from playout_driver import Driver, GarbageError, check_method
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from playout_adapter import Json, Play
+    from playout_driver import Json, Play
+    from playout_records import Layout
 
 DIRECTIONS = ("forward", "right", "backward", "left")
+RANGE = 3  # of look
 
 
 class Space:
@@ -41,22 +46,106 @@ def checked(direction: str) -> str:
     return direction
 
 
+class Senses:
+    """Reads records, in the terms of the protocol's JSON."""
+
+    def __init__(self, layout: Layout) -> None:
+        """Keep the layout."""
+        self.layout = layout
+        self.parts = {
+            group: [layout[f"{group}_{part}"] for part in ("kind", "x", "y", "stairs", "bound", "ticking")]
+            for group in ("feel", "look", "listen", "unit")
+            if f"{group}_kind" in layout
+        }
+        self.dark = layout["dark"].offset
+        self.abilities = {name: layout["abilities"].offset + i for i, name in enumerate(layout["abilities"].rows) if i}
+
+    def space(self, record: bytes, group: str, i: int) -> Json:
+        """Return one of a group of spaces."""
+        kind, x, y, stairs, bound, ticking = self.parts[group]
+        space: Json = {"kind": kind.values[record[kind.offset + i]]}
+        if not record[self.dark]:
+            space["x"], space["y"] = x.get(record, i), y.get(record, i)
+        if record[stairs.offset + i]:
+            space["stairs"] = True
+        if record[bound.offset + i]:
+            space["bound"] = True
+        if record[ticking.offset + i]:
+            space["ticking"] = True
+        return space
+
+    def look(self, record: bytes, direction: int) -> list[Json]:
+        """Return the spaces that are seen in a direction."""
+        spaces = [self.space(record, "look", RANGE * direction + i) for i in range(RANGE)]
+        return [space for space in spaces if space["kind"] != "unknown"]
+
+    def listen(self, record: bytes) -> list[Json]:
+        """Return the units that are heard."""
+        heard = [self.space(record, "listen", i) for i in range(self.layout["listen_count"].get(record))]
+        for key in ("direction", "distance"):
+            if record[self.abilities[f"{key}_of"]]:
+                for i, value in enumerate(self.layout[f"listen_{key}"].read(record)):
+                    heard[i][key] = value
+        return heard
+
+    def observation(self, record: bytes) -> Json:
+        """Return all that a record tells."""
+        layout, owned = self.layout, [name for name, offset in self.abilities.items() if record[offset]]
+        counts = layout["contents"].read(record)
+        contents = {kind: counts[i] for i, kind in enumerate(layout["contents"].rows) if counts[i]}
+        floor = {"width": layout["width"].get(record), "height": layout["height"].get(record), "contents": contents}
+        seen: Json = {"turn": layout["turn"].get(record), "abilities": owned, "floor": floor}
+        for key in ("health", "torch", "distance", "direction_of_stairs"):
+            if ("light" if key == "torch" else key) in owned:
+                seen[key] = layout[key].read(record)
+        if "feel" in owned:
+            seen["feel"] = {way: self.space(record, "feel", i) for i, way in enumerate(DIRECTIONS)}
+        if "look" in owned:
+            seen["look"] = {way: self.look(record, i) for i, way in enumerate(DIRECTIONS)}
+        if "listen" in owned:
+            seen["listen"] = self.listen(record)
+        if "unit" in self.parts:
+            seen["view"] = self.full_view(record)
+        return seen
+
+    def full_view(self, record: bytes) -> Json:
+        """Return the true state."""
+        layout, units = self.layout, []
+        for i, facing in enumerate(layout["unit_facing"].read(record)):
+            unit = {**self.space(record, "unit", i), "facing": facing, "health": layout["unit_health"].get(record, i)}
+            units.append({**unit, "timer": layout["unit_timer"].get(record, i)} if "ticking" in unit else unit)
+        return {
+            "stairs": {key: layout[f"stairs_{key}"].get(record) for key in "xy"},
+            "warrior": {key: layout[f"warrior_{key}"].read(record) for key in ("x", "y", "facing", "health", "points")},
+            "units": units,
+        }
+
+
 class Warrior:
     """One turn's senses and actions. Using an ability that is not owned raises AttributeError."""
 
-    def __init__(self, observation: Json) -> None:
+    def __init__(self, senses: Senses, record: bytes) -> None:
         """Begin a turn."""
-        self.observation = observation
+        self._senses, self._record = senses, record
         self.action: str | None = None
+
+    @cached_property
+    def observation(self) -> Json:
+        """The turn's observation, as the protocol's JSON."""
+        return self._senses.observation(self._record)
 
     def can(self, ability: str) -> bool:
         """Tell whether the warrior owns an action or a sense."""
-        return ability.rstrip("!") in self.observation["abilities"]
+        offset = self._senses.abilities.get(ability.rstrip("!"))
+        return offset is not None and self._record[offset] == 1
 
-    def _need(self, ability: str) -> Any:
-        if ability not in self.observation["abilities"]:
+    def _sense(self, ability: str) -> Any:
+        self._need(ability)
+        return self._senses.layout[ability].read(self._record)
+
+    def _need(self, ability: str) -> None:
+        if not self._record[self._senses.abilities[ability]]:
             raise AttributeError(f"the warrior does not have {ability} here: ask warrior.can({ability!r}) first")
-        return self.observation.get(ability)
 
     def _choose(self, ability: str, argument: str = "") -> None:
         self._need(ability)
@@ -67,36 +156,43 @@ class Warrior:
     def _offset(self, space: Space) -> tuple[int, int]:
         """Return how far east and south a space lies, from the locations of the squares around the warrior."""
         self._need("feel")
-        ahead, behind = self.observation["feel"]["forward"], self.observation["feel"]["backward"]
+        ahead, behind = self._senses.space(self._record, "feel", 0), self._senses.space(self._record, "feel", 2)
         x, y = space.location or (0, 0)
         return x - (ahead["x"] + behind["x"]) // 2, y - (ahead["y"] + behind["y"]) // 2
 
     def _heard(self, space: Space) -> Json | None:
-        return next((unit for unit in self.observation.get("listen", ()) if (unit["x"], unit["y"]) == space.location), None)
+        return next((unit for unit in self._units if (unit["x"], unit["y"]) == space.location), None)
+
+    @cached_property
+    def _units(self) -> list[Json]:
+        return self._senses.listen(self._record)
 
     def feel(self, direction: str = "forward") -> Space:
         """Return the adjacent square."""
-        return Space(self._need("feel")[checked(direction)])
+        self._need("feel")
+        return Space(self._senses.space(self._record, "feel", DIRECTIONS.index(checked(direction))))
 
     def look(self, direction: str = "forward") -> list[Space]:
         """Return the next three squares; in the dark, none unless the torch burns."""
-        return [Space(sensed) for sensed in self._need("look")[checked(direction)]]
+        self._need("look")
+        return [Space(sensed) for sensed in self._senses.look(self._record, DIRECTIONS.index(checked(direction)))]
 
     def listen(self) -> list[Space]:
         """Return a space for each unit that is heard."""
-        return [Space(sensed) for sensed in self._need("listen")]
+        self._need("listen")
+        return [Space(sensed) for sensed in self._units]
 
     def health(self) -> int:
         """Return the warrior's health."""
-        return int(self._need("health"))
+        return int(self._sense("health"))
 
     def distance(self) -> int:
         """Return the number of steps to the stairs."""
-        return int(self._need("distance"))
+        return int(self._sense("distance"))
 
     def direction_of_stairs(self) -> str:
         """Return the direction of the stairs."""
-        return str(self._need("direction_of_stairs"))
+        return str(self._sense("direction_of_stairs"))
 
     def direction_of(self, space: Space) -> str:
         """Return the direction of a space. Diagonals resolve to north or south."""
@@ -158,6 +254,7 @@ class Tower(Driver):
     """Gives each game a new instance of the player, and each turn a new Warrior."""
 
     method = "play_turn"
+    reads_records = True
 
     def __init__(self, bot_class: Any, greeting: Json) -> None:
         """Check the class."""
@@ -166,18 +263,22 @@ class Tower(Driver):
         if bot_class.__init__ is not object.__init__:
             check_method(bot_class, "__init__")
 
-    def start(self, seat: int, observation: Any) -> Play:
+    def learn(self, observation: Layout, action: Layout) -> None:
+        """Keep the layout."""
+        self.senses = Senses(observation)
+
+    def start(self, seat: int, observation: Any) -> tuple[Any, Play]:
         """Make the player of one game."""
         player = self.bot_class()
 
-        def play(senses: Any) -> str:
-            warrior = Warrior(senses)
+        def play(turn: Any) -> str:
+            warrior = Warrior(self.senses, turn[2])
             returned = player.play_turn(warrior)
             if warrior.action is None and isinstance(returned, str):
                 raise GarbageError(f"play_turn returned {returned!r}: call an action instead, such as warrior.walk()")
             return warrior.action or "none"
 
-        return play
+        return player, play
 
 
 serve(Tower)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import copy
 
-from playout_adapter import Driver, check_method, serve, takes
+from playout_adapter import serve
+from playout_driver import Driver, check_method, takes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from playout_adapter import Json, Play
+    from playout_driver import Json, Play
 
 
 class Plain(Driver):
@@ -24,11 +25,10 @@ class Plain(Driver):
             check_method(bot_class, "__init__", "seat", "settings")
         check_method(bot_class, "action", "obs")
 
-    def start(self, seat: int, observation: Any) -> Play:
+    def start(self, seat: int, observation: Any) -> tuple[Any, Play]:
         """Make the bot of one game, with a copy of the settings that it may change."""
         bot = self.bot_class(seat, copy.deepcopy(self.settings)) if self.takes_seat else self.bot_class()
-        play: Play = bot.action
-        return play
+        return bot, bot.action
 
 
 serve(Plain)

@@ -1,0 +1,189 @@
+"""Runs a numpy bot, for any game with a flat view: a class with actions(self, obs, games), for many games at once."""
+
+from __future__ import annotations
+
+import math
+import os
+import reprlib
+import types
+
+from playout_driver import Driver, GarbageError, check_method, fault_of, takes
+from playout_records import TURN_HEADER
+from playout_sharing import BotError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from playout_driver import Json
+    from playout_records import Layout
+
+np: Any = None  # other bots must not need it, nor wait for it
+
+DEFAULT_BATCH = 1024
+MAX_BATCH = 1 << 16
+GOLDEN, MIX1, MIX2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # SplitMix64's
+
+
+def limit_threads(module: types.CodeType) -> None:
+    """Keep what looks like a numpy bot to one thread, unless the user says otherwise: each worker has its own process."""
+    classes = [item for item in module.co_consts if isinstance(item, types.CodeType)]
+    if any(Arrays.method in item.co_names and "action" not in item.co_names for item in classes):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+class Fields(types.SimpleNamespace):
+    """Arrays with a row for each game, by attribute or by key."""
+
+    def __getitem__(self, name: str) -> Any:
+        """Return an array."""
+        return vars(self)[name]
+
+
+class Games:
+    """Says which game each row is, and draws random numbers that depend on that game alone."""
+
+    def __init__(self, rows: Any, seat: int) -> None:
+        """Read the headers of the turns."""
+        self.slot = rows["slot"].astype(np.intp)
+        self.turn = rows["turn"].astype(np.int64)
+        self.seed = rows["seed"].copy()
+        self.new = self.turn == 0
+        self.seat = seat
+        self._rows, self._drawn = rows, 0
+
+    def __len__(self) -> int:
+        """Return the number of games."""
+        return len(self._rows)
+
+    def random(self, *shape: int) -> Any:
+        """Return numbers from 0 up to 1, of this shape for each game, from its seed, its turn and the draws before."""
+        # Draw d of turn t is output number t * 2**32 + d + 1 of SplitMix64 from the game's seed.
+        state = self._rows["turn"].astype(np.uint64)
+        state *= np.uint64((GOLDEN << 32) % 2**64)
+        state += self._rows["seed"]
+        if shape:
+            state = state[:, None] + np.arange(math.prod(shape), dtype=np.uint64) * np.uint64(GOLDEN)
+        state += np.uint64((self._drawn + 1) * GOLDEN % 2**64)
+        self._drawn += math.prod(shape)
+        for shift, factor in ((30, MIX1), (27, MIX2)):
+            state ^= state >> np.uint64(shift)
+            state *= np.uint64(factor)
+        state ^= state >> np.uint64(31)
+        state >>= np.uint64(11)
+        return (state.view(np.int64) * 2.0**-53).reshape(len(self), *shape)
+
+    def integers(self, below: Any) -> Any:
+        """Return a whole number for each game, from 0 up to a number or to that game's in an array."""
+        return (self.random() * below).astype(np.intp)
+
+    def pick(self, mask: Any) -> Any:
+        """Return, for each game, the index of one of the true elements in its row of a mask, or 0 if there is none."""
+        counts, places = np.count_nonzero(mask, axis=1), np.append(np.flatnonzero(mask), 0)
+        chosen = places[np.cumsum(counts) - counts + self.integers(counts)]
+        return np.where(counts > 0, chosen % mask.shape[1], 0)
+
+
+def dtype_of(layout: Layout, start: int, size: int) -> Any:
+    """Return the type of a row of a size that holds a record from some byte on."""
+    fields = layout.values()
+    formats = [("<" + field.code, field.shape) for field in fields]
+    offsets = [start + field.offset for field in fields]
+    return np.dtype({"names": [*layout], "formats": formats, "offsets": offsets, "itemsize": size})
+
+
+class Arrays(Driver):
+    """Has one instance of the bot play all games."""
+
+    method = "actions"
+    reads_records = writes_records = True
+
+    def __init__(self, bot_class: Any, greeting: Json) -> None:
+        """Check the class. Its __init__, if it has one, takes nothing or the number of slots."""
+        global np  # noqa: PLW0603
+        super().__init__(bot_class, greeting)
+        try:
+            np = __import__("numpy")
+        except ImportError:
+            raise BotError("a bot with the method actions needs numpy: python3 -m pip install numpy") from None
+        check_method(bot_class, self.method, "obs", "games")
+        self.takes_slots = bot_class.__init__ is not object.__init__ and takes(bot_class, "__init__", 1)
+        if bot_class.__init__ is not object.__init__ and not takes(bot_class, "__init__", 0):
+            check_method(bot_class, "__init__", "slots")
+        batch = getattr(bot_class, "batch", True)
+        self.slots = DEFAULT_BATCH if batch is True else 1 if batch is False else batch
+        if type(self.slots) is not int or not 1 <= self.slots <= MAX_BATCH:
+            raise BotError(f"batch is {batch!r}: it must be a number of games from 1 to {MAX_BATCH}")
+        self.wants = {"max_games": self.slots, "discrete": getattr(bot_class, "discrete", False) is True}
+        self.make_bot()
+
+    def make_bot(self) -> None:
+        """Make the instance anew."""
+        self.bot = self.bot_class(self.slots) if self.takes_slots else self.bot_class()
+
+    def declines(self) -> str | None:
+        """Ask participate, if the bot has it."""
+        if hasattr(self.bot, "participate") and not (answer := self.bot.participate()):
+            return f"participate() returned {answer!r}"
+        return None
+
+    def learn(self, observation: Layout, action: Layout) -> None:
+        """Make the types of the rows."""
+        self.row_size = TURN_HEADER.size + (observation.size + 7) // 8 * 8
+        header = {"names": ["slot", "turn", "seed"], "formats": ["<u4", "<u4", "<u8"], "itemsize": self.row_size}
+        self.header, self.observation = np.dtype(header), dtype_of(observation, TURN_HEADER.size, self.row_size)
+        self.action = dtype_of(action, 0, action.size)
+
+    def play(self, data: bytes, stride: int, seat: int) -> tuple[bytes, list[Json]]:
+        """Return the records of the actions, and the notes. A fault of a whole call names no game."""
+        count = len(data) // stride
+        # Shapes must not depend on the other games, so the rows that were cut get their zeros back.
+        whole = np.zeros((count, self.row_size), np.uint8)
+        whole[:, :stride] = np.frombuffer(data, np.uint8).reshape(count, stride)
+        headers, rows = whole.view(self.header)[:, 0], whole.view(self.observation)[:, 0]
+        records = np.zeros(count, self.action)
+        try:
+            obs = Fields(**{name: rows[name] for name in self.observation.names})
+            misfits = self.fill(records, self.bot.actions(obs, Games(headers, seat)))
+        except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
+            return records.tobytes(), [fault_of(error)]
+        return records.tobytes(), [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
+
+    def fill(self, records: Any, chosen: Any) -> dict[int, str]:
+        """Copy what the bot returned into records, and describe the rows with a value that its field cannot hold."""
+        misfits = {}
+        for name, given in self.by_field(chosen).items():
+            values, field = np.asarray(given), records[name]
+            if values.shape not in ((), field.shape) or values.dtype.kind not in "biuf":
+                raise GarbageError(
+                    f"actions gave {name} the type {values.dtype} and the shape {values.shape}: "
+                    f"it must be numbers of the shape {field.shape}, with a row for each game"
+                )
+            if field.dtype.kind == "f" or np.can_cast(values.dtype, field.dtype):
+                field[...] = values
+                continue
+            with np.errstate(invalid="ignore"):
+                field[...] = values
+            if (wrong := field != values).any():
+                for row in np.unique(wrong.nonzero()[0]):
+                    value = np.broadcast_to(values, field.shape)[row]
+                    misfits[int(row)] = f"actions gave {name} the value {value}, which is no {field.dtype}"
+        return misfits
+
+    def by_field(self, chosen: Any) -> dict[str, Any]:
+        """Return what the bot returned as an array for each field that it sets."""
+        names = self.action.names
+        if getattr(getattr(chosen, "dtype", None), "names", None):
+            chosen = {name: chosen[name] for name in chosen.dtype.names}
+        if isinstance(chosen, dict) and chosen.keys() <= {*names}:
+            return chosen
+        if len(names) == 1 and not isinstance(chosen, dict) and chosen is not None:
+            return {names[0]: chosen}
+        what = f"the keys {[*chosen]}" if isinstance(chosen, dict) else reprlib.repr(chosen)
+        hint = "" if self.wants["discrete"] else "; with discrete = True in the class, it returns one array of numbers"
+        raise GarbageError(f"actions returned {what}: it must return a dict of arrays for {', '.join(names)}{hint}")
+
+    def finish(self, outcomes: list[Json]) -> None:
+        """Tell the bot of the games that have ended."""
+        columns = {key: np.array([outcome[key] for outcome in outcomes]) for key in outcomes[0]}
+        self.bot.on_outcome(Fields(slot=columns.pop("id"), score=columns.pop("score").astype(float), **columns))
