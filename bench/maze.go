@@ -26,14 +26,23 @@ func init() {
 		mazeGen(mazegen.Medium, 12, 200, "3d02451fd85c40d2", 0),
 		mazeGen(mazegen.Hard, 12, 8, "22d10d8a2ce33e2d", 2),
 		mazeGen(mazegen.Hard, 20, 6, "a070e144fae8ecde", 0.5),
+		mazeGen(mazegen.Extreme, 12, 1, "8b5d03a05531d33a", extremeTarget),
+		mazeGen(mazegen.Extreme, 30, 1, "20d0f5ea272ba637", extremeTarget),
 		Workload{Name: "maze/solve/many-solutions-20x20", Unit: "mazes", Size: 30, Digest: "527c2b61f4ffdaad", Prepare: prepareMazeSolve},
 		Workload{Name: "maze/verify/8x8", Unit: "responses", Size: 40_000, Digest: "a0ab9d9847b03b81", Target: 80_000, Prepare: prepareMazeVerify},
 		Workload{Name: "maze/verify/unclosed-rows", Unit: "megabytes", Size: 30, Digest: "950be60b4e02a378", Target: 20, Prepare: prepareUnclosedRows},
 	)
 }
 
+// Extreme mazes are timed at the least effort. At this rate, one of the default effort takes a minute.
+const extremeTarget = mazegen.DefaultEffort / 60.0
+
 func mazeJob(grade mazegen.Grade, side int, count uint64) mazegen.Job {
-	return mazegen.Job{Seed: 1, Count: count, Width: side, Height: side, Difficulty: grade, Language: mazegen.Mixed}
+	job := mazegen.Job{Seed: 1, Count: count, Width: side, Height: side, Difficulty: grade, Language: mazegen.Mixed}
+	if grade == mazegen.Extreme {
+		job.Effort = 1
+	}
+	return job
 }
 
 // A textDigest is a digest of all that is written to it, write by write.
@@ -65,8 +74,12 @@ func mazeGen(grade mazegen.Grade, side int, size uint64, digest string, target f
 		written, err := mazegen.Run(ctx, mazeJob(grade, side, size), workers, &records, nil)
 		return Work{float64(written), sim.Digest(records.digest)}, err
 	}
+	name := fmt.Sprintf("maze/gen/%s-%dx%[2]d", grade, side)
+	if grade == mazegen.Extreme {
+		name += "-effort-1"
+	}
 	return Workload{
-		Name: fmt.Sprintf("maze/gen/%s-%dx%[2]d", grade, side), Unit: "mazes", Size: size, Digest: digest, Target: target,
+		Name: name, Unit: "mazes", Size: size, Digest: digest, Target: target,
 		Parallel: true, Prepare: func() (Run, error) { return run, nil },
 	}
 }

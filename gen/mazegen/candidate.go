@@ -26,14 +26,14 @@ func (c Candidate) Found() bool { return c.Maze.Cells != nil }
 func (s *search) candidate(ctx context.Context, job Job, index uint64) Candidate {
 	s.random = rng.KeyOf(job.Seed, index).Deal()
 	grade, failed := job.Difficulty, Candidate{Index: index}
-	if !s.start() || grade != Any && !s.ease(ctx) {
-		return failed
-	}
-	if (grade == Medium || grade == Hard) && !s.harden(ctx, grade) || !s.layout.looksRight() {
+	if !s.lay(ctx, job) {
 		return failed
 	}
 	s.layout.write(s.puzzle)
 	s.layout.writeSolution(s.solution)
+	if grade == Extreme { // the climb has proved it
+		return Candidate{index, s.puzzle.Clone(), s.solution.Clone(), mazesolve.Unique, mazesolve.Search, 0}
+	}
 	fill := drawFill(&s.random, job)
 	// Counted in millionths, since 0.29 times 100 is below 29 in floating point.
 	arrows := int64(len(s.puzzle.Cells) - s.layout.numbers)
@@ -49,6 +49,15 @@ func (s *search) candidate(ctx context.Context, job Job, index uint64) Candidate
 		return failed
 	}
 	return Candidate{index, s.puzzle.Clone(), s.solution.Clone(), measured.Status, measured.Needs, fill}
+}
+
+// lay leaves a maze of the job's grade in the layout, or reports false.
+func (s *search) lay(ctx context.Context, job Job) bool {
+	grade := job.Difficulty
+	if grade == Extreme || job.Quick {
+		return s.extreme(ctx, job)
+	}
+	return s.start() && (grade == Any || s.ease(ctx)) && (grade == Any || grade == Easy || s.harden(ctx, grade)) && s.layout.looksRight()
 }
 
 // drawFill draws a rate from the job's range, in hundredths where the range allows.

@@ -9,7 +9,7 @@ import (
 	"github.com/playout/playout/solver/mazesolve"
 )
 
-var difficultyOf = map[Grade]int{Easy: 1, Medium: 2, Hard: 3}
+var difficultyOf = map[Grade]int{Easy: 1, Medium: 2, Hard: 3, Extreme: 4}
 
 // draw chooses the words of a candidate's prompt, and the half of its id that is not the hash of its numbers.
 func (j Job) draw(c Candidate) (language Language, wording int, id uint64) {
@@ -48,6 +48,9 @@ func (j Job) Question(c Candidate) Question {
 func appendRecord(out []byte, job Job, c Candidate, hash uint64) []byte {
 	language, wording, id := job.draw(c)
 	grade := gradeOf[c.Needs]
+	if job.Difficulty == Extreme {
+		grade = Extreme
+	}
 
 	out = append(out, `{"question":"`...)
 	out = prompts[language].append(out, wording, c.Maze, c.Status == mazesolve.Unique)

@@ -13,19 +13,38 @@ import (
 // progress, unless that is nil, of each. On an error the records written so far are whole and good.
 func Run(ctx context.Context, job Job, workers int, w io.Writer, progress func(written uint64)) (uint64, error) {
 	writer := NewWriter(job, w)
-	for candidate, err := range Candidates(ctx, job, 0, math.MaxUint64, workers) {
-		before := writer.Written()
-		if err == nil {
-			err = writer.Add(candidate)
+	err := writer.Finish(ctx, workers, nil, progress)
+	return writer.Written(), err
+}
+
+// Finish makes the candidates that follow those added so far, and adds them until the job is Done, as Run does. It
+// first gives each to save, unless that is nil: a later Writer that is given those again goes on where this one stopped.
+func (w *Writer) Finish(ctx context.Context, workers int, save func(Candidate) error, progress func(written uint64)) error {
+	if err := w.job.Validate(); err != nil {
+		return err
+	}
+	for !w.Done() {
+		end := uint64(math.MaxUint64)
+		if w.job.Difficulty == Extreme { // too costly for spare workers to make in case some fail
+			end = w.next + min(w.job.Count-w.Written(), end-w.next)
 		}
-		if progress != nil && writer.Written() > before {
-			progress(writer.Written())
-		}
-		if err != nil || writer.Done() {
-			return writer.Written(), err
+		for candidate, err := range Candidates(ctx, w.job, w.next, end, workers) {
+			before := w.Written()
+			if err == nil && save != nil {
+				err = save(candidate)
+			}
+			if err == nil {
+				err = w.Add(candidate)
+			}
+			if progress != nil && w.Written() > before {
+				progress(w.Written())
+			}
+			if err != nil || w.Done() {
+				return err
+			}
 		}
 	}
-	return writer.Written(), nil
+	return nil
 }
 
 // Candidates yields the job's candidates from one index up to another, not included, in order. Some workers (0 for

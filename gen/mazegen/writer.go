@@ -64,7 +64,7 @@ func (w *Writer) Add(c Candidate) error {
 }
 
 // patience is how many fruitless candidates in a row end a job that has written nothing yet.
-var patience = map[Grade]uint64{Easy: 5000, Any: 5000, Medium: 200, Hard: 60}
+var patience = map[Grade]uint64{Easy: 5000, Any: 5000, Medium: 200, Hard: 60, Extreme: 10}
 
 func (w *Writer) checkHope() error {
 	job := w.job
