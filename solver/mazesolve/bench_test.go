@@ -27,3 +27,16 @@ func BenchmarkHard(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkExtreme proves each maze of extreme.jsonl unique.
+func BenchmarkExtreme(b *testing.B) {
+	for i, ref := range readReferences(b, "extreme.jsonl") {
+		b.Run(fmt.Sprintf("%d/%dx%d", i+1, ref.Maze.Width, ref.Maze.Height), func(b *testing.B) {
+			for b.Loop() {
+				if got := solve(b, ref.Maze, mazesolve.Options{}); got.Status != mazesolve.Unique {
+					b.Fatal(got.Status)
+				}
+			}
+		})
+	}
+}

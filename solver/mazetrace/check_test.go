@@ -36,11 +36,23 @@ func traceOf(tb testing.TB, puzzle maze.Grid) []mazetrace.Step {
 // samples have every rule and every cause between them.
 func samples(tb testing.TB) (all []maze.Grid) {
 	tb.Helper()
-	hard, err := os.ReadFile(filepath.Join(testenv.Root(tb), "examples", "maze", "hard.txt"))
-	if err != nil {
-		tb.Fatal(err)
+	for _, name := range []string{"hard.txt", "extreme.txt"} {
+		text, err := os.ReadFile(filepath.Join(testenv.Root(tb), "examples", "maze", name))
+		if err != nil {
+			tb.Fatal(err)
+		}
+		all = append(all, parse(tb, string(text)))
 	}
-	for _, text := range []string{string(hard), "2 x", "1 ←", "1 →/x 1", "1 x/x 1", "x x 1 1"} {
+	// One of these moves a unit into the numbers that need all of their cells.
+	for _, change := range []int{-1, 1} {
+		moved := all[1].Clone()
+		for _, cells := range [][]maze.Cell{moved.Cells, moved.Cells[len(moved.Cells)-moved.Width/2:]} {
+			number := &cells[slices.IndexFunc(cells, maze.Cell.IsNumber)]
+			*number, change = maze.Number(number.Value()+change), -change
+		}
+		all = append(all, moved)
+	}
+	for _, text := range []string{"2 x", "1 ←", "1 →/x 1", "1 x/x 1", "x x 1 1"} {
 		all = append(all, parse(tb, text))
 	}
 	return all
@@ -132,7 +144,7 @@ func TestEveryStepHasWordsInBothLanguages(t *testing.T) {
 			}
 		}
 	}
-	for _, word := range strings.Fields("total given only-ray blocked spent shortfall probe search guess contradiction unreachable stray-arrow too-long too-short") {
+	for _, word := range strings.Fields("total given only-ray blocked spent shortfall matching probe search guess contradiction unreachable stray-arrow too-long too-short crowded") {
 		if !seen[word] {
 			t.Errorf("no sample has %s", word)
 		}
