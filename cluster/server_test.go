@@ -73,6 +73,7 @@ func mazesEqualLocalOnes(l *lab) {
 		"maze gen --count 4000",                     // several pieces
 		"maze gen --count 600 --width 4 --height 4", // so many duplicates that the reader asks for more
 		"maze gen --count 3 --difficulty medium --seed 3",
+		"maze gen --count 2 --difficulty extreme --effort 1 --width 7 --height 7 --resist-matching",
 	} {
 		id := fmt.Sprint("mazes-", i)
 		got := l.start("playout-cluster " + command + " --id " + id).ends(0)

@@ -49,10 +49,19 @@ func (generator) Validate(text json.RawMessage) error {
 	return err
 }
 
-func (generator) Try(ctx context.Context, text json.RawMessage, first, end uint64, workers int, enough func(int) bool) (made registry.Candidates, err error) {
+func (generator) IsSlow(text json.RawMessage) bool {
+	job, err := decodeJob(text)
+	return err == nil && job.Difficulty == mazegen.Extreme
+}
+
+func (g generator) Try(ctx context.Context, text json.RawMessage, first, end uint64, workers int, enough func(int) bool) (made registry.Candidates, err error) {
 	job, err := decodeJob(text)
 	if err != nil {
 		return made, err
+	}
+	if g.IsSlow(text) {
+		// One outlasts a shard, so each core makes one, and none is dropped when it is nearly made.
+		end, enough = min(end, first+uint64(max(workers, 1))), func(int) bool { return false }
 	}
 	var stream bytes.Buffer
 	encoder := gob.NewEncoder(&stream)

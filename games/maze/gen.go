@@ -18,15 +18,16 @@ import (
 )
 
 func genCommand() *cobra.Command {
-	return newGenCommand(func(cmd *cobra.Command, flags *genFlags) error {
+	var checkpoint string
+	cmd := newGenCommand(func(cmd *cobra.Command, flags *genFlags) error {
 		job, err := flags.check()
 		if err != nil {
 			return err
 		}
-		return writeMazes(cmd, job, flags.Out, func(w io.Writer, progress func(uint64)) (uint64, error) {
-			return mazegen.Run(cmd.Context(), job, flags.Workers, w, progress)
-		})
+		return generateHere(cmd, job, flags, checkpoint)
 	})
+	cmd.Flags().StringVar(&checkpoint, "checkpoint", "", "save each maze in this `FILE`, and resume from it (default for extreme mazes: beside --out)")
+	return cmd
 }
 
 // genFlags are the flags of maze gen.
@@ -48,6 +49,7 @@ func newGenCommand(run func(cmd *cobra.Command, flags *genFlags) error) *cobra.C
 		Short: "Make mazes with one solution and a checked grade, as JSON lines with prompts",
 		Long: "Make mazes with one solution and a checked grade, as JSON lines with prompts.\n\n" +
 			"Propagation solves an easy maze, a medium one needs probing, and a hard one needs search.\n" +
+			"An extreme maze is made to need as much search as it can, and takes about 20 seconds to make.\n" +
 			"SynLogic's spellings work too: --num_of_data, --max_attempts, --arrow_fill_rate and so on.",
 		Example: "  playout maze gen --count 1000 --out easy.jsonl\n" +
 			"  playout maze gen --count 10 --width 12 --height 12 --difficulty hard --language en\n" +
@@ -62,7 +64,9 @@ func newGenCommand(run func(cmd *cobra.Command, flags *genFlags) error) *cobra.C
 	cmdkit.IntVar(flags, &f.job.Count, "count", "how many mazes to write, such as 500 or 1M")
 	cmdkit.IntVar(flags, &f.job.Width, "width", "columns, up to 100")
 	cmdkit.IntVar(flags, &f.job.Height, "height", "rows, up to 100")
-	flags.StringVar(&f.difficulty, "difficulty", "easy", "the `GRADE`: easy, medium or hard")
+	flags.StringVar(&f.difficulty, "difficulty", "easy", "the `GRADE`: easy, medium, hard or extreme")
+	cmdkit.IntVar(flags, &f.job.Effort, "effort", fmt.Sprintf("the work for each extreme maze, in units of about a CPU-second (default %d)", mazegen.DefaultEffort))
+	flags.BoolVar(&f.job.ResistMatching, "resist-matching", false, "make extreme mazes that are hard for maze solve too, and less so for a plain SAT solver")
 	flags.BoolVar(&f.allowMultiple, "allow-multiple", false, "waive the single solution, and with it the choice of a grade")
 	flags.StringVar(&f.language, "language", "mixed", "the prompts' `LANGUAGE`: en, zh or mixed")
 	flags.Float64Var(&f.fill, "arrow-fill-rate", 0, "the `SHARE` of the arrows to pre-fill, from 0 to 1")
@@ -86,7 +90,7 @@ func newGenCommand(run func(cmd *cobra.Command, flags *genFlags) error) *cobra.C
 }
 
 var (
-	mazeGrades    = []string{string(mazegen.Easy), string(mazegen.Medium), string(mazegen.Hard)}
+	mazeGrades    = []string{string(mazegen.Easy), string(mazegen.Medium), string(mazegen.Hard), string(mazegen.Extreme)}
 	mazeLanguages = []string{string(mazegen.English), string(mazegen.Chinese), string(mazegen.Mixed)}
 )
 
@@ -99,6 +103,9 @@ func (f *genFlags) check() (mazegen.Job, error) {
 		return job, cmdkit.Usage(err)
 	}
 	job.Difficulty, job.Language = mazegen.Grade(mazeGrades[grade]), mazegen.Language(mazeLanguages[language])
+	if set("effort") && job.Effort == 0 {
+		return job, cmdkit.Usagef("--effort must be at least 1")
+	}
 	if f.allowMultiple {
 		if set("difficulty") {
 			return job, cmdkit.Usagef("a grade describes a maze with one solution: drop --difficulty or --allow-multiple")

@@ -17,20 +17,23 @@ import (
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/maze"
 	"github.com/playout/playout/solver/mazesolve"
+	"github.com/playout/playout/solver/mazetrace"
 	"github.com/playout/playout/solver/sat"
 )
 
 type mazeSolveFlags struct {
-	maxSolutions, line int
-	budget             int64
-	timeout            time.Duration
-	explain, json      bool
-	sat, out, dimacs   string
-	satWords           []string
+	maxSolutions, maxSteps, line int
+	budget                       int64
+	timeout                      time.Duration
+	explain, json                bool
+	sat, out, dimacs             string
+	language                     string
+	rater                        mazesolve.Rater
+	satWords                     []string
 }
 
 func solveCommand() *cobra.Command {
-	f := &mazeSolveFlags{maxSolutions: 2, budget: 1_000_000}
+	f := &mazeSolveFlags{maxSolutions: 2, budget: 1_000_000, maxSteps: 1_000_000}
 	cmd := &cobra.Command{
 		Use:   "solve FILE",
 		Short: "Solve mazes, count their solutions and say which method they need",
@@ -45,7 +48,9 @@ func solveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	cmdkit.IntVar(flags, &f.maxSolutions, "max-solutions", "stop counting at this many solutions")
-	flags.BoolVar(&f.explain, "explain", false, "list the deductions in words")
+	flags.BoolVar(&f.explain, "explain", false, "give every step of the reasoning, in words and with --json as data")
+	flags.StringVar(&f.language, "language", "en", "the `LANGUAGE` of --explain: en or zh")
+	cmdkit.IntVar(flags, &f.maxSteps, "max-steps", "the most steps of --explain for each maze")
 	flags.StringVar(&f.out, "out", "", "draw the solution with its rays in a `FILE` named .svg or .png")
 	cmdkit.IntVar(flags, &f.line, "line", "take only the maze that starts on this line")
 	cmdkit.IntVar(flags, &f.budget, "budget", "the most SAT conflicts for each maze, after which it is unknown; 0 for no limit")
@@ -70,11 +75,19 @@ func (f *mazeSolveFlags) check() (err error) {
 	switch format := strings.ToLower(filepath.Ext(f.out)); {
 	case f.maxSolutions < 1:
 		return errors.New("--max-solutions must be at least 1")
+	case f.maxSteps < 1:
+		return errors.New("--max-steps must be at least 1")
 	case f.timeout < 0:
 		return errors.New("--timeout must not be negative")
 	case f.out != "" && format != ".svg" && format != ".png":
 		return fmt.Errorf("--out is %s: name a file that ends in .svg or .png", textio.Quote(f.out))
 	}
+	languages := []string{string(mazetrace.English), string(mazetrace.Chinese)}
+	language, err := textio.Choose("language", f.language, languages)
+	if err != nil {
+		return err
+	}
+	f.language = languages[language]
 	if f.satWords, err = textio.SplitCommand(f.sat); err == nil && len(f.satWords) > 0 {
 		_, err = exec.LookPath(f.satWords[0])
 	}
@@ -114,15 +127,15 @@ func (f *mazeSolveFlags) solve(ctx context.Context, file *mazeFile, record *maze
 	if len(f.satWords) > 0 {
 		options.SAT = sat.NewCommand(f.satWords[0], f.satWords[1:]...)
 	}
-	if f.explain {
-		options.Explain = func(step mazesolve.Step) { solved.Steps = append(solved.Steps, step) }
-	}
 	if f.timeout > 0 {
 		var stop func()
 		ctx, stop = context.WithTimeout(ctx, f.timeout)
 		defer stop()
 	}
 	solved.Result, err = mazesolve.Solve(ctx, record.Maze, options)
+	if err == nil {
+		err = f.describe(ctx, &solved)
+	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		err = nil
@@ -148,4 +161,29 @@ func (f *mazeSolveFlags) solve(ctx context.Context, file *mazeFile, record *maze
 		draw = view.PNG
 	}
 	return textio.WriteFile(f.out, func(w io.Writer) error { return draw(w, record.Maze, solved.Solution) })
+}
+
+// describe adds the rating and the trace, where the output has them. No trace is shown that the checker has not replayed.
+func (f *mazeSolveFlags) describe(ctx context.Context, s *view.Solved) error {
+	if s.Explained = f.explain; s.Status == mazesolve.Unique && (f.json || f.explain) {
+		rating, err := f.rater.Rate(ctx, s.Maze, s.Solution)
+		if err != nil {
+			return err
+		}
+		s.Rating = &rating
+	}
+	if !f.explain {
+		return nil
+	}
+	steps, stopped := mazesolve.Trace(ctx, s.Maze, mazesolve.TraceOptions{Solved: &s.Result, MaxSteps: f.maxSteps})
+	_, err := mazetrace.Check(s.Maze, steps)
+	if err != nil && (stopped == nil || !errors.Is(err, mazetrace.ErrIncomplete)) {
+		return fmt.Errorf("the solver's trace fails its check: %w", err)
+	}
+	mazetrace.Narrate(s.Maze, steps, mazetrace.Language(f.language))
+	s.Steps, s.StepsComplete = steps, err == nil
+	if errors.Is(stopped, mazesolve.ErrTraceTooLong) || errors.Is(stopped, mazetrace.ErrIncomplete) {
+		return nil
+	}
+	return stopped
 }

@@ -17,6 +17,8 @@ type jobCursor interface {
 	limit() uint64
 	// largest returns the most numbers to put in a shard, however fast they go.
 	largest() uint64
+	// smallest returns the fewest, however slowly they go.
+	smallest() uint64
 	// cutAt tells whether two pieces that meet at a number must be taken apart.
 	cutAt(n uint64) bool
 	// count returns the games or puzzles in a piece.
@@ -56,6 +58,7 @@ func (c *gameCursor) template() shard      { return shard{Format: Format, Job: &
 func (c *gameCursor) next() uint64         { return c.Tally.Count() }
 func (c *gameCursor) limit() uint64        { return c.work.Plan().End }
 func (c *gameCursor) largest() uint64      { return math.MaxUint64 }
+func (c *gameCursor) smallest() uint64     { return 1 }
 func (c *gameCursor) cutAt(n uint64) bool  { return nextCut(c.work, n-1) == n }
 func (c *gameCursor) count(p piece) uint64 { return p.size() * c.work.GamesEach() }
 func (c *gameCursor) finished() bool       { return c.Finished }
@@ -92,6 +95,13 @@ func (c genCursor) next() uint64         { return c.Next }
 func (c genCursor) largest() uint64      { return c.throughput.numbersThatFit() }
 func (c genCursor) cutAt(uint64) bool    { return false }
 func (c genCursor) count(p piece) uint64 { return p.Found }
+
+func (c genCursor) smallest() uint64 {
+	if workers := len(c.throughput.Workers); c.Slow && workers > 0 {
+		return uint64(max(1, (c.throughput.cores()+workers-1)/workers))
+	}
+	return 1
+}
 
 func (c genCursor) limit() uint64 {
 	missing := c.Count - min(c.Found, c.Count)

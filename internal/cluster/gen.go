@@ -27,11 +27,13 @@ type GenState struct {
 	Found uint64 `json:"found"` // how many of those are puzzles, duplicates included
 	// MinEnd is how far to go whatever is found. A reader raises it if the duplicates leave it short.
 	MinEnd uint64 `json:"least,omitempty"`
+	// Slow says that a candidate may outlast a shard, which must then still have one for each core of its worker.
+	Slow bool `json:"slow,omitempty"`
 }
 
 // ForGen returns the state in which a game's gen command starts.
 func ForGen(game *registry.Game, job json.RawMessage, tuning Tuning) *State {
-	return &State{Format: Format, Gen: &GenState{GenJob: GenJob{game.Name, job, game.Generator.Version()}}, Tuning: tuning}
+	return &State{Format: Format, Gen: &GenState{GenJob: GenJob{game.Name, job, game.Generator.Version()}, Slow: game.Generator.IsSlow(job)}, Tuning: tuning}
 }
 
 // Generator finds the one that the job was made for. A stored job that names no game is for the program's first.

@@ -162,6 +162,7 @@ func (w *window) startShard(ctx workflow.Context) bool {
 		size := min(throughput.numbersIn(shardTime), w.cursor.largest())
 		// Shards shrink near the end, so that the workers finish together.
 		size = min(size, max((limit-gap.First)/uint64(max(len(throughput.Workers), 1)), size/8, 1))
+		size = max(size, w.cursor.smallest())
 		s.End, s.Limit = min(s.End, s.First+size), 2*shardTime
 	}
 	if gap.First = s.End; gap.size() == 0 {

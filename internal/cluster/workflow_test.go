@@ -243,6 +243,19 @@ func TestAMazeJobEndsByItself(t *testing.T) {
 	}
 }
 
+func TestSlowMazesKeepEveryCoreOfAWorkerBusy(t *testing.T) {
+	const cores, count = 8, 400
+	f := &fleet{eventsEach: 7, answer: func(s shard) (shardResult, time.Duration, error) {
+		s.End = min(s.End, s.First+cores)
+		return shardResult{Pieces: []piece{{span: s.span, Found: s.size()}}, Bytes: 100, Elapsed: 20 * time.Second, Cores: cores}, 20 * time.Second, nil
+	}}
+	job := mazegen.Job{Count: count, Width: 20, Height: 20, Difficulty: mazegen.Extreme, Language: mazegen.English}
+	m := must(toTheEnd(t, ForGen(mazegame.Game.Entry(), encoded(job), Tuning{ShardTime: 5 * time.Second}), f.environment)).Gen
+	if m.Found < count || f.shards > count/cores+10 {
+		t.Errorf("%d mazes in %d shards", m.Found, f.shards)
+	}
+}
+
 func TestPiecesDoNotPileUpBehindASlowShard(t *testing.T) {
 	work := must(wumpusJob(job.Run, "SP", 1, 1e12, "random").Open(context.Background(), builtin.Games()))
 	state := stateOf(work)

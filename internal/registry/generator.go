@@ -20,6 +20,8 @@ type Generator interface {
 	Command(run func(cmd *cobra.Command, request GenRequest) error) *cobra.Command
 	// Validate tells whether a job is well formed.
 	Validate(job json.RawMessage) error
+	// IsSlow tells whether one candidate of a job takes seconds, so that each core should get one whatever the time.
+	IsSlow(job json.RawMessage) bool
 	// Try encodes the candidates from first on, until end or until enough says so of the bytes so far. It tries at least one.
 	Try(ctx context.Context, job json.RawMessage, first, end uint64, workers int, enough func(bytes int) bool) (Candidates, error)
 	// NewWriter returns a writer of a job's records.
