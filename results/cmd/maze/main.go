@@ -1,5 +1,5 @@
 // Command maze prints, as Markdown, the solver's times on hard.jsonl and what generated mazes look like. It reads the
-// output of BenchmarkHard on standard input; make results-maze runs both.
+// output of BenchmarkHard and BenchmarkExtreme on standard input; make results-maze runs both.
 package main
 
 import (
@@ -22,9 +22,11 @@ const referencePCGNanos = 2.7
 
 func main() {
 	fmt.Print("# Arrow Maze\n\nMade by `make results-maze`. The speed of generating and verifying is in [speed.md](speed.md).\n")
-	timings, cpu, err := readTimings(os.Stdin)
+	timings, extremes, cpu, err := readTimings(os.Stdin)
 	if err == nil {
-		printTimings(os.Stdout, timings, cpu, bench.PCGNanos())
+		pcgNanos := bench.PCGNanos()
+		printTimings(os.Stdout, timings, cpu, pcgNanos)
+		printExtremes(os.Stdout, extremes, pcgNanos)
 		err = printLooks(os.Stdout)
 	}
 	if err != nil {
@@ -39,7 +41,7 @@ type timing struct {
 	own, cadical float64
 }
 
-func readTimings(r io.Reader) (timings []timing, cpu string, err error) {
+func readTimings(r io.Reader) (timings, extremes []timing, cpu string, err error) {
 	reader := benchfmt.NewReader(r, "the benchmark")
 	for reader.Scan() {
 		result, ok := reader.Result().(*benchfmt.Result)
@@ -48,7 +50,9 @@ func readTimings(r io.Reader) (timings []timing, cpu string, err error) {
 		}
 		parts := strings.Split(result.Name.String(), "/")
 		seconds, _ := result.Value("sec/op")
-		if cpu = result.GetConfig("cpu"); strings.HasPrefix(parts[len(parts)-1], "own") {
+		if cpu = result.GetConfig("cpu"); parts[0] == "Extreme" {
+			extremes = append(extremes, timing{name: parts[1:], own: 1000 * seconds})
+		} else if strings.HasPrefix(parts[len(parts)-1], "own") {
 			timings = append(timings, timing{name: parts[1 : len(parts)-1], own: 1000 * seconds})
 		} else if len(timings) > 0 {
 			timings[len(timings)-1].cadical = 1000 * seconds
@@ -56,13 +60,13 @@ func readTimings(r io.Reader) (timings []timing, cpu string, err error) {
 	}
 	for _, t := range timings {
 		if t.cadical == 0 {
-			return nil, "", fmt.Errorf("line %s has no time for cadical: is it installed?", t.name[0])
+			return nil, nil, "", fmt.Errorf("line %s has no time for cadical: is it installed?", t.name[0])
 		}
 	}
 	if len(timings) == 0 {
-		return nil, "", errors.New("no timings: the benchmark needs ../shared/maze/hard.jsonl")
+		return nil, nil, "", errors.New("no timings: the benchmark needs ../shared/maze/hard.jsonl")
 	}
-	return timings, cpu, reader.Err()
+	return timings, extremes, cpu, reader.Err()
 }
 
 func printTimings(w io.Writer, timings []timing, cpu string, pcgNanos float64) {
@@ -93,6 +97,20 @@ Machine: %s, %s; a call of `+"`PCG.Uint64`"+` takes %.2f ns, against %.1f on the
 		own/float64(len(timings)), own/float64(len(timings))*scale, cadical, own, cadical/own)
 	for _, t := range timings {
 		fmt.Fprintf(w, "| %s | %.2f | %.2f |\n", strings.Join(t.name, " | "), t.own, t.cadical)
+	}
+}
+
+func printExtremes(w io.Writer, timings []timing, pcgNanos float64) {
+	fmt.Fprint(w, `
+## Solving extreme mazes
+
+The same for `+"`extreme.jsonl` (`BenchmarkExtreme`)"+`. The target, for the pigeonhole mazes of 20x20 and 30x30, is 50 ms.
+
+| line | size | here, ms | reference core, ms |
+|---:|---|---:|---:|
+`)
+	for _, t := range timings {
+		fmt.Fprintf(w, "| %s | %.1f | %.1f |\n", strings.Join(t.name, " | "), t.own, t.own*referencePCGNanos/pcgNanos)
 	}
 }
 
