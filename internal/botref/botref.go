@@ -33,6 +33,10 @@ type Ref struct {
 	Name   string
 	Suffix *string // what follows a + in a compiled bot's name: a word, or a file
 	Params []Assignment
+	// Folder is set for a bot that is named by a folder of its own. Name is then its main file, or the command that runs that.
+	Folder string
+
+	own []string // the files of Folder, with the main one first
 }
 
 // firstParam finds the @ at which parameters start. Any other is part of a name.
@@ -53,10 +57,14 @@ func Parse(text string) (Ref, error) {
 		}
 	default:
 		at := firstParam.FindStringIndex(text)
-		if hasParams = at != nil && !isFile(text); hasParams {
+		if hasParams = at != nil && !isFile(text) && !isFolder(text); hasParams {
 			r.Name, params = text[:at[0]], text[at[0]+1:]
 		}
-		if slices.Contains(Extensions, r.Extension()) {
+		if strings.ContainsAny(r.Name, `/\`) && isFolder(r.Name) {
+			if err := r.enterFolder(); err != nil {
+				return r, err
+			}
+		} else if slices.Contains(Extensions, r.Extension()) {
 			r.Kind = File
 		} else if name, suffix, found := strings.Cut(r.Name, "+"); found && !IsPath(name) {
 			r.Name, r.Suffix = name, &suffix
@@ -89,6 +97,8 @@ func (r Ref) String() string {
 	switch {
 	case r.Kind == Script:
 		return "script:" + r.Name
+	case r.Folder != "":
+		return r.Folder + r.ParamText()
 	case r.Kind == Command:
 		return "exec" + r.ParamText() + ":" + r.Name
 	case r.Suffix != nil:

@@ -12,9 +12,11 @@ import (
 	"strings"
 )
 
-// Files returns the files that the bot's text names.
+// Files returns the files that the bot's text names. For a folder those are all in it, with the main one first.
 func (r Ref) Files() []string {
 	switch {
+	case r.Folder != "":
+		return r.own
 	case r.Kind == Command:
 		return filesNamedIn(r.Name)
 	case r.Kind == File:
