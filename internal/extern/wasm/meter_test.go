@@ -134,7 +134,11 @@ func (g *generator) rare() {
 	case 1: // an address that would wrap into the card table
 		g.emit(i32(-g.choose(256)<<8), i32(1), []string{store, "\x36\x00" + leb(1<<32-1-g.choose(256)<<8)}[g.choose(2)])
 	case 2:
-		g.emit(i32(-1-g.choose(256)<<8), i32(1), i32(4), fill)
+		if wrapping := i32(-1 - g.choose(256)<<8); g.choose(2) == 0 {
+			g.emit(wrapping, i32(1), i32(4), fill)
+		} else {
+			g.emit(i32(0), wrapping, i32(4), copying)
+		}
 	case 3, 4, 5:
 		g.charge(importFuel + meter.PageSize/meter.BytesPerFuel)
 		g.emit(i32(1), grow, i32(16), "\x74", i32(g.choose(256)*256), "\x6a", i32(-1), store)
