@@ -142,6 +142,13 @@ func (g *generator) rare() {
 	case 3, 4, 5:
 		g.charge(importFuel + meter.PageSize/meter.BytesPerFuel)
 		g.emit(i32(1), grow, i32(16), "\x74", i32(g.choose(256)*256), "\x6a", i32(-1), store)
+	case 6: // a loop with a result, that branches out with another
+		g.free("\x02\x7f\x03\x7f")
+		g.emit(i32(5))
+		g.condition()
+		g.emit("\x0d\x01", i32(3), "\x6a")
+		g.free("\x0b\x0b")
+		g.emit("\x24\x00")
 	default:
 		g.free("\x01")
 	}
@@ -153,7 +160,7 @@ func (g *generator) block(kind, nesting, labels int, inLoop bool) {
 		g.dispatch(nesting)
 	case kind%3 == 0 && !inLoop:
 		g.emit(i32(1+g.choose(3)), "\x21\x02")
-		g.free("\x03\x40")
+		g.free("\x03" + []string{"\x40", "\x00"}[g.choose(2)]) // its type may be an index
 		g.statements(nesting, 0, true)
 		g.emit("\x20\x02", i32(1), "\x6b", "\x22\x02", "\x0d\x00")
 	case kind%3 == 1:

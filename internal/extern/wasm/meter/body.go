@@ -30,20 +30,10 @@ type bodyRewriter struct {
 	writes       writeTracker
 }
 
-type block struct {
-	op       byte
-	depth    int
-	target   bool // a branch leads to it
-	closed   bool
-	dispatch *dispatch
-}
-
 func (w *rewriter) rewriteBody(b *body, signature Signature) (code, []origin, error) {
 	f := &bodyRewriter{rewriter: w, reader: reader{data: b.code}, body: b, blocks: []*block{{op: opBlock}}}
 	for len(f.blocks) > 0 && f.err == nil {
-		if f.hasLines {
-			f.origins = append(f.origins, origin{uint32(len(f.out)), b.start + uint32(f.at)})
-		}
+		f.noteOrigin(b.start + uint32(f.at))
 		f.instruction(f.byte())
 	}
 	if f.more() {
@@ -57,6 +47,12 @@ func (w *rewriter) rewriteBody(b *body, signature Signature) (code, []origin, er
 		f.origins[i].rewritten += uint32(len(out))
 	}
 	return append(out, f.out...).get(f.local(localCounter)).setGlobal(f.fuel).op(opEnd), f.origins, nil
+}
+
+func (f *bodyRewriter) noteOrigin(offset uint32) {
+	if f.hasLines {
+		f.origins = append(f.origins, origin{uint32(len(f.out)), offset})
+	}
 }
 
 func (f *bodyRewriter) local(which int) uint32 { return uint32(f.body.localCount + which) }
@@ -147,105 +143,6 @@ func (f *bodyRewriter) instruction(op byte) {
 		f.rare(op)
 		f.writes.forgetOperands()
 	}
-}
-
-func (f *bodyRewriter) control(op byte) {
-	switch op {
-	case opNop:
-		return
-	case opBlock, opLoop, opIf:
-		f.open(op)
-	case opElse:
-		f.endBasicBlock()
-		f.writes.join()
-		f.out = f.out.op(op)
-	case opEnd:
-		ended := f.blocks[len(f.blocks)-1]
-		ended.closed = true
-		if f.blocks = f.blocks[:len(f.blocks)-1]; ended.op == opIf || ended.target && ended.op == opBlock || len(f.blocks) == 0 {
-			f.endBasicBlock()
-			f.writes.join()
-		}
-		f.out = f.out.op(op)
-	case opBr:
-		f.out = f.label(f.out.op(op), f.thread(f.readLabel()))
-		f.endBasicBlock()
-	case opBrIf:
-		f.out = f.label(f.out.op(op), f.readLabel())
-		f.endBasicBlock()
-	case opBrTable:
-		f.branchTable()
-	case opReturn:
-		f.out = f.out.get(f.local(localCounter)).setGlobal(f.fuel).op(op)
-		f.endBasicBlock()
-	case opUnreachable:
-		f.out = f.out.op(op)
-		f.endBasicBlock()
-	case opCall:
-		if function := f.index(len(f.functions), "function"); int(function) < len(f.Imports) {
-			f.call(code{}.call(function))
-		} else {
-			f.callModule(code{}.call(f.renumber(function)))
-		}
-	case opCallIndirect:
-		f.callModule(code{op}.u32(f.index(len(f.types), "type")).u32(f.u32()))
-	}
-	f.writes.forgetOperands()
-}
-
-func (f *bodyRewriter) open(op byte) {
-	blockType := f.signed()
-	if blockType >= int64(len(f.types)) || blockType < -0x40 {
-		f.fail("it has a block of an unknown type")
-	}
-	if op != opBlock {
-		f.endBasicBlock()
-	}
-	opened := &block{op: op, depth: len(f.blocks)}
-	f.out, f.blocks = f.out.op(op).signed(blockType), append(f.blocks, opened)
-	if op == opLoop && blockType == typeEmpty-0x80 {
-		opened.dispatch = f.findDispatch()
-		f.dispatch = opened.dispatch
-	}
-	if op == opLoop {
-		// Every way back to here passes a branch, and so the first basic block that costs anything.
-		f.mustCheck = true
-		f.writes.join()
-	}
-}
-
-func (f *bodyRewriter) readLabel() *block {
-	return f.blocks[len(f.blocks)-1-int(f.index(len(f.blocks), "block"))]
-}
-
-func (f *bodyRewriter) label(out code, target *block) code {
-	target.target = true
-	return out.count(len(f.blocks) - 1 - target.depth)
-}
-
-func (f *bodyRewriter) branchTable() {
-	targets := make([]*block, f.count()+1)
-	if f.dispatch != nil {
-		f.dispatch.targets, f.dispatch = targets, nil
-		f.out = f.probe(f.out) // wazero forgets the prologue's in a loop
-	}
-	f.out = f.out.op(opBrTable).count(len(targets) - 1)
-	for i := range targets {
-		targets[i] = f.readLabel()
-		f.out = f.label(f.out, targets[i])
-	}
-	f.endBasicBlock()
-}
-
-// callModule tells the callee the depth each time, which spares undoing it on the way out.
-func (f *bodyRewriter) callModule(call code) {
-	f.out, f.calls = f.out.get(f.local(localDepth)).setGlobal(f.depth), true
-	f.call(call)
-}
-
-func (f *bodyRewriter) call(call code) {
-	counter := f.local(localCounter)
-	f.out = append(f.out.get(counter).setGlobal(f.fuel), call...).getGlobal(f.fuel).set(counter)
 }
 
 func (f *bodyRewriter) variable(op byte) {
