@@ -80,15 +80,9 @@ func (b *Board) Round() (count int, ok bool) {
 	return len(found), true
 }
 
-// A Refutation is a bound that propagation shows to be false, in some rounds.
-type Refutation struct {
-	Bound
-	Rounds int
-}
-
 // Refutations appends every supposition of Probe that fails on the board as it stands, and changes nothing. A solution,
 // if one is known, saves the trials that agree with it. The list is cut short if the context ends.
-func (b *Board) Refutations(ctx context.Context, solution *maze.Grid, list []Refutation) []Refutation {
+func (b *Board) Refutations(ctx context.Context, solution *maze.Grid, list []Bound) []Bound {
 	log := b.Log
 	b.Log = nil
 	b.startPass()
@@ -103,7 +97,7 @@ func (b *Board) Refutations(ctx context.Context, solution *maze.Grid, list []Ref
 			known := b.KnownLength(r, solution)
 			for e, x := range [...]Bound{shortest: {r, least, false}, longest: {r, most, true}} {
 				if x.Length != known && b.probes.passed[r][e] != b.probes.pass && !b.try(r, end(e)) {
-					list = append(list, Refutation{x, b.roundsToFail(x)})
+					list = append(list, x)
 				}
 			}
 		}
@@ -112,12 +106,15 @@ func (b *Board) Refutations(ctx context.Context, solution *maze.Grid, list []Ref
 	return list
 }
 
-func (b *Board) roundsToFail(x Bound) (rounds int) {
-	mark := b.Mark()
-	for ok := b.Impose(x); ok; rounds++ {
+// RoundsToFail returns the rounds in which a supposition meets a contradiction, up to a limit, and changes nothing.
+func (b *Board) RoundsToFail(x Bound, limit int) (rounds int) {
+	mark, log := b.Mark(), b.Log
+	b.Log = nil
+	for ok := b.Impose(x); ok && rounds < limit; rounds++ {
 		_, ok = b.Round()
 	}
 	b.Undo(mark)
+	b.Log = log
 	return rounds
 }
 

@@ -33,8 +33,11 @@ type arrow struct {
 type count []sat.Lit
 
 func encode(b *mazelogic.Board, to sat.Adder) *encoding {
-	e := &encoding{to: to}
-	byCell := make([][]sat.Lit, b.Width*b.Height)
+	e := &encoding{to: to, arrows: make([]arrow, 0, 4*b.Open())}
+	byCell, room := make([][]sat.Lit, b.Width*b.Height), make([]sat.Lit, b.Width*b.Height*maze.Directions)
+	for i := range byCell {
+		byCell[i] = room[i*maze.Directions:][:0:maze.Directions]
+	}
 	rays := make([][]count, len(b.Numbers))
 	for i, spot := range b.Numbers {
 		for d := range maze.Direction(maze.Directions) {

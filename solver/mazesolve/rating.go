@@ -15,7 +15,7 @@ import (
 type Rater struct {
 	board       mazelogic.Board
 	matching    mazelogic.Matching
-	refutations []mazelogic.Refutation
+	refutations []mazelogic.Bound
 }
 
 // Rate returns the difficulty of a maze with one solution, to one decimal: the logarithm of the work of solving it, so
@@ -63,13 +63,14 @@ func (r *Rater) round(ctx context.Context, solution *maze.Grid) (count, depth in
 		return count, 1
 	}
 	depth = math.MaxInt
-	r.refutations = b.Refutations(ctx, solution, r.refutations[:0])
-	for _, refuted := range r.refutations {
-		b.Impose(refuted.Not())
-		count, depth = count+1, min(depth, probeDepth*(1+refuted.Rounds))
-	}
-	if count > 0 {
-		return count, depth
+	if r.refutations = b.Refutations(ctx, solution, r.refutations[:0]); len(r.refutations) > 0 {
+		for _, x := range r.refutations {
+			depth = b.RoundsToFail(x, depth)
+		}
+		for _, x := range r.refutations {
+			b.Impose(x.Not())
+		}
+		return len(r.refutations), probeDepth * (1 + depth)
 	}
 	for _, g := range r.matching.FindGroups() {
 		if g.Tight() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/playout/playout/internal/mazelogic"
@@ -182,14 +183,18 @@ func (t *tracer) probe() *fact {
 		known = nil
 	}
 	list := t.board.Refutations(t.ctx, known, nil)
-	slices.SortStableFunc(list, func(a, b mazelogic.Refutation) int { return cmp.Compare(a.Rounds, b.Rounds) })
-	for _, r := range list {
+	rounds := make(map[mazelogic.Bound]int, len(list))
+	for _, x := range list {
+		rounds[x] = t.board.RoundsToFail(x, math.MaxInt)
+	}
+	slices.SortStableFunc(list, func(a, b mazelogic.Bound) int { return cmp.Compare(rounds[a], rounds[b]) })
+	for _, x := range list {
 		if t.stopped() {
 			break
-		} else if t.board.Holds(r.Bound) || t.board.Holds(r.Not()) {
+		} else if t.board.Holds(x) || t.board.Holds(x.Not()) {
 			continue
 		}
-		if end := t.ruleOut(mazetrace.Probe, r.Bound); end != nil {
+		if end := t.ruleOut(mazetrace.Probe, x); end != nil {
 			return end
 		}
 	}

@@ -100,6 +100,9 @@ func (s *Solver) Value(l Lit) bool { return s.model.value(l) }
 // mention makes room for the variables up to that of l.
 func (s *Solver) mention(l Lit) {
 	for int(l) >= len(s.values) {
+		if len(s.causes) == cap(s.causes) {
+			s.reserve(max(len(s.causes), 128))
+		}
 		s.phases = append(s.phases, Var(len(s.causes)).Not())
 		s.causes = append(s.causes, cause{})
 		s.values = append(s.values, isOpen, isOpen)
@@ -107,6 +110,15 @@ func (s *Solver) mention(l Lit) {
 		s.analysis.marks = append(s.analysis.marks, unmarked)
 		s.order.grow()
 	}
+}
+
+// reserve makes room for more variables. Doubling copies far less than append, which grows a long slice by a quarter.
+func (s *Solver) reserve(more int) {
+	s.phases, s.causes = slices.Grow(s.phases, more), slices.Grow(s.causes, more)
+	s.values, s.watches = slices.Grow(s.values, 2*more), slices.Grow(s.watches, 2*more)
+	o := &s.order
+	o.heap, o.places, o.activity = slices.Grow(o.heap, more), slices.Grow(o.places, more), slices.Grow(o.activity, more)
+	s.arena, s.trail = slices.Grow(s.arena, 8*more), slices.Grow(s.trail, more)
 }
 
 // Solve searches for a model of the clauses in which the assumptions hold.
