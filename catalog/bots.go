@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/registry"
@@ -48,6 +49,7 @@ func (d *Definition[S, O, A]) WithBots(bots ...Bot[S, O, A]) *Definition[S, O, A
 // for it, and anything else is refused.
 type Options struct {
 	ref         botref.Ref
+	game        any // the *sim.Game, for generic bots
 	params      []botref.Param
 	takesSuffix bool
 	outOfRange  error
@@ -101,12 +103,20 @@ func (d *Definition[S, O, A]) entrant(ctx context.Context, spec registry.Spec, s
 	case ref.IsExternal():
 		return d.external(ctx, spec, settings, game, ref)
 	}
-	return d.compiled(settings, ref)
+	return d.compiled(settings, game, ref)
 }
 
-func (d *Definition[S, O, A]) compiled(settings S, ref botref.Ref) (none sim.Entrant[O, A], err error) {
-	names := make([]string, len(d.Bots))
-	for i, bot := range d.Bots {
+func (d *Definition[S, O, A]) compiled(settings S, game *sim.Game[O, A], ref botref.Ref) (none sim.Entrant[O, A], err error) {
+	if game.NewEngine == nil {
+		return none, fmt.Errorf("%s needs a NewEngine function", d.Name)
+	}
+	// A generic bot that is asked for by name says itself why it cannot play.
+	bots := slices.Concat(d.Bots, d.genericBots())
+	if !slices.ContainsFunc(bots, func(bot Bot[S, O, A]) bool { return strings.EqualFold(bot.Name, ref.Name) }) {
+		bots = d.botsOf(settings, game)
+	}
+	names := make([]string, len(bots))
+	for i, bot := range bots {
 		names[i] = bot.Name
 	}
 	i, err := textio.Choose(d.Name+" bot", ref.Name, names)
@@ -116,7 +126,7 @@ func (d *Definition[S, O, A]) compiled(settings S, ref botref.Ref) (none sim.Ent
 		}
 		return none, err
 	}
-	bot, options := d.Bots[i], &Options{ref: ref}
+	bot, options := bots[i], &Options{ref: ref, game: game}
 	entrant, err := bot.New(settings, options)
 	if err != nil {
 		return none, err

@@ -49,6 +49,7 @@ type Definition[S, O, A any] struct {
 	DivisionFlag string
 	Examples     []string // flags for the run command, for its help
 
+	// Bots are the game's own. If its engine is a sim.Lister it also gets random, and if that is a sim.Resampler too, mcts.
 	Bots []Bot[S, O, A]
 	// Adapters run bots' files. A game without one for Python gets a plain one, which hands a class the JSON of each observation.
 	Adapters []Adapter
@@ -66,7 +67,7 @@ func (d *Definition[S, O, A]) Entry() *registry.Game {
 		Bots: []registry.Bot{}, Stable: d.Version == Stable, Choices: d.Choices, DivisionFlag: d.DivisionFlag,
 		Flags: d.addFlags, Open: d.open, OpenUntyped: d.openUntyped, Starter: d.starter, Records: d.records, Command: d.Command,
 	}
-	for _, bot := range d.Bots {
+	for _, bot := range d.listedBots() {
 		game.Bots = append(game.Bots, registry.Bot{Name: bot.Name, Summary: bot.Summary, Stable: bot.Version == Stable, OnRequest: bot.OnRequest})
 	}
 	return game
@@ -95,8 +96,13 @@ func (d *Definition[S, O, A]) addFlags(flags *pflag.FlagSet) registry.ReadSetup 
 			return setup, err
 		}
 		setup.MinSeats, setup.MaxSeats = game.Seats, game.Seats
-		for seat := 0; seat < game.Seats && len(d.Bots) > 0; seat++ {
-			setup.DefaultBots = append(setup.DefaultBots, d.Bots[seat%len(d.Bots)].Name)
+		bots := d.Bots
+		if len(bots) == 0 && game.NewEngine != nil {
+			bots = d.botsOf(settings, game)
+			bots = bots[:min(len(bots), 1)]
+		}
+		for seat := 0; seat < game.Seats && len(bots) > 0; seat++ {
+			setup.DefaultBots = append(setup.DefaultBots, bots[seat%len(bots)].Name)
 		}
 		return setup, nil
 	}
@@ -146,6 +152,9 @@ func (d *Definition[S, O, A]) openTyped(ctx context.Context, spec registry.Spec)
 	if game.Seats != spec.Seats {
 		return nil, nil, fmt.Errorf("%s (%s) has %s, not %d: give one --bot for each",
 			d.Name, game.Variant, textio.Counted(game.Seats, "seat"), spec.Seats)
+	}
+	if game.Openings = spec.Openings; spec.Openings > 0 {
+		game.Variant += ", " + textio.Counted(spec.Openings, "random opening step")
 	}
 	entrants := make([]sim.Entrant[O, A], len(refs))
 	for i, ref := range refs {

@@ -18,28 +18,50 @@ func (d *Definition[S, O, A]) openUntyped(ctx context.Context, spec registry.Spe
 		return nil, nil, err
 	}
 	var untyped []sim.Entrant[any, any]
+	legal := make([][]A, game.Seats)
 	for _, entrant := range entrants {
 		if entrant.New != nil && !entrant.FullView {
-			untyped = append(untyped, sim.Entrant[any, any]{
-				Name: entrant.Name, New: func() sim.Bot[any, any] { return untypedBot[O, A]{entrant.New()} },
-			})
+			untyped = append(untyped, sim.Entrant[any, any]{Name: entrant.Name, New: func() sim.Bot[any, any] {
+				bot := entrant.New()
+				if _, searches := bot.(sim.Searcher[O, A]); searches {
+					bot = &legalBot[O, A]{legal: legal}
+				}
+				return untypedBot[O, A]{bot}
+			}})
 		}
 	}
-	newEngine := func() sim.Engine[any, any] { return untypedEngine[O, A]{game.NewEngine()} }
+	newEngine := func() sim.Engine[any, any] { return untypedEngine[O, A]{game.NewEngine(), legal} }
 	return &sim.Game[any, any]{Info: game.Info, NewEngine: newEngine}, untyped, nil
 }
+
+// A legalBot stands in for a Searcher, which would need an engine. It picks among the actions that were legal when its seat was last observed.
+type legalBot[O, A any] struct {
+	legal  [][]A
+	seat   int
+	random rng.Stream
+}
+
+func (b *legalBot[O, A]) Reset(seat int, random rng.Stream) { b.seat, b.random = seat, random }
+
+func (b *legalBot[O, A]) Act(*O) A { return rng.Pick(&b.random, b.legal[b.seat]) }
 
 type untypedBot[O, A any] struct{ sim.Bot[O, A] }
 
 func (b untypedBot[O, A]) Act(obs *any) any { return b.Bot.Act((*obs).(*O)) }
 
-type untypedEngine[O, A any] struct{ sim.Engine[O, A] }
+type untypedEngine[O, A any] struct {
+	sim.Engine[O, A]
+	legal [][]A // by seat, for each legalBot
+}
 
 func (e untypedEngine[O, A]) Observe(seat int, obs *any) {
 	if *obs == nil {
 		*obs = new(O)
 	}
 	e.Engine.Observe(seat, (*obs).(*O))
+	if lister, ok := e.Engine.(sim.Lister[A]); ok {
+		e.legal[seat] = lister.Legal(seat, nil)
+	}
 }
 
 func (e untypedEngine[O, A]) Apply(actions []any) {
@@ -51,7 +73,7 @@ func (e untypedEngine[O, A]) Apply(actions []any) {
 }
 
 func (e untypedEngine[O, A]) Clone() sim.Engine[any, any] {
-	return untypedEngine[O, A]{e.Engine.Clone()}
+	return untypedEngine[O, A]{e.Engine.Clone(), e.legal}
 }
 
 func (e untypedEngine[O, A]) Check() error {

@@ -44,6 +44,11 @@ func NewArena[O, A any](game *Game[O, A], entrants ...Entrant[O, A]) (Arena, err
 	case len(entrants) == 0:
 		return nil, errors.New("an arena needs at least one entrant")
 	}
+	if game.Openings > 0 {
+		if _, ok := game.NewEngine().(Lister[A]); !ok {
+			return nil, fmt.Errorf("%s does not list its legal actions, so it cannot have random openings", game.Name)
+		}
+	}
 	for _, entrant := range entrants {
 		if (entrant.New == nil) == (entrant.Remote == nil) {
 			return nil, fmt.Errorf("bot %s needs either a New function or a Remote", entrant.Name)

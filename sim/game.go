@@ -188,6 +188,8 @@ type Entrant[O, A any] struct {
 type Game[O, A any] struct {
 	Info
 	NewEngine func() Engine[O, A]
+	// Openings is how many steps at the start of each game are played at random, with no bot asked. It needs a Lister.
+	Openings int
 	// ParseAction reads one item of a script, in any letter case. Without it the game has no script bots.
 	ParseAction func(text string) (A, error)
 	// View, if set, returns the flat view, which WebAssembly bots, numpy bots and learners need. With full, it is the

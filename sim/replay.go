@@ -43,6 +43,8 @@ type Scene struct {
 type Step struct {
 	Number int    `json:"step"`
 	Turns  []Turn `json:"turns"`
+	// Opening says that the choices were made at random, and not by the bots.
+	Opening bool `json:"opening,omitempty"`
 	Scene
 }
 
@@ -104,13 +106,14 @@ func describe[V any](value *V) (json.RawMessage, string, error) {
 
 // A recorder collects what an engine tells while a game is replayed. The nil recorder takes no notes.
 type recorder[O, A any] struct {
-	info   *Info
-	engine Engine[O, A]
-	replay *Replay
-	events []Event
-	turns  []Turn // of the step under way
-	kept   int    // bytes of observations
-	err    error
+	info     *Info
+	openings int
+	engine   Engine[O, A]
+	replay   *Replay
+	events   []Event
+	turns    []Turn // of the step under way
+	kept     int    // bytes of observations
+	err      error
 }
 
 // maxKeptObservations bounds a replay's memory, in bytes, where observations are pictures. Later ones are null in JSON.
@@ -118,7 +121,7 @@ const maxKeptObservations = 128 << 20
 
 func newRecorder[O, A any](a *arena[O, A], engine Engine[O, A], seed, game uint64, seating []int) *recorder[O, A] {
 	info := a.Info()
-	r := &recorder[O, A]{info: info, engine: engine, replay: &Replay{
+	r := &recorder[O, A]{info: info, openings: a.game.Openings, engine: engine, replay: &Replay{
 		Format: ReplayFormat, Game: info.Name, Variant: info.Variant, Rules: info.Rules, Seed: seed, Number: game,
 		Steps: []Step{}, StepName: info.stepName(), LengthUnit: info.lengthUnit(),
 	}}
@@ -188,7 +191,11 @@ func (r *recorder[O, A]) chose(actions []A, faults []*Fault) {
 
 func (r *recorder[O, A]) endStep() {
 	if r != nil {
-		r.replay.Steps = append(r.replay.Steps, Step{Number: len(r.replay.Steps) + 1, Turns: r.turns, Scene: r.scene()})
+		step := Step{Number: len(r.replay.Steps) + 1, Turns: r.turns, Opening: len(r.replay.Steps) < r.openings, Scene: r.scene()}
+		for i := 0; step.Opening && i < len(step.Turns); i++ {
+			step.Turns[i].Did += " (a random opening)"
+		}
+		r.replay.Steps = append(r.replay.Steps, step)
 		r.turns = nil
 	}
 }

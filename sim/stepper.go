@@ -48,6 +48,7 @@ type gameState[O, A any] struct {
 	viewer  FullViewer[O]
 	obs     []O
 	actions []A
+	opening opening[A]
 
 	arena   *arena[O, A]
 	seating []int
@@ -76,6 +77,9 @@ func (g *gameState[O, A]) sit(seating []int) {
 		if *bot == nil && entrant.Remote == nil {
 			g.seat = seat
 			*bot = entrant.New()
+			if searcher, ok := (*bot).(Searcher[O, A]); ok {
+				searcher.Attach(NewPosition(g.engine, seat))
+			}
 		}
 		g.bots[seat] = *bot
 		if entrant.FullView {
@@ -154,10 +158,15 @@ func (s *stepper[O, A]) prepare(ctx context.Context, seating []int) error {
 	s.sit(seating)
 	game := s.arena.game
 	s.shortcut, s.loop = nil, nil
-	if game.Shortcut != nil && !slices.Contains(s.bots, nil) {
+	// A game's own ways need not keep the engine's state, which these two read.
+	mustStep := game.Openings > 0 || slices.ContainsFunc(s.bots, func(bot Bot[O, A]) bool {
+		_, searches := bot.(Searcher[O, A])
+		return searches
+	})
+	if game.Shortcut != nil && !mustStep && !slices.Contains(s.bots, nil) {
 		s.shortcut = game.Shortcut(slices.Clone(s.bots))
 	}
-	if game.Loop != nil && s.shortcut == nil {
+	if game.Loop != nil && !mustStep && s.shortcut == nil {
 		s.loop = game.Loop(s.engine, &s.Table)
 	}
 	if s.labels == nil {
@@ -183,6 +192,10 @@ func (s *stepper[O, A]) step(seed, first uint64, out []Outcome) {
 		s.Reset(seed, first+uint64(i))
 		s.labels.enter(dealPhase)
 		s.engine.Reset(seed, s.game)
+		for s.beginOpening(seed); s.opening.left > 0 && s.engine.Acting() != 0; {
+			s.chooseOpening(s.engine.Acting())
+			s.engine.Apply(s.actions)
+		}
 		for acting := s.engine.Acting(); acting != 0; acting = s.engine.Acting() {
 			for ; acting != 0; acting = acting.Rest() {
 				seat := acting.First()

@@ -63,6 +63,7 @@ func (b *batcher[O, A]) deal(f *flight[O, A], seed, first uint64) {
 		b.local.agents[seats.First()].Reset(seats.First(), rng.KeyOf(seed, f.game).Seat(seats.First()))
 	}
 	f.engine.Reset(seed, f.game)
+	f.beginOpening(seed)
 	b.dealt++
 	b.recorder.dealt()
 }
@@ -134,11 +135,18 @@ func (b *batcher[O, A]) replaceGame(f *flight[O, A], seed, first uint64, out []O
 
 // collect lets a game's Go bots choose, and adds a question for each of the others.
 func (b *batcher[O, A]) collect(f *flight[O, A], seed uint64) {
+	inOpening := f.opening.left > 0
+	if inOpening {
+		f.chooseOpening(f.acting)
+	}
 	for acting := f.acting; acting != 0; acting = acting.Rest() {
 		seat := acting.First()
 		obs := f.observe(seat)
 		if b.recorder != nil {
 			b.recorder.observed(seat, obs)
+		}
+		if inOpening {
+			continue
 		}
 		if !b.remote.Has(seat) {
 			f.actions[seat] = f.Act(seat, obs)

@@ -40,7 +40,7 @@ func bots() (list []bot) {
 			},
 		})
 	}
-	return list
+	return append(list, catalog.MCTS[battleship.Settings, battleship.Observation, battleship.Action]())
 }
 
 func unshared(shooter func(battleship.Rules) battleship.Shooter) func(battleship.Rules) func() battleship.Shooter {

@@ -34,6 +34,7 @@ var Game = &catalog.Definition[towerSettings, warrior.Observation, warrior.Actio
 	Bots: []bot{
 		builtin("random", "picks any action that it owns", warrior.Random),
 		{Name: "veteran", Summary: "maps the floor from its senses, and clears it with care", Version: catalog.Stable, New: veteran},
+		search(),
 	},
 	Adapters: []catalog.Adapter{python, ruby},
 	Starters: files,
@@ -47,6 +48,18 @@ func veteran(_ towerSettings, options *catalog.Options) (warrior.Entrant, error)
 	p.Patience = catalog.Ranged(options, "patience", p.Patience, 1, 200)
 	p.ChargeCost = catalog.Ranged(options, "charge_cost", p.ChargeCost, 0, 20)
 	return p.Entrant(), nil
+}
+
+// search knows the whole floor, so its results say that it took the full view.
+func search() bot {
+	search := catalog.MCTS[towerSettings, warrior.Observation, warrior.Action]()
+	newEntrant := search.New
+	search.New = func(s towerSettings, options *catalog.Options) (warrior.Entrant, error) {
+		entrant, err := newEntrant(s, options)
+		entrant.FullView = true
+		return entrant, err
+	}
+	return search
 }
 
 func builtin(name, summary string, entrant func() warrior.Entrant) bot {

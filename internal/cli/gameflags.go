@@ -47,6 +47,7 @@ type GameFlags struct {
 	// MoveTimeout belongs in each registry.Spec made from the flags. It is 0 unless the user set it.
 	MoveTimeout time.Duration
 	Fuel        uint64 // likewise
+	Openings    int    // likewise
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
@@ -64,6 +65,7 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 	flags.Float64Var(&f.Precision, "precision", 0,
 		"play until every 95% interval is within plus or minus `P`; --games, if set, is then the most to play")
 	cmdkit.IntVar(flags, &f.Seed, "seed", "the seed; the same seed gives the same games")
+	cmdkit.IntVar(flags, &f.Openings, "openings", "the steps at the start of each game that are played at random, alike in every seating")
 	cmdkit.IntVar(flags, &f.Workers, "workers", "games played at once (default one for each core)")
 	flags.Func("move-timeout", "the `TIME` that a bot in another process has for one turn, such as 200ms (default "+
 		registry.DefaultMoveTimeout.String()+")", func(text string) (err error) {
@@ -98,6 +100,8 @@ func (f *GameFlags) Setup() (registry.Setup, error) {
 		return none, cmdkit.Usagef("--precision is %v: it must be a number above 0, such as 0.001", f.Precision)
 	case f.cmd.Flags().Changed("fuel") && f.Fuel < 1:
 		return none, cmdkit.Usagef("--fuel is 0: it must be at least 1, such as 10M")
+	case f.Openings < 0:
+		return none, cmdkit.Usagef("--openings is %d: it must be 0 or more", f.Openings)
 	case f.cmd.Flags().Changed("seats") && (f.Seats < 1 || f.Seats > sim.MaxSeats):
 		return none, cmdkit.Usagef("--seats is %d: it must be from 1 to %d", f.Seats, sim.MaxSeats)
 	}
@@ -135,6 +139,7 @@ func (f *GameFlags) Seated() (registry.Spec, error) {
 func (f *GameFlags) spec(setup registry.Setup, seats int, bots []string) registry.Spec {
 	return registry.Spec{
 		Game: f.Game.Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout, Fuel: f.Fuel,
+		Openings: f.Openings,
 	}
 }
 
@@ -184,6 +189,9 @@ func (f *GameFlags) replayFlags() (words []string) {
 	}
 	if f.MoveTimeout != 0 {
 		words = append(words, "--move-timeout", f.MoveTimeout.String())
+	}
+	if f.Openings != 0 {
+		words = append(words, "--openings", fmt.Sprint(f.Openings))
 	}
 	if f.Fuel != 0 {
 		words = append(words, "--fuel", fmt.Sprint(f.Fuel))

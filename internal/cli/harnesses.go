@@ -25,7 +25,7 @@ func workloadsOf(games registry.Games, declared []bench.Workload) []bench.Worklo
 		covered := slices.ContainsFunc(workloads, func(w bench.Workload) bool { return isOurs(registry.Games{game}, w.Name) })
 		for _, bot := range game.Bots {
 			if !covered || !bot.Stable {
-				workloads = append(workloads, botWorkload(game, bot.Name))
+				workloads = append(workloads, botWorkload(game, bot))
 			}
 		}
 	}
@@ -33,15 +33,19 @@ func workloadsOf(games registry.Games, declared []bench.Workload) []bench.Worklo
 }
 
 // botWorkload plays the default settings with one bot in every seat.
-func botWorkload(game *registry.Game, bot string) bench.Workload {
+func botWorkload(game *registry.Game, bot registry.Bot) bench.Workload {
+	size := uint64(20_000)
+	if bot.Name == "mcts" {
+		size = 20
+	}
 	return bench.Workload{
-		Name: strings.ToLower(game.Name + "/" + bot), Unit: "games", Size: 20_000, Parallel: true,
+		Name: strings.ToLower(game.Name + "/" + bot.Name), Unit: "games", Size: size, Parallel: true,
 		Prepare: bench.Games(func() (sim.Arena, error) {
 			spec, err := game.Spec(context.Background(), nil)
 			if err != nil {
 				return nil, err
 			}
-			spec.Bots = slices.Repeat([]string{bot}, spec.Seats)
+			spec.Bots = slices.Repeat([]string{bot.Name}, spec.Seats)
 			return game.Open(context.Background(), spec)
 		}),
 	}

@@ -109,6 +109,7 @@ func Differences(was, now Job) []string {
 	}
 	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, registry.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, registry.DefaultMoveTimeout))
 	differs("--fuel", cmp.Or(was.Spec.Fuel, wasm.DefaultFuel), cmp.Or(now.Spec.Fuel, wasm.DefaultFuel))
+	differs("--openings", was.Spec.Openings, now.Spec.Openings)
 	differs("--precision", orUnset(was.Precision), orUnset(now.Precision))
 	differs("--margin", orUnset(was.Test.Margin), orUnset(now.Test.Margin))
 	differs("--normalized", was.Test.Normalized, now.Test.Normalized)

@@ -74,6 +74,8 @@ type Spec struct {
 	MoveTimeout time.Duration `json:"move_timeout_ns,omitempty"`
 	// Fuel is how many instructions a WebAssembly bot may run in one turn; 0 means wasm.DefaultFuel.
 	Fuel uint64 `json:"fuel,omitempty"`
+	// Openings is how many steps at the start of each game are played at random.
+	Openings int `json:"openings,omitempty"`
 }
 
 // DefaultMoveTimeout is how long a bot in another process may take over one turn, unless the spec says otherwise.

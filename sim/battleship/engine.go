@@ -35,6 +35,7 @@ type Engine struct {
 	winner    int
 	scratch   [MaxShips]Placement
 	dealing   rng.Stream
+	fitter    *fitter // made when it is first resampled
 }
 
 // Reset deals a game. In a duel it deals both fleets, for seats that do not place their own.
@@ -227,7 +228,7 @@ func (e *Engine) Outcome(out *sim.Outcome) {
 // Clone returns an independent copy.
 func (e *Engine) Clone() sim.Engine[Observation, Action] {
 	clone := *e
-	clone.tell, clone.pending = nil, slices.Clone(e.pending)
+	clone.tell, clone.fitter, clone.pending = nil, nil, slices.Clone(e.pending)
 	for seat := range clone.sides {
 		clone.sides[seat].fired = slices.Clone(e.sides[seat].fired)
 	}

@@ -49,7 +49,7 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		if dark {
 			return &engine{floors: floors}
 		}
-		return &fullViewEngine{engine{floors: floors}}
+		return &fullViewEngine{engine: engine{floors: floors}}
 	}
 	game.Loop = loop
 	return game, nil
@@ -96,6 +96,9 @@ type engine struct {
 	floor  *Floor
 	state  State
 	log    *narrator
+
+	owned   Abilities
+	actions []Action // those of owned
 }
 
 func (e *engine) Reset(_, game uint64) {
@@ -166,12 +169,15 @@ func (e *engine) Narrate(tell func(sim.Event)) {
 func (e *engine) Paint() string { return e.floor.paint(&e.state) }
 
 // A fullViewEngine plays by the released rules, which show the whole map.
-type fullViewEngine struct{ engine }
+type fullViewEngine struct {
+	engine
+	sim.NothingHidden
+}
 
 func (e *fullViewEngine) ObserveAll(_ int, obs *Observation) { *obs = e.floor.ObserveAll(&e.state) }
 
 func (e *fullViewEngine) Clone() sim.Engine[Observation, Action] {
-	return &fullViewEngine{engine{floors: e.floors, floor: e.floor, state: e.state}}
+	return &fullViewEngine{engine: engine{floors: e.floors, floor: e.floor, state: e.state}}
 }
 
 // Random picks evenly among the actions that it owns, each direction counted apart.
