@@ -27,7 +27,7 @@ type Params struct {
 }
 
 // Default returns the parameters of the built-in bot.
-func Default() Params { return Params{Simulations: 500, Exploration: 0.7, Rivalry: 0.5} }
+func Default() Params { return Params{Simulations: 500, Exploration: 1, Rivalry: 0.5} }
 
 // Random returns the bot that picks any legal action, or says why the game cannot have it.
 func Random[O, A any](game *sim.Game[O, A]) (sim.Entrant[O, A], error) {
