@@ -59,7 +59,7 @@ type shotCounter interface {
 //
 //  1. It deals the fleet and seeds the shooter from the streams that the engine and the runner would.
 //  2. It calls Aim and Learn in the order that bot.Act would, or asks a shotCounter for the result.
-func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]) sim.Shortcut {
+func soloShortcut(rules *Rules, deal gameDealer, player sim.Bot[Observation, Action]) sim.Shortcut {
 	b, ok := player.(*bot)
 	if !ok {
 		return nil
@@ -70,7 +70,7 @@ func soloShortcut(rules *Rules, deal Placer, player sim.Bot[Observation, Action]
 		for i := range out {
 			key, outcome := rng.KeyOf(seed, first+uint64(i)), &out[i]
 			*dealing, b.random = key.Deal(), key.Seat(0)
-			deal(dealing, fleet)
+			deal(first+uint64(i), dealing, fleet)
 			outcome.Ending, outcome.Seats[0] = EndSunk, sim.SeatOutcome{Score: 1, Won: true}
 			if counter != nil {
 				outcome.Length = counter.countShots(&b.random, fleet)

@@ -21,7 +21,7 @@ type side struct {
 // An Engine is one game in progress. One seat acts at a time, and chooses one shot.
 type Engine struct {
 	settings *Settings
-	deal     Placer
+	deal     gameDealer
 	tell     func(sim.Event)
 
 	sides     [2]side
@@ -52,7 +52,7 @@ func (e *Engine) Reset(seed, game uint64) {
 		s.fired, s.guesses, s.bonus = s.fired[:0], DefaultGuesses(), 0
 		if e.settings.Duel || seat == 1 {
 			fleet := e.scratch[:len(rules.Fleet)]
-			e.deal(&e.dealing, fleet)
+			e.deal(game, &e.dealing, fleet)
 			s.waters.Place(rules, fleet)
 		}
 	}

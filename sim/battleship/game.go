@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
 
@@ -19,6 +20,8 @@ type Settings struct {
 	Duel         bool `json:"duel,omitempty"`
 	ShotsPerTurn int  `json:"shots_per_turn,omitempty"` // in a duel, where 0 means 1; or in a solo volley, where 0 means one for each ship
 	NoSpysubs    bool `json:"no_spysubs,omitempty"`
+	// Fleets, if there are any, are hidden in solo games in turn, in place of random ones. No bot is shown them.
+	Fleets [][]Placement `json:"fleets,omitempty"`
 }
 
 // How a game can end, as in sim.Outcome.Ending. Only a duel ends in EndIllegalFleet.
@@ -49,16 +52,21 @@ func New(settings Settings) (*sim.Game[Observation, Action], error) {
 		settings.ShotsPerTurn = len(settings.Fleet)
 	}
 	settings.ShotsPerTurn = max(settings.ShotsPerTurn, 1)
+	info := settings.info()
+	dealGame, err := settings.takeFleets(deal)
+	if err != nil {
+		return nil, err
+	}
 	game := &sim.Game[Observation, Action]{
-		Info:        settings.info(),
-		NewEngine:   func() sim.Engine[Observation, Action] { return &Engine{settings: &settings, deal: deal} },
+		Info:        info,
+		NewEngine:   func() sim.Engine[Observation, Action] { return &Engine{settings: &settings, deal: dealGame} },
 		ParseAction: ParseAction,
 		View:        settings.view,
 		Loop:        loop,
 	}
 	if !settings.Duel && !settings.Salvo {
 		game.Shortcut = func(bots []sim.Bot[Observation, Action]) sim.Shortcut {
-			return soloShortcut(&settings.Rules, deal, bots[0])
+			return soloShortcut(&settings.Rules, dealGame, bots[0])
 		}
 	}
 	return game, nil
@@ -102,5 +110,6 @@ func (s Settings) String() string {
 	add(s.Salvo, "salvo")
 	add(s.ShotsPerTurn > 1, fmt.Sprintf("%d shots a turn", s.ShotsPerTurn))
 	add(s.Duel && s.NoSpysubs, "no spysubs")
+	add(len(s.Fleets) > 0, textio.Counted(len(s.Fleets), "listed fleet"))
 	return strings.Join(words, ", ")
 }
