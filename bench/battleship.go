@@ -19,6 +19,9 @@ func init() {
 		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, is in results/battleship.md.
 		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, "solo", "exact"),
 		battleshipGames("solo/master", 1000, "d630a46409133865", 20, "solo", "master"),
+		battleshipGames("solo/wary", 1000, "8c5983fb85a395b8", 2000, "solo", "wary"),
+		battleshipCunning("place/cunning", 5000, "71848477203d73df"),
+		battleshipPrior("odds/prior", 4, "5715e22cf13e372b"),
 		battleshipGames("duel/density", 20_000, "a638d480739a4b86", 0, "duel", "density", "density"),
 		Workload{
 			Name: "battleship/solo/go-bot", Unit: "games", Size: 200_000, Digest: "50e90dfb8af91c66", Target: 500e3, Parallel: true,

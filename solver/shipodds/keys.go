@@ -23,7 +23,7 @@ var positionKeys = keySet{
 	read: []string{"shots", "width", "height", "fleet", "touching", "announce", "name_hits", "again", "salvo", "shots_per_turn", "rules", "format"},
 	ignored: []string{
 		"mode", "phase", "shots_left", "spysubs", "own_fleet", "incoming", "pending", // of an observation
-		"exact", "total", "cells", "best", "volley", "contradiction", "total_error", "chance", "chance_error", "samples", "effective_samples",
+		"exact", "total", "cells", "best", "volley", "contradiction", "total_error", "chance", "chance_error", "samples", "effective_samples", "prior",
 	},
 	lists: map[string]*keySet{
 		"fleet": {what: "a ship", read: []string{"name", "size"}},

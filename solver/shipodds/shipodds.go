@@ -24,6 +24,7 @@ type Odds struct {
 	Chance        []float64 // that a ship covers each cell
 	Estimate      *Estimate
 	Contradiction *Contradiction // set when Total is exactly 0
+	PastFleets    int            // how many fleets the prior behind Chance was learned from; 0 if every fleet is equally likely
 
 	rules *battleship.Rules
 	shot  lines

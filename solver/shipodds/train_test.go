@@ -10,8 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/playout/playout/internal/shipwary"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim/battleship"
 )
@@ -26,45 +25,6 @@ var (
 	trainRate   = flag.Float64("train.rate", 0.1, "how far a round moves the weights toward its own fit")
 	trainHeat   = flag.Float64("train.heat", 0.006, "a shot that costs this much more is tried e times less often")
 )
-
-// A regression is a least-squares fit in the making.
-type regression struct {
-	size    int
-	xx, xy  []float64
-	samples int
-}
-
-func (r *regression) add(x []float64, y float64) {
-	if r.xx == nil {
-		r.size, r.xx, r.xy = len(x), make([]float64, len(x)*len(x)), make([]float64, len(x))
-	}
-	r.samples++
-	for i, a := range x {
-		if a == 0 {
-			continue
-		}
-		r.xy[i] += a * y
-		row := r.xx[i*r.size:][i:r.size]
-		for j, b := range x[i:] {
-			row[j] += a * b
-		}
-	}
-}
-
-// solve pulls each coefficient toward 0 with the strength of ridge.
-func (r *regression) solve(fit []float64, ridge float64) {
-	if r.samples == 0 {
-		return
-	}
-	xx := slices.Clone(r.xx)
-	for i := range r.size {
-		xx[i*r.size+i] += ridge
-	}
-	var factors mat.Cholesky
-	if factors.Factorize(mat.NewSymDense(r.size, xx)) {
-		_ = factors.SolveVecTo(mat.NewVecDense(r.size, fit), mat.NewVecDense(r.size, r.xy)) // only warns of conditioning
-	}
-}
 
 // The shots still to come are forecast from the state, and from luck: terms with mean 0 that say which ship, if any, a
 // shot found. Taking both away leaves far less noise around the effect of the choice.
@@ -83,7 +43,7 @@ type step struct {
 type trainer struct {
 	*master
 	heat       float64
-	history    [situations]regression
+	history    [situations]shipwary.Regression
 	forecasts  [situations][stateTerms + luckTerms]float64
 	steps      []step
 	odds       []float64
@@ -209,7 +169,7 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 
 // round returns the mean length of its games, and the spread that is left after luck.
 func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread float64) {
-	var effects [situations]regression
+	var effects [situations]shipwary.Regression
 	var waters battleship.Waters
 	deal, _ := battleship.Uniform(*t.rules)
 	random, fleet := rng.New(seed), make([]battleship.Placement, len(t.fleet))
@@ -224,21 +184,21 @@ func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread floa
 			if toCome++; !s.chosen {
 				continue
 			}
-			t.history[s.situation].add(s.terms[:], toCome)
+			t.history[s.situation].Add(s.terms[:], toCome)
 			forecast := &t.forecasts[s.situation]
 			toCome -= dot(forecast[stateTerms:], s.terms[stateTerms:])
 			saved := dot(forecast[:stateTerms], s.terms[:stateTerms]) - toCome
 			for k, d := range &s.deviation {
 				saved -= d * float64(t.policy[s.situation][k])
 			}
-			effects[s.situation].add(s.deviation[:], saved)
+			effects[s.situation].Add(s.deviation[:], saved)
 		}
 		mean, squares = mean+toCome/float64(games), squares+toCome*toCome/float64(games)
 	}
 	for situation := range situations {
-		t.history[situation].solve(t.forecasts[situation][:], 10)
+		t.history[situation].Solve(t.forecasts[situation][:], 10)
 		var change [featureCount]float64
-		effects[situation].solve(change[:], 5)
+		effects[situation].Solve(change[:], 5)
 		for k := range change {
 			t.policy[situation][k] += float32(rate * change[k])
 		}
@@ -258,7 +218,7 @@ func newTrainer(p *policy, heat float64) *trainer {
 	rules := battleship.Standard()
 	t := &trainer{master: newMaster(newEvidence(&rules), p), heat: heat}
 	t.round(998, 800, 0)
-	t.history = [situations]regression{}
+	t.history = [situations]shipwary.Regression{}
 	t.round(999, 1200, 0)
 	return t
 }

@@ -31,7 +31,7 @@ var layers = []string{
 	`^catalog\b`,
 	`^internal/(registry|extern|botref|botprofile)\b`,
 	`^gen/`,
-	`^(solver/|internal/maze(logic|verdict)$)`,
+	`^(solver/|internal/(maze(logic|verdict)|shipwary)$)`,
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,
 	`^(sim/match|internal/searchtree|internal/testkit/toygame)\b`,
 	`^sim$`,
