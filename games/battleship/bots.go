@@ -20,7 +20,8 @@ var shooters = []shooter{
 	{"parity", "as hunt, but searches one colour of the checkerboard", unshared(battleship.Parity)},
 	{"density", "counts each ship's placements on its own", unshared(battleship.Density)},
 	{"exact", "shoots the likeliest cell by exact count, with the cover rule", shipodds.Exact},
-	{"master", "the strongest; in a duel any bot takes +edge, +apart or +FILE.yml to place its fleet", shipodds.Master},
+	{"master", "the strongest against a random fleet", shipodds.Master},
+	{"wary", "the hardest to exploit; in a duel any bot takes +edge, +apart, +cunning or +FILE.yml to place its fleet", shipodds.Wary},
 }
 
 type shooter struct {
@@ -34,6 +35,7 @@ func bots() (list []bot) {
 	for _, shooter := range shooters {
 		list = append(list, bot{
 			Name: shooter.name, Summary: shooter.summary, Version: catalog.Stable,
+			OnRequest: shooter.name == "wary", // the field of a tournament that names no bots is fixed
 			New: func(s battleship.Settings, options *catalog.Options) (battleship.Entrant, error) {
 				placer, hasPlacer := options.Suffix()
 				return shooter.entrant(s, placer, hasPlacer)
@@ -96,7 +98,7 @@ func (sh shooter) entrant(s battleship.Settings, placerName string, hasPlacer bo
 }
 
 func namedPlacer(rules battleship.Rules, name string) (battleship.Placer, error) {
-	i, err := textio.Choose("placer", name, []string{"uniform", "edge", "apart"})
+	i, err := textio.Choose("placer", name, []string{"uniform", "edge", "apart", "cunning"})
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w, or name a .yml file", err)
@@ -104,6 +106,8 @@ func namedPlacer(rules battleship.Rules, name string) (battleship.Placer, error)
 		return nil, nil //nolint:nilnil // the nil placer takes the engine's uniform deal
 	case i == 1:
 		return battleship.Edge(rules)
+	case i == 2:
+		return battleship.Apart(rules)
 	}
-	return battleship.Apart(rules)
+	return shipodds.Cunning(rules)
 }

@@ -4,9 +4,6 @@ package battleshipgame
 
 import (
 	"context"
-	"io"
-
-	"github.com/spf13/pflag"
 
 	"github.com/playout/playout/catalog"
 	"github.com/playout/playout/sim"
@@ -22,15 +19,14 @@ var Game = &catalog.Definition[battleship.Settings, battleship.Observation, batt
 	Examples: []string{
 		"--bot density",
 		"--mode duel --bot density+edge --bot parity",
+		"--mode duel --bot wary+cunning --bot master+edge",
 		"--rules russian --mode duel",
 	},
 	Choices: map[string][]string{
 		"mode": {"solo", "duel"}, "announce": {"name", "size", "sunk", "none"}, "rules": {"russian", "hasbro", "salvo"},
 	},
-	Flags: func(flags *pflag.FlagSet) func(io.Writer) (battleship.Settings, error) {
-		read := settingsFlags(flags, "solo")
-		return func(io.Writer) (battleship.Settings, error) { return read() }
-	},
+	Flags:  runFlags,
+	Public: withoutFleets,
 	Seats: func(s battleship.Settings) (least, most int, defaultBots []string) {
 		if s.Duel {
 			return 2, 2, []string{"density", "parity"}

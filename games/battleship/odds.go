@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/games/battleship/internal/ansible"
+	"github.com/playout/playout/games/battleship/internal/fleetfile"
 	"github.com/playout/playout/games/battleship/internal/play"
 	"github.com/playout/playout/games/battleship/internal/view"
 	"github.com/playout/playout/internal/cmdkit"
@@ -26,10 +27,12 @@ type oddsJob struct {
 	file       string
 	shots, out string
 	json       bool
-	volleySize int // from the flag, or 0
+	volleySize int             // from the flag, or 0
+	past       *fleetfile.File // or nil
 
 	solver        *shipodds.Solver
 	solverRules   battleship.Rules
+	hints         play.Hints
 	picture       *view.Board
 	records, bad  int
 	answerFailure error
@@ -43,7 +46,8 @@ func oddsCommand() *cobra.Command {
 			"FILE holds positions as JSON lines, typed shots, or the Ansible role's YAML. The flags give the rules that it leaves out.",
 		Example: `  playout battleship odds --shots "e5 miss, f6 hit, f7 sunk patrolboat"` + "\n" +
 			`  playout battleship odds --rules russian --shots "c3 hit, c4 sunk"` + "\n" +
-			"  playout battleship odds positions.jsonl --json\n  playout battleship odds game.yml --out odds.png",
+			"  playout battleship odds positions.jsonl --json\n  playout battleship odds game.yml --out odds.png\n" +
+			`  playout battleship odds --fleets examples/battleship/fleets.jsonl --shots "a1 hit"`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	job, flags := &oddsJob{cmd: cmd}, cmd.Flags()
@@ -51,12 +55,16 @@ func oddsCommand() *cobra.Command {
 	flags.StringVar(&job.shots, "shots", "", "the `SHOTS` so far, in order, each with miss, hit or sunk, and what was told of the ship")
 	flags.StringVar(&job.out, "out", "", "also draw the heat map of one position in a .svg or .png `FILE`")
 	flags.BoolVar(&job.json, "json", false, "print a line of JSON for each position")
+	fleets := flags.String("fleets", "", "weigh the odds by an opponent's past fleets, in this `FILE` of JSON lines")
 	extra, readRules := extraVarsFlag(cmd), rulesFlags(flags)
 	readShots := shotsPerTurnFlag(flags, "with --salvo, the shots in the volley to advise (default one for each ship)")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		rules, err := readRules()
 		if err == nil {
 			job.volleySize, err = readShots()
+		}
+		if err == nil && flags.Changed("fleets") {
+			job.past, err = fleetfile.ReadSome(*fleets)
 		}
 		if err != nil {
 			return cmdkit.Usage(err)
@@ -99,7 +107,7 @@ func (j *oddsJob) painter() (draw func(*view.Board, io.Writer) error, err error)
 }
 
 func (j *oddsJob) answerTyped(rules battleship.Rules) error {
-	if err := rules.Validate(); err != nil {
+	if err := j.prepare(rules); err != nil {
 		return cmdkit.Usage(err)
 	}
 	shots, err := rules.ParseShots(j.shots)
@@ -138,7 +146,7 @@ func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
 		return cmdkit.Usagef("--out draws one position, but %s holds more", j.file)
 	}
 	out, p := j.cmd.OutOrStdout(), record.Position
-	odds, err := j.solve(record)
+	uniform, err := j.solve(record)
 	if err != nil {
 		if j.bad++; j.json {
 			return cmdkit.PrintJSON(out, map[string]any{"error": err.Error(), "line": record.Line})
@@ -146,12 +154,13 @@ func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
 		fmt.Fprintln(j.cmd.ErrOrStderr(), textio.Printable(fmt.Sprintf("%s, line %d: %v", j.file, record.Line, err)))
 		return nil
 	}
+	odds := j.hints.Weigh(uniform, p.Shots)
 	if j.out != "" {
 		j.picture = view.Heat(view.Headline(odds), &p.Rules, p.Shots, odds)
 	}
 	var volley []battleship.Cell
 	if p.Rules.Salvo {
-		volley = play.Advice(&p.Rules, p.Shots, odds, cmp.Or(p.ShotsPerTurn, j.volleySize, len(p.Rules.Fleet)))
+		volley = j.hints.Advice(&p.Rules, p.Shots, uniform, cmp.Or(p.ShotsPerTurn, j.volleySize, len(p.Rules.Fleet)))
 	}
 	if j.json {
 		return errors.Join(cmdkit.PrintJSON(out, view.OddsJSON(p, odds, volley)), ctx.Err())
@@ -171,15 +180,31 @@ func (j *oddsJob) print(ctx context.Context, record ansible.Record) error {
 	return errors.Join(err, ctx.Err())
 }
 
-func (j *oddsJob) solve(record ansible.Record) (_ *shipodds.Odds, err error) {
+func (j *oddsJob) solve(record ansible.Record) (*shipodds.Odds, error) {
 	if record.Err != nil {
 		return nil, record.Err
 	}
-	if rules := record.Position.Rules; j.solver == nil || !reflect.DeepEqual(rules, j.solverRules) {
-		if j.solver, err = shipodds.NewSolver(rules); err != nil {
-			return nil, err
-		}
-		j.solverRules = rules
+	if err := j.prepare(record.Position.Rules); err != nil {
+		return nil, err
 	}
 	return j.solver.Solve(record.Position.Shots)
+}
+
+// prepare makes the solver and the prior, unless those of the last position will do.
+func (j *oddsJob) prepare(rules battleship.Rules) error {
+	if j.solver != nil && reflect.DeepEqual(rules, j.solverRules) {
+		return nil
+	}
+	solver, err := shipodds.NewSolver(rules)
+	if err != nil {
+		return err
+	}
+	prior, err := priorFrom(j.past, rules)
+	if err != nil {
+		return err
+	}
+	if j.solver, j.solverRules, j.hints = solver, rules, (play.Hints{Bot: "master"}); prior != nil {
+		j.hints = play.Hints{Bot: "wary", Prior: prior}
+	}
+	return nil
 }

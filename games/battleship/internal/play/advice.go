@@ -7,16 +7,48 @@ import (
 
 	"github.com/playout/playout/games/battleship/internal/view"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim/battleship"
 	"github.com/playout/playout/solver/shipodds"
 )
 
-// Advice returns the next shot, or under salvo a volley of up to size shots. It is empty if no unshot cell can hold a ship.
-func Advice(rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds, size int) []battleship.Cell {
-	return advice(shipodds.Master(*rules)(), rules, shots, odds, size)
+// Advisers are the bots that can advise on any history.
+var Advisers = []string{"wary", "master", "exact"}
+
+// Hints say how to advise.
+type Hints struct {
+	Bot   string          // one of Advisers
+	Prior *shipodds.Prior // or nil. It weighs the odds that are shown, and wary shoots by it.
+	Seed  uint64          // for wary's random choices
 }
 
-func advice(shooter battleship.Shooter, rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds, size int) []battleship.Cell {
+// Weigh returns the odds to show, given the uniform ones.
+func (h *Hints) Weigh(uniform *shipodds.Odds, shots []battleship.Shot) *shipodds.Odds {
+	if h.Prior == nil {
+		return uniform
+	}
+	return h.Prior.Weigh(uniform, shots)
+}
+
+func (h *Hints) shooter(rules *battleship.Rules) battleship.Shooter {
+	switch {
+	case h.Bot == "master":
+		return shipodds.Master(*rules)()
+	case h.Bot == "exact":
+		return shipodds.Exact(*rules)()
+	case h.Prior != nil:
+		return h.Prior.Wary()()
+	}
+	return shipodds.Wary(*rules)()
+}
+
+// Advice returns the next shot, or under salvo a volley of up to size shots, given the uniform odds. It is empty if no
+// unshot cell can hold a ship.
+func (h *Hints) Advice(rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds, size int) []battleship.Cell {
+	return h.advice(h.shooter(rules), rules, shots, odds, size)
+}
+
+func (h *Hints) advice(shooter battleship.Shooter, rules *battleship.Rules, shots []battleship.Shot, odds *shipodds.Odds, size int) []battleship.Cell {
 	best, cells := odds.Best(), []battleship.Cell{}
 	if odds.Exact && len(best) == 0 {
 		return cells
@@ -25,10 +57,11 @@ func advice(shooter battleship.Shooter, rules *battleship.Rules, shots []battles
 		size = 1
 	}
 	const maxCountedByBots = 5 // beyond that they go by a few samples, and the odds are far better
-	if size == 1 && len(best) > 0 && (rules.NoTouch || rules.Silent) && len(rules.Fleet) > maxCountedByBots {
+	if h.Bot != "wary" && size == 1 && len(best) > 0 && (rules.NoTouch || rules.Silent) && len(rules.Fleet) > maxCountedByBots {
 		return best[:1]
 	}
-	shooter.Reset(nil)
+	random := rng.KeyOf(h.Seed, uint64(len(shots))).Chance() // so that asking again gives the same advice
+	shooter.Reset(&random)
 	for _, shot := range shots {
 		shooter.Learn(shot)
 	}
@@ -39,37 +72,43 @@ func advice(shooter battleship.Shooter, rules *battleship.Rules, shots []battles
 		}
 		cells = append(cells, cell)
 	}
+	// wary takes the ships as independent, so on a crowded board it can pick a cell that the count rules out.
+	if len(cells) == 1 && odds.Exact && odds.Cells[rules.Index(cells[0])] == 0 {
+		return best[:1]
+	}
 	return cells
 }
 
 // An adviser works out the odds, and the shots to take.
 type adviser struct {
-	rules  *battleship.Rules
-	solver *shipodds.Solver
-	master battleship.Shooter
+	rules   *battleship.Rules
+	solver  *shipodds.Solver
+	hints   Hints
+	shooter battleship.Shooter
 }
 
-func newAdviser(rules *battleship.Rules) (*adviser, error) {
+func newAdviser(rules *battleship.Rules, hints Hints) (*adviser, error) {
 	solver, err := shipodds.NewSolver(*rules)
 	if err != nil {
 		return nil, err
 	}
 	solver.Budget, solver.Samples = 250_000_000, 100_000 // so that a person waits less than a second
-	return &adviser{rules, solver, shipodds.Master(*rules)()}, nil
+	return &adviser{rules, solver, hints, hints.shooter(rules)}, nil
 }
 
 // advise shows the odds, and returns the shot or the rest of a volley of which some cells may be pending.
-func (a *adviser) advise(c *Console, shots []battleship.Shot, odds *shipodds.Odds, pending []battleship.Cell, left int) []battleship.Cell {
+func (a *adviser) advise(c *Console, shots []battleship.Shot, uniform *shipodds.Odds, pending []battleship.Cell, left int) []battleship.Cell {
+	odds := a.hints.Weigh(uniform, shots)
 	fmt.Fprint(c.Out, "\n", view.Odds(a.rules, shots, odds, c.Colour))
-	cells := advice(a.master, a.rules, shots, odds, len(pending)+left)
+	cells := a.hints.advice(a.shooter, a.rules, shots, uniform, len(pending)+left)
 	cells = slices.DeleteFunc(cells, func(cell battleship.Cell) bool { return slices.Contains(pending, cell) })
 	if cells = cells[:min(len(cells), left)]; len(cells) == 0 {
 		return nil
 	}
 	if c.sayAfloat(a.rules, shots); a.rules.Salvo {
-		c.say("Advice: fire the volley %s.", view.Cells(a.rules, cells, odds))
+		c.say("Advice: fire the volley %s, as %s would.", view.Cells(a.rules, cells, odds), a.hints.Bot)
 	} else {
-		c.say("Advice: shoot %v (%.1f%%), to finish soonest.", cells[0], 100*odds.Chance[a.rules.Index(cells[0])])
+		c.say("Advice: shoot %v (%.1f%%), as %s would.", cells[0], 100*odds.Chance[a.rules.Index(cells[0])], a.hints.Bot)
 	}
 	return cells
 }

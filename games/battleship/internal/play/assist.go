@@ -21,6 +21,8 @@ type assistant struct {
 	shots      []battleship.Shot
 	advised    []battleship.Cell // those without an answer yet
 	volleySize int
+	record     string // the file to which the fleet is added, if any
+	revealed   []battleship.Placement
 }
 
 func (a *assistant) help() {
@@ -39,15 +41,22 @@ func (a *assistant) help() {
 	} else {
 		a.say("The answer alone goes for the advised cell. Also: undo, hint, help, quit.")
 	}
+	if a.record != "" {
+		a.say(`When you quit, a sunk fleet is added to %s. If you lose, type the one that you are shown: "fleet a1-e1 ...".`, a.record)
+	}
 }
 
-// Assist advises on a game that is played elsewhere, starting after some shots.
-func Assist(ctx context.Context, c *Console, settings battleship.Settings, shots []battleship.Shot) error {
-	adviser, err := newAdviser(&settings.Rules)
+// Assist advises on a game that is played elsewhere, starting after some shots. If record names a file, the opponent's
+// fleet is added to it.
+func Assist(ctx context.Context, c *Console, settings battleship.Settings, shots []battleship.Shot, hints Hints, record string) error {
+	adviser, err := newAdviser(&settings.Rules, hints)
 	if err != nil {
 		return err
 	}
-	a := &assistant{Console: c, adviser: adviser, volleySize: cmp.Or(settings.ShotsPerTurn, len(settings.Fleet))}
+	a := &assistant{Console: c, adviser: adviser, volleySize: cmp.Or(settings.ShotsPerTurn, len(settings.Fleet)), record: record}
+	if hints.Bot == "wary" {
+		c.say("The advice is wary's, with seed %d.", hints.Seed)
+	}
 	a.help()
 	if err := a.accept(shots); err != nil {
 		return err
@@ -57,9 +66,9 @@ func Assist(ctx context.Context, c *Console, settings battleship.Settings, shots
 		if err != nil {
 			a.sayHowToResume()
 			if errors.Is(err, errQuit) {
-				return nil
+				err = nil
 			}
-			return err
+			return errors.Join(err, a.save())
 		}
 		if err := a.obey(line); err != nil {
 			c.say("Not taken: %v.", err)
@@ -81,6 +90,9 @@ func (a *assistant) obey(line string) error {
 		last := len(a.shots) - 1
 		a.say("Undid %s.", a.rules.Describe(a.shots[last]))
 		return a.accept(a.shots[:last])
+	}
+	if ends, ok := strings.CutPrefix(line, "fleet"); ok {
+		return a.reveal(ends)
 	}
 	if size, ok := strings.CutPrefix(line, "volley"); ok && a.rules.Salvo {
 		n, err := strconv.Atoi(strings.TrimSpace(size))
@@ -137,6 +149,9 @@ func (a *assistant) take(shots []battleship.Shot) (*shipodds.Odds, error) {
 		return nil, errors.New(odds.Contradiction.Reason)
 	}
 	a.shots = shots
+	if _, found := a.disproof(a.revealed); found {
+		a.revealed = nil
+	}
 	return odds, nil
 }
 

@@ -21,6 +21,7 @@ type Match struct {
 	Opponent battleship.Entrant     // in a duel
 	Fleet    []battleship.Placement // the person's, in a duel; nil to ask
 	Guesses  [2]int
+	Hints    Hints
 }
 
 const (
@@ -43,7 +44,7 @@ func (m *Match) Play(ctx context.Context, c *Console) error {
 		return err
 	}
 	t := &table{Console: c, Match: m, engine: game.NewEngine().(*battleship.Engine)}
-	if t.adviser, err = newAdviser(&m.Settings.Rules); err != nil {
+	if t.adviser, err = newAdviser(&m.Settings.Rules, m.Hints); err != nil {
 		return err
 	}
 	c.say("Battleships (%s), seed %d.", game.Variant, m.Seed)
@@ -103,48 +104,6 @@ func (t *table) tell(event sim.Event) {
 	if event.Kind != "place" && event.Kind != "aim" && (event.Kind != "spysubs" || event.Seat == person || !t.Settings.Silent) {
 		t.say("%s: %s", who, event.Text)
 	}
-}
-
-func (t *table) place(ctx context.Context) ([]battleship.Placement, error) {
-	if t.Fleet != nil {
-		return t.Fleet, nil
-	}
-	deal, err := battleship.Uniform(*t.rules)
-	if err != nil {
-		return nil, err
-	}
-	random, fleet := rng.KeyOf(t.Seed, 0).Seat(person), make([]battleship.Placement, len(t.rules.Fleet))
-	deal(&random, fleet)
-	for {
-		t.show(view.Fleet("Your fleet", t.rules, fleet, nil))
-		t.say("Press Enter to keep this fleet, or type shuffle, or each ship's ends in order:\n  %s",
-			strings.ReplaceAll(battleship.Action{Fleet: fleet}.String(), "+", " "))
-		switch line, err := t.ask(ctx, "fleet"); {
-		case err != nil:
-			return nil, err
-		case line == "" || line == "keep":
-			return fleet, nil
-		case line == "shuffle":
-			deal(&random, fleet)
-		default:
-			typed, err := t.parseFleet(line)
-			if err == nil {
-				return typed, nil
-			}
-			t.say("Not taken: %v.", err)
-		}
-	}
-}
-
-func (t *table) parseFleet(line string) (fleet []battleship.Placement, err error) {
-	for item := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" ,+", r) }) {
-		p, err := battleship.ParsePlacement(item)
-		if err != nil {
-			return nil, err
-		}
-		fleet = append(fleet, p)
-	}
-	return fleet, t.rules.CheckFleet(fleet)
 }
 
 func (t *table) aim(ctx context.Context, obs *battleship.Observation) (battleship.Cell, error) {

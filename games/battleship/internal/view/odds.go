@@ -17,6 +17,8 @@ func Headline(odds *shipodds.Odds) string {
 	switch e := odds.Estimate; {
 	case odds.Contradiction != nil:
 		return "No fleet fits: " + odds.Contradiction.Reason + "."
+	case odds.PastFleets > 0:
+		return "Not exact: odds under a prior from " + textio.Counted(odds.PastFleets, "past fleet") + "."
 	case odds.Exact:
 		return "Exactly " + textio.Counted(odds.Total, "possible fleet") + "."
 	case e.Total == 0:
@@ -62,7 +64,12 @@ type oddsJSON struct {
 	Best          []battleship.Cell  `json:"best"`
 	Volley        []battleship.Cell  `json:"volley,omitzero"`
 	Contradiction *contradictionJSON `json:"contradiction,omitempty"`
+	Prior         *priorJSON         `json:"prior,omitempty"`
 	*estimateJSON
+}
+
+type priorJSON struct {
+	PastFleets int `json:"past_fleets"`
 }
 
 type estimateJSON struct {
@@ -87,6 +94,9 @@ func OddsJSON(p *shipodds.Position, odds *shipodds.Odds, volley []battleship.Cel
 		if out.Contradiction = (&contradictionJSON{Shot: c.Shot + 1, Reason: c.Reason}); c.Shot >= 0 {
 			out.Contradiction.Cell = p.Shots[c.Shot].Cell.String()
 		}
+	}
+	if odds.PastFleets > 0 {
+		out.Prior = &priorJSON{odds.PastFleets}
 	}
 	if e := odds.Estimate; e != nil {
 		cells := make([]float64, len(odds.Chance))
