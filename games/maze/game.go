@@ -20,5 +20,5 @@ func (puzzle) Entry() *registry.Game {
 
 func command() *cobra.Command {
 	return cmdkit.Group("maze", "Generate and solve Arrow Mazes, and verify answers to them", "command",
-		genCommand(), solveCommand(), verifyCommand())
+		genCommand(), solveCommand(), verifyCommand(), datasetCommand(), hintCommand())
 }
