@@ -1,5 +1,5 @@
-RESULTS += results-maze
-.PHONY: results-maze
+RESULTS += results-maze-credit results-maze-training results-maze
+.PHONY: results-maze-credit results-maze-training results-maze
 
 # The benchmark ends before the report starts, so that nothing runs beside it.
 results-maze:
@@ -13,3 +13,8 @@ RESULTS += results-maze-difficulty
 
 results-maze-difficulty:
 	$(GO) run ./results/cmd/mazedifficulty
+
+results-maze-credit results-maze-training: results-maze-%:
+	bin=$$(mktemp -d) && trap 'rm -rf "$$bin"' EXIT && $(GO) build -o "$$bin/" ./cmd/playout && \
+	report=$$(PATH="$$bin:$$PATH" PYTHONPATH=python python3 -B results/cmd/maze/training.py $*) && \
+	echo "$$report" > results/maze-$*.md

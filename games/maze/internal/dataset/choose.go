@@ -75,8 +75,10 @@ func (c *chooser) offer(it *item) (split int, kept bool) {
 		return 0, false
 	}
 	if _, excluded := c.spec.Exclude[it.hash]; excluded {
+		// The source has not run out: a set made with the same seed excludes the start of its stream.
 		c.seen[it.hash] = struct{}{}
 		c.excluded++
+		s.hits[bin]++
 		return 0, false
 	}
 	if it.tooLong {
@@ -145,7 +147,8 @@ func (c *chooser) make(ctx context.Context, rater *mazesolve.Rater, source int, 
 		}
 		rating, err := rater.Rate(ctx, candidate.Maze, candidate.Solution)
 		it := item{Candidate: candidate, source: source, hash: mazegen.Hash(candidate.Maze), rating: tenths(rating)}
-		if _, seen := c.seen[it.hash]; seen || !c.wants(c.binOf(source, it.rating)) {
+		_, seen := c.seen[it.hash]
+		if _, excluded := c.spec.Exclude[it.hash]; seen || excluded || !c.wants(c.binOf(source, it.rating)) {
 			it.Candidate = mazegen.Candidate{} // it is only counted
 		} else if err == nil && c.spec.MaxTrace > 0 {
 			it.answer, err = workedAnswer(ctx, candidate, job.Question(candidate).Language, c.spec.MaxTrace)

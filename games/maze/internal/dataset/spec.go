@@ -16,7 +16,7 @@ import (
 	"github.com/playout/playout/sim/maze"
 )
 
-// Version is that of the rows' format, and of the mazes that a Spec gives.
+// Version is that of the rows' format.
 const Version = 1
 
 // MaxCount is the most rows in a data set.
