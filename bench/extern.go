@@ -2,26 +2,43 @@ package bench
 
 import (
 	"context"
-
-	wumpusgame "github.com/playout/playout/games/wumpus"
-
 	_ "embed"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/playout/playout/catalog"
+	wumpusgame "github.com/playout/playout/games/wumpus"
 	"github.com/playout/playout/sim"
 )
 
-//go:embed wumpus_random.py
-var pythonRandom []byte
+var (
+	//go:embed wumpus_random.py
+	pythonRandom []byte
+	//go:embed bots/cautious.py
+	pythonCautious []byte
+	//go:embed bots/cautious_numpy.py
+	numpyCautious []byte
+)
 
 func init() {
-	register(Workload{
-		Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Digest: "d7523ca81a447b49", Target: 10_000, Parallel: true,
-		Prepare: func() (Run, error) { return playFile(wumpusgame.Game, nil, "bot.py", pythonRandom, Games), nil },
-	})
+	solo := func(source []byte) func() (Run, error) {
+		return func() (Run, error) { return playFile(wumpusgame.Game, nil, "bot.py", source, Games), nil }
+	}
+	register(
+		Workload{
+			Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Digest: "d7523ca81a447b49", Target: 10_000, Parallel: true,
+			Prepare: solo(pythonRandom),
+		},
+		Workload{
+			Name: "wumpus/sp/python-cautious", Unit: "games", Size: 20_000, Digest: "d04304df05e2a088", Target: 10_000, Parallel: true,
+			Prepare: solo(pythonCautious),
+		},
+		Workload{
+			Name: "wumpus/sp/numpy-cautious", Unit: "games", Size: 200_000, Digest: "f9dab153f894cf37", Target: 75_000, Parallel: true,
+			Prepare: solo(numpyCautious),
+		},
+	)
 }
 
 // playFile does all that a user's run of a bot's file does, so starting its interpreter is timed too.

@@ -23,6 +23,9 @@ func TestEachWorkloadGivesItsDigest(t *testing.T) {
 					testenv.Program(t, program)
 				}
 			}
+			if strings.Contains(w.Name, "numpy") {
+				testenv.Numpy(t)
+			}
 			run, err := w.Prepare()
 			if err != nil {
 				t.Fatal(err)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -66,6 +67,22 @@ func (d *Definition[S, O, A]) starter(ctx context.Context, file string) ([]byte,
 		extensions = append(extensions, language.Extension)
 	}
 	return nil, fmt.Errorf("%s: the name of a %s bot must end in %s", file, d.Name, strings.Join(extensions, " or "))
+}
+
+func (d *Definition[S, O, A]) numpyStarter(ctx context.Context) ([]byte, error) {
+	spec, err := d.Entry().Spec(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	var settings S
+	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
+		return nil, err
+	}
+	game, err := d.build(ctx, &settings, spec.Seats, spec.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return extern.NumpyStarter(game)
 }
 
 // plainStarter learns what observations and actions look like from a game of the default bots.

@@ -14,9 +14,11 @@ const (
 	defaultFlights = 256
 	// A wave ends in small messages about its longest games, so it should have many more games than flights.
 	maxGamesPerFlight = 32
-	// Waves double until one takes this long. That spreads the cost of a message over many turns of a quick bot, and
+	// A small wave is nearly all such messages, so waves grow quickly while that is safe.
+	maxGrowth = 16
+	// Waves grow until one takes this long. That spreads the cost of a message over many turns of a quick bot, and
 	// keeps progress and checkpoints frequent with a slow one.
-	waveTime = 200 * time.Millisecond
+	usualWaveTime = 200 * time.Millisecond
 )
 
 // A batcher is the Player for an arena with remote bots. It plays a wave of games with many in flight, so that each agent
@@ -65,7 +67,7 @@ func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 // Grain grows as the bots prove quick. It heeds the mean over all seatings, since a caller may play a range in each.
 func (b *batcher[O, A]) Grain() uint64 {
 	perGame := max(b.spent/time.Duration(b.played+1), 1)
-	return uint64(max(min(int64(b.width), int64(2*waveTime/perGame)), 1))
+	return uint64(max(min(int64(b.width), int64(2*b.waveTime()/perGame)), 1))
 }
 
 func (b *batcher[O, A]) Close() error {
@@ -171,11 +173,20 @@ func (b *batcher[O, A]) sit(seating []int) error {
 	return nil
 }
 
+// waveTime is longer for bots that ask for many flights, since each of their messages has a high fixed cost.
+func (b *batcher[O, A]) waveTime() time.Duration {
+	if b.remote != 0 && b.maxFlights > defaultFlights {
+		return 3 * usualWaveTime
+	}
+	return usualWaveTime
+}
+
 // pace sizes the next wave by the time that this one took.
 func (b *batcher[O, A]) pace(size int, took time.Duration) {
-	if took < waveTime {
-		b.width = min(max(b.width, 2*size), maxGamesPerFlight*b.maxFlights)
-	} else if took > 4*waveTime {
+	if limit := b.waveTime(); took < limit {
+		growth := int(min(max(limit/max(took, 1), 2), maxGrowth))
+		b.width = min(max(b.width, growth*size), maxGamesPerFlight*b.maxFlights)
+	} else if took > 4*limit {
 		b.width = max(size/2, 1)
 	}
 }

@@ -23,7 +23,7 @@ class Cautious:
 
     def actions(self, obs: Any, games: Any) -> dict[str, Any]:
         """Shoot where the quarry is near, and walk elsewhere. Every array has a row for each game."""
-        slot, room = games.slot, obs.room.copy()
+        slot, room = games.slot, obs.room
         self.made_for[slot[games.new]] = -1
         came_from, made_for = self.came_from[slot], self.made_for[slot]
 

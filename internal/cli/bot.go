@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -42,7 +43,7 @@ func botNewCommand(games registry.Games) *cobra.Command {
 // A language is a value of --lang.
 type language struct{ name, extension string }
 
-var starterLanguages = []language{{"python", ".py"}, {"ruby", ".rb"}, {"c", ".c"}, {"rust", ".rs"}, {"go", ".go"}}
+var starterLanguages = []language{{"python", ".py"}, {"numpy", ".py"}, {"ruby", ".rb"}, {"c", ".c"}, {"rust", ".rs"}, {"go", ".go"}}
 
 // addLanguageFlag returns the language chosen, which is empty if the flag is not given.
 func addLanguageFlag(cmd *cobra.Command, languages []language, usage string) *language {
@@ -74,7 +75,11 @@ func botNew(cmd *cobra.Command, game *registry.Game, file string, language *lang
 	if _, err := os.Lstat(file); err == nil && file != "-" {
 		return cmdkit.Usagef("%s exists already: name another file, as in '%s other%s'", file, cmd.CommandPath(), filepath.Ext(named))
 	}
-	source, err := game.Starter(cmd.Context(), named)
+	starter := func(ctx context.Context) ([]byte, error) { return game.Starter(ctx, named) }
+	if language.name == "numpy" {
+		starter = game.NumpyStarter
+	}
+	source, err := starter(cmd.Context())
 	if err != nil {
 		return cmdkit.Usage(err)
 	}

@@ -71,6 +71,9 @@ func (s *session) request(ctx context.Context, r request) (answer response, faul
 
 // setUp makes a request without which the bot cannot play.
 func (s *session) setUp(ctx context.Context, r request) error {
+	if r.View != nil && s.bot.welcome.Batch {
+		widen(s.stdin)
+	}
 	answer, fault := s.request(ctx, r)
 	if fault != nil {
 		answer.Error = fault.Detail

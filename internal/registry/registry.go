@@ -37,6 +37,8 @@ type Game struct {
 	OpenUntyped func(ctx context.Context, spec Spec) (*sim.Game[any, any], []sim.Entrant[any, any], error) `json:"-"`
 	// Starter returns a working bot in the language of a file's extension.
 	Starter func(ctx context.Context, file string) ([]byte, error) `json:"-"`
+	// NumpyStarter returns a working numpy bot, which its extension does not tell from a Python class.
+	NumpyStarter func(ctx context.Context) ([]byte, error) `json:"-"`
 	// Records returns the layouts of the flat view under a spec's settings, for bots in WebAssembly.
 	Records func(ctx context.Context, spec Spec) (source.RecordsFunc, error) `json:"-"`
 

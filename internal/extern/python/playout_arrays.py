@@ -43,35 +43,37 @@ class Fields(types.SimpleNamespace):
 class Games:
     """Says which game each row is, and draws random numbers that depend on that game alone."""
 
-    def __init__(self, rows: Any, seat: int) -> None:
-        """Read the headers of the turns."""
-        self.slot = rows["slot"].astype(np.intp)
-        self.turn = rows["turn"].astype(np.int64)
-        self.seed = rows["seed"].copy()
-        self.new = self.turn == 0
+    def __init__(self, headers: Any, seat: int) -> None:
+        """Read the headers of the turns, which are the first two 64-bit words of each row."""
+        self.seed, words = headers[:, 1], headers[:, 0].copy()
+        self.slot = words.view(np.int64) & 0xFFFFFFFF
+        self.turn = words.view(np.int64) >> 32
+        self.new = words < 1 << 32
         self.seat = seat
-        self._rows, self._drawn = rows, 0
+        self._turn, self._drawn = self.turn.view(np.uint64), 0
 
     def __len__(self) -> int:
         """Return the number of games."""
-        return len(self._rows)
+        return len(self.slot)
 
     def random(self, *shape: int) -> Any:
         """Return numbers from 0 up to 1, of this shape for each game, from its seed, its turn and the draws before."""
-        # Draw d of turn t is output number t * 2**32 + d + 1 of SplitMix64 from the game's seed.
-        state = self._rows["turn"].astype(np.uint64)
-        state *= np.uint64((GOLDEN << 32) % 2**64)
-        state += self._rows["seed"]
+        # Draw d of turn t comes from SplitMix64's state number t * 2**32 + d + 1 after the game's seed. Its last
+        # step, which changes only the lowest 33 bits, is left out.
+        word, count = np.uint64, math.prod(shape)
+        state = self._turn * word((GOLDEN << 32) % 2**64)
+        state += self.seed
         if shape:
-            state = state[:, None] + np.arange(math.prod(shape), dtype=np.uint64) * np.uint64(GOLDEN)
-        state += np.uint64((self._drawn + 1) * GOLDEN % 2**64)
-        self._drawn += math.prod(shape)
-        for shift, factor in ((30, MIX1), (27, MIX2)):
-            state ^= state >> np.uint64(shift)
-            state *= np.uint64(factor)
-        state ^= state >> np.uint64(31)
-        state >>= np.uint64(11)
-        return (state.view(np.int64) * 2.0**-53).reshape(len(self), *shape)
+            state = state[:, None] + np.arange(count, dtype=word) * word(GOLDEN)
+        state += word((self._drawn + 1) * GOLDEN % 2**64)
+        self._drawn += count
+        state ^= state >> word(30)
+        state *= word(MIX1)
+        state ^= state >> word(27)
+        state *= word(MIX2)
+        state >>= word(11)
+        numbers = state.view(np.int64) * 2.0**-53
+        return numbers.reshape(-1, *shape) if shape else numbers
 
     def integers(self, below: Any) -> Any:
         """Return a whole number for each game, from 0 up to a number or to that game's in an array."""
@@ -130,24 +132,25 @@ class Arrays(Driver):
     def learn(self, observation: Layout, action: Layout) -> None:
         """Make the types of the rows."""
         self.row_size = TURN_HEADER.size + (observation.size + 7) // 8 * 8
-        header = {"names": ["slot", "turn", "seed"], "formats": ["<u4", "<u4", "<u8"], "itemsize": self.row_size}
-        self.header, self.observation = np.dtype(header), dtype_of(observation, TURN_HEADER.size, self.row_size)
+        self.observation = dtype_of(observation, TURN_HEADER.size, self.row_size)
         self.action = dtype_of(action, 0, action.size)
 
     def play(self, data: bytes, stride: int, seat: int) -> tuple[bytes, list[Json]]:
         """Return the records of the actions, and the notes. A fault of a whole call names no game."""
         count = len(data) // stride
         # Shapes must not depend on the other games, so the rows that were cut get their zeros back.
-        whole = np.zeros((count, self.row_size), np.uint8)
-        whole[:, :stride] = np.frombuffer(data, np.uint8).reshape(count, stride)
-        headers, rows = whole.view(self.header)[:, 0], whole.view(self.observation)[:, 0]
+        sent = np.ndarray((count, stride // 8), "<u8", data)
+        whole = np.zeros((count, self.row_size // 8), "<u8")
+        whole[:, : stride // 8] = sent
+        rows = np.ndarray(count, self.observation, whole)
         records = np.zeros(count, self.action)
         try:
             obs = Fields(**{name: rows[name] for name in self.observation.names})
-            misfits = self.fill(records, self.bot.actions(obs, Games(headers, seat)))
+            misfits = self.fill(records, self.bot.actions(obs, Games(sent, seat)))
         except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
             return records.tobytes(), [fault_of(error)]
-        return records.tobytes(), [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
+        notes = [{"id": TURN_HEADER.unpack_from(data, row * stride)[0], "garbage": text} for row, text in misfits.items()]
+        return records.tobytes(), notes
 
     def fill(self, records: Any, chosen: Any) -> dict[int, str]:
         """Copy what the bot returned into records, and describe the rows with a value that its field cannot hold."""
@@ -159,11 +162,9 @@ class Arrays(Driver):
                     f"actions gave {name} the type {values.dtype} and the shape {values.shape}: "
                     f"it must be numbers of the shape {field.shape}, with a row for each game"
                 )
+            field[...] = values
             if field.dtype.kind == "f" or np.can_cast(values.dtype, field.dtype):
-                field[...] = values
                 continue
-            with np.errstate(invalid="ignore"):
-                field[...] = values
             if (wrong := field != values).any():
                 for row in np.unique(wrong.nonzero()[0]):
                     value = np.broadcast_to(values, field.shape)[row]

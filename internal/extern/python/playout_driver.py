@@ -64,17 +64,16 @@ class Driver:
 class Settings(dict):  # type: ignore[type-arg]
     """A game's public settings, by key or by attribute. All games share them, so they cannot be changed."""
 
-    def __getattr__(self, name: str) -> Any:
-        """Return a setting."""
-        if name not in self:
-            raise AttributeError(f"there is no setting {name}: there are {', '.join(self)}")
-        return self[name]
+    def __init__(self, values: Json) -> None:
+        """Make each an attribute too."""
+        super().__init__(values)
+        vars(self).update(values)
 
     def refuse(self, *_: Any, **__: Any) -> Any:
         """Stand in for each method that would change them."""
         raise TypeError("the settings cannot be changed: copy them with dict(settings)")
 
-    __setitem__ = __setattr__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = refuse
+    __setitem__ = __setattr__ = __delitem__ = clear = pop = popitem = setdefault = update = refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Let them be copied."""

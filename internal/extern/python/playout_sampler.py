@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 INTERVAL = 0.002
+LONG_NANOS = 15_000_000  # more than any system's tick
 MAX_DEPTH = 64
 MAX_FRAMES = 10_000  # in one answer, which keeps it within the limit on a line
 
@@ -37,12 +38,16 @@ class Sampler:
         if self.busy:
             return
         self.busy = True
+        now = time.process_time_ns()
         stack: list[tuple[CodeType, int]] = []
+        # A signal that comes during a long operation in C may be handled only as the next function is entered.
+        if frame and now - self.last > LONG_NANOS and frame.f_lineno == frame.f_code.co_firstlineno:
+            frame = frame.f_back
         while frame and len(stack) < MAX_DEPTH:
             if not stack or not frame.f_code.co_filename.startswith(("<playout_", "<string>")):
                 stack.append((frame.f_code, frame.f_lineno or frame.f_code.co_firstlineno))
             frame = frame.f_back
-        now, key = time.process_time_ns(), tuple(stack)
+        key = tuple(stack)
         self.stacks[key] = self.stacks.get(key, 0) + now - self.last
         self.last, self.busy = now, False
 

@@ -79,6 +79,9 @@ func TestTheCommandsOfTheManualWork(t *testing.T) {
 						testenv.Program(t, program)
 					}
 				}
+				if strings.Contains(block[1], "numpy") {
+					testenv.Numpy(t)
+				}
 				cmd := exec.CommandContext(t.Context(), shell, "-e", "-c", standIns.Replace(block[1]))
 				cmd.Dir, cmd.Env = dir, append(os.Environ(), "ROOT="+root, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 				if out, err := cmd.CombinedOutput(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
@@ -67,4 +68,14 @@ func Program(tb testing.TB, name string) string {
 		Missing(tb, name)
 	}
 	return path
+}
+
+var importsNumpy = sync.OnceValue(func() bool { return exec.Command("python3", "-c", "import numpy").Run() == nil })
+
+// Numpy skips a test unless python3 has numpy.
+func Numpy(tb testing.TB) {
+	tb.Helper()
+	if !importsNumpy() {
+		Missing(tb, "python3 with numpy")
+	}
 }
