@@ -24,15 +24,15 @@ class Cautious:
     def actions(self, obs: Any, games: Any) -> dict[str, Any]:
         """Shoot where the quarry is near, and walk elsewhere. Every array has a row for each game."""
         slot, room = games.slot, obs.room
-        self.made_for[slot[games.new]] = -1
-        came_from, made_for = self.came_from[slot], self.made_for[slot]
-
         quarry = obs.others if self.settings.mode == "PVP" else obs.wumpus
         shoot = quarry & (obs.arrows > 0)
-        any_exit = obs.legal_moves[np.arange(len(games)), games.integers(obs.legal_count)]
-        walked_here = room == made_for  # or else bats carried it
-        target = np.where(obs.pits & walked_here & ~shoot, came_from, any_exit)
+        target = obs.legal_moves[np.arange(len(games)), games.integers(obs.legal_count)]
 
-        self.came_from[slot] = np.where(shoot, came_from, room)
-        self.made_for[slot] = np.where(shoot, made_for, target)
+        self.made_for[slot[games.new]] = -1
+        walks, walked_here = ~shoot, room == self.made_for[slot]  # or else bats carried it
+        back = (obs.pits & walked_here & walks).nonzero()
+        target[back] = self.came_from[slot[back]]
+
+        walkers = slot[walks]
+        self.came_from[walkers], self.made_for[walkers] = room[walks], target[walks]
         return {"room": target, "shoot": shoot}

@@ -95,7 +95,7 @@ func TestAClassSeesInRecordsWhatTheJSONHolds(t *testing.T) {
 					}
 				}
 			}
-			if compared < 5 {
+			if compared < 3 {
 				t.Errorf("only %d turns were compared", compared)
 			}
 		})

@@ -8,8 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/testkit/testenv"
 	"github.com/playout/playout/sim"
+	"github.com/playout/playout/sim/wumpus"
 )
 
 // numpyTwin plays as the test bot does. Its %s is a further statement of the method, and then of the class.
@@ -103,5 +105,27 @@ func TestABotIsToldItsOutcomes(t *testing.T) {
 		if got := runGames(t, solo(t, time.Minute, told(code)), 60, 1); got.Digest != want.Digest {
 			t.Errorf("%s changes the games, with the faults %v", code, got.Seats[0].FaultKinds)
 		}
+	}
+}
+
+func TestTheNumpyStarterPlaysAViewThatNumbersNoActions(t *testing.T) {
+	testenv.Numpy(t)
+	game, options := soloGame()
+	view := *game.View(false)
+	view.Discrete, game.View = nil, func(bool) *sim.View[wumpus.Observation, wumpus.Action] { return &view }
+	source, err := extern.NumpyStarter(game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	entrant, err := open(t, game, pythonBot(t, string(source)), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	arena, _ := sim.NewArena(game, entrant)
+	if result := runGames(t, arena, 10, 1); result.Seats[0].Faults != 0 {
+		t.Error(result.Seats[0].FaultKinds)
+	}
+	if _, err := open(t, game, numpyBot(t, "pass", "discrete = True"), options); err == nil || !strings.Contains(err.Error(), "does not offer") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -12,7 +12,8 @@ import (
 const differsAdvice = `Results will change with the number of workers, and replays will not match them. The usual causes:
   - it keeps something from one game to the next, in a global or class variable: keep it on self, or under the turn's id;
   - its games share a variable that each resets: set batch = False in a Python class, to play them one at a time;
-  - it draws from the clock or the system: use Python's random, or the seed that comes with each game's first turn.
+  - it draws from the clock or the system: use Python's random, or the seed that comes with each game's first turn;
+  - in a numpy bot, one row depends on the others: reset a slot where games.new is set, and draw from games.random alike in every call.
 `
 
 // Trial tells what bot check found. replay is the command that replays one of its games, up to the number.

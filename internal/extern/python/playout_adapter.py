@@ -96,7 +96,7 @@ class Session:
         self.bots: dict[int, Any] = {}
         self.formats: dict[int, struct.Struct] = {}
         self.no_action = b""
-        self.welcome = {
+        self.welcome: Json = {
             "protocol": PROTOCOL,
             "batch": self.batch,
             "full_view": getattr(bot_class, "full_view", False) is True,

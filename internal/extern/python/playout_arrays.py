@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import os
 import reprlib
@@ -32,6 +33,12 @@ def limit_threads(module: types.CodeType) -> None:
         os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+@functools.lru_cache(maxsize=256)
+def word(number: int) -> Any:
+    """Return a number modulo 2**64, in the form that numpy is quickest to compute with."""
+    return np.array(number % 2**64, np.uint64)
+
+
 class Fields(types.SimpleNamespace):
     """Arrays with a row for each game, by attribute or by key."""
 
@@ -44,11 +51,11 @@ class Games:
     """Says which game each row is, and draws random numbers that depend on that game alone."""
 
     def __init__(self, headers: Any, seat: int) -> None:
-        """Read the headers of the turns, which are the first two 64-bit words of each row."""
-        self.seed, words = headers[:, 1], headers[:, 0].copy()
-        self.slot = words.view(np.int64) & 0xFFFFFFFF
-        self.turn = words.view(np.int64) >> 32
-        self.new = words < 1 << 32
+        """Read the headers of the turns."""
+        self.slot = headers["slot"].astype(np.intp)
+        self.turn = headers["turn"].astype(np.int64)
+        self.seed = headers["seed"]
+        self.new = np.logical_not(self.turn)
         self.seat = seat
         self._turn, self._drawn = self.turn.view(np.uint64), 0
 
@@ -60,12 +67,12 @@ class Games:
         """Return numbers from 0 up to 1, of this shape for each game, from its seed, its turn and the draws before."""
         # Draw d of turn t comes from SplitMix64's state number t * 2**32 + d + 1 after the game's seed. Its last
         # step, which changes only the lowest 33 bits, is left out.
-        word, count = np.uint64, math.prod(shape)
-        state = self._turn * word((GOLDEN << 32) % 2**64)
+        count = math.prod(shape)
+        state = self._turn * word(GOLDEN << 32)
         state += self.seed
         if shape:
-            state = state[:, None] + np.arange(count, dtype=word) * word(GOLDEN)
-        state += word((self._drawn + 1) * GOLDEN % 2**64)
+            state = state[:, None] + np.arange(count, dtype=np.uint64) * word(GOLDEN)
+        state += word((self._drawn + 1) * GOLDEN)
         self._drawn += count
         state ^= state >> word(30)
         state *= word(MIX1)
@@ -102,7 +109,7 @@ class Arrays(Driver):
 
     def __init__(self, bot_class: Any, greeting: Json) -> None:
         """Check the class. Its __init__, if it has one, takes nothing or the number of slots."""
-        global np  # noqa: PLW0603
+        global np
         super().__init__(bot_class, greeting)
         try:
             np = __import__("numpy")
@@ -132,6 +139,8 @@ class Arrays(Driver):
     def learn(self, observation: Layout, action: Layout) -> None:
         """Make the types of the rows."""
         self.row_size = TURN_HEADER.size + (observation.size + 7) // 8 * 8
+        header = {"names": ["slot", "turn", "seed"], "formats": ["<u4", "<u4", "<u8"], "itemsize": self.row_size}
+        self.header = np.dtype(header)
         self.observation = dtype_of(observation, TURN_HEADER.size, self.row_size)
         self.action = dtype_of(action, 0, action.size)
 
@@ -139,18 +148,16 @@ class Arrays(Driver):
         """Return the records of the actions, and the notes. A fault of a whole call names no game."""
         count = len(data) // stride
         # Shapes must not depend on the other games, so the rows that were cut get their zeros back.
-        sent = np.ndarray((count, stride // 8), "<u8", data)
-        whole = np.zeros((count, self.row_size // 8), "<u8")
-        whole[:, : stride // 8] = sent
-        rows = np.ndarray(count, self.observation, whole)
+        whole = np.zeros((count, self.row_size), np.uint8)
+        whole[:, :stride] = np.ndarray((count, stride), np.uint8, data)
+        headers, rows = np.ndarray(count, self.header, whole), np.ndarray(count, self.observation, whole)
         records = np.zeros(count, self.action)
         try:
             obs = Fields(**{name: rows[name] for name in self.observation.names})
-            misfits = self.fill(records, self.bot.actions(obs, Games(sent, seat)))
+            misfits = self.fill(records, self.bot.actions(obs, Games(headers, seat)))
         except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
             return records.tobytes(), [fault_of(error)]
-        notes = [{"id": TURN_HEADER.unpack_from(data, row * stride)[0], "garbage": text} for row, text in misfits.items()]
-        return records.tobytes(), notes
+        return records.tobytes(), [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
 
     def fill(self, records: Any, chosen: Any) -> dict[int, str]:
         """Copy what the bot returned into records, and describe the rows with a value that its field cannot hold."""

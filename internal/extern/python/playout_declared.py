@@ -26,6 +26,11 @@ def is_value(value: Any) -> bool:
     return type(value) in (bool, int, float) and abs(value) < (2**63 if type(value) is int else float("inf"))
 
 
+def is_real(value: Any, annotation: Any) -> bool:
+    """Tell whether a parameter takes any number, and not only a whole one."""
+    return type(value) is float or (type(value) is int and annotation in (float, "float"))
+
+
 def declared_params(bot_class: Any) -> dict[str, dict[str, Any]]:
     """Return the class's public attributes of plain types, as the answer to the greeting declares them."""
     attributes: dict[str, Any] = {}
@@ -37,7 +42,7 @@ def declared_params(bot_class: Any) -> dict[str, dict[str, Any]]:
         except NameError:  # since Python 3.14 they are worked out only now
             continue
     params = {
-        name: {"default": value, "real": type(value) is float or annotations.get(name) in (float, "float")}
+        name: {"default": value, "real": is_real(value, annotations.get(name))}
         for name, value in attributes.items()
         if not name.startswith("_") and name not in RESERVED and is_value(value)
     }
