@@ -21,7 +21,7 @@ lint:
 	golangci-lint run
 	ruff check .
 	@# A folder at a time, since bots in different folders share file names.
-	for folder in $(sort $(dir $(PYTHON_SOURCE))); do MYPYPATH=python mypy --strict $$folder*.py || exit 1; done
+	for folder in $(sort $(dir $(PYTHON_SOURCE))); do MYPYPATH=python:internal/extern/python mypy --strict $$folder*.py || exit 1; done
 	rubocop
 
 # Runs each native fuzz target for FUZZTIME. FUZZ is a pattern that picks some of them.
