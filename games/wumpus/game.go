@@ -46,6 +46,10 @@ var Game = &catalog.Definition[wumpus.Settings, wumpus.Observation, wumpus.Actio
 			func(wumpus.Settings) wumpus.Entrant { return wumpus.Random() }),
 		builtin("cautious", "as random, but steps back when it senses a pit", func(wumpus.Settings) wumpus.Entrant { return wumpus.Cautious() }),
 		{Name: "hunter", Summary: "charts the cave, and tracks the odds of pits, bats and the Wumpus", Version: catalog.Stable, New: hunter},
+		{
+			Name: "stalker", Summary: "the strongest: also stirs the Wumpus, picks its ambush and follows its rivals",
+			Version: catalog.Stable, OnRequest: true, New: stalker,
+		},
 	},
 	Adapters: []catalog.Adapter{python},
 	Starters: files,
@@ -66,6 +70,24 @@ func hunter(s wumpus.Settings, options *catalog.Options) (wumpus.Entrant, error)
 	p.BatRisk = catalog.Ranged(options, "bat_risk", p.BatRisk, 0, 1)
 	p.UnseenShots = catalog.Ranged(options, "unseen_shots", p.UnseenShots, 0, 1)
 	p.ReturnRounds = catalog.Ranged(options, "return_rounds", p.ReturnRounds, 0, 100)
+	return p.Entrant(s), nil
+}
+
+func stalker(s wumpus.Settings, options *catalog.Options) (wumpus.Entrant, error) {
+	p := caveodds.DefaultStalker()
+	p.Sure = catalog.Ranged(options, "sure", p.Sure, 0, 1)
+	p.FreeRun = catalog.Ranged(options, "free_run", p.FreeRun, 0.5, 2)
+	p.ChartWorth = catalog.Ranged(options, "chart_worth", p.ChartWorth, 0, 1)
+	p.BatRisk = catalog.Ranged(options, "bat_risk", p.BatRisk, 0, 1)
+	p.Reserve = catalog.Ranged(options, "reserve", p.Reserve, 0, 10)
+	p.Margin = catalog.Ranged(options, "margin", p.Margin, 0, 100)
+	p.RaceSure = catalog.Ranged(options, "race_sure", p.RaceSure, 0, 1)
+	p.RaceFreeRun = catalog.Ranged(options, "race_free_run", p.RaceFreeRun, 0.5, 2)
+	p.Kill = catalog.Ranged(options, "kill", p.Kill, 0, 1)
+	p.Explore = catalog.Ranged(options, "explore", p.Explore, 0, 0.1)
+	p.Pursue = catalog.Ranged(options, "pursue", p.Pursue, 0, 0.2)
+	p.Fear = catalog.Ranged(options, "fear", p.Fear, 0, 1)
+	p.MinHit = catalog.Ranged(options, "min_hit", p.MinHit, 0, 1)
 	return p.Entrant(s), nil
 }
 

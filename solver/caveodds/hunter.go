@@ -1,5 +1,5 @@
-// Package caveodds holds hunter, the strong WumpusWars bot. It charts the cave, keeps the odds of pits, bats, the
-// Wumpus and other players from what it has sensed, and takes a risk only where waiting is worse.
+// Package caveodds holds hunter and stalker, the strong WumpusWars bots. They chart the cave, keep the odds of pits, bats, the
+// Wumpus and other players from what they have sensed, and take a risk only where waiting is worse.
 package caveodds
 
 import (
