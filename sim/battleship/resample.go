@@ -48,16 +48,16 @@ func (e *Engine) Resample(seat int, random *rng.Stream) {
 	e.chance, e.dealing = rng.New(random.Uint64()), rng.Stream{}
 	rival.guesses, rival.bonus = DefaultGuesses(), 0
 	fleet := e.scratch[:len(rules.Fleet)]
+	if e.fitter == nil {
+		e.fitter = &fitter{rules: rules, all: newDealer(rules), fits: make(dealer, len(fleet))}
+	}
 	if e.unplaced > 0 {
-		e.deal(random, fleet)
+		e.fitter.all.deal(random, fleet)
 		e.sides[seat].waters.Place(rules, fleet)
 	}
 	if shots := e.sides[seat].fired; len(shots) == 0 {
-		e.deal(random, fleet)
+		e.fitter.all.deal(random, fleet) // and not from Settings.Fleets, which no bot is shown
 	} else {
-		if e.fitter == nil {
-			e.fitter = &fitter{rules: rules, all: newDealer(rules), fits: make(dealer, len(fleet))}
-		}
 		e.fitter.draw(shots, random, fleet)
 	}
 	rival.waters.Place(rules, fleet)
