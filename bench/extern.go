@@ -15,9 +15,9 @@ import (
 var (
 	//go:embed wumpus_random.py
 	pythonRandom []byte
-	//go:embed bots/cautious.py
+	//go:embed internal/bots/cautious.py
 	pythonCautious []byte
-	//go:embed bots/cautious_numpy.py
+	//go:embed internal/bots/cautious_numpy.py
 	numpyCautious []byte
 )
 

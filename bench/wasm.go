@@ -16,7 +16,7 @@ import (
 
 // These are copies of the examples, which this package cannot embed.
 //
-//go:embed bots/cautious.c bots/cautious.go
+//go:embed internal/bots/cautious.c internal/bots/cautious.go
 var wasmBots embed.FS
 
 func init() {
@@ -50,7 +50,7 @@ func init() {
 func wasmArena(game catalog.Game, name string, flags ...string) func() (sim.Arena, error) {
 	return func() (sim.Arena, error) {
 		ctx, entry := context.Background(), game.Entry()
-		source, err := wasmBots.ReadFile("bots/" + name)
+		source, err := wasmBots.ReadFile("internal/bots/" + name)
 		if err != nil {
 			if source, err = entry.Starter(ctx, name); err != nil {
 				return nil, err
