@@ -8,10 +8,10 @@ import (
 )
 
 func TestTheBotsAreTheExamples(t *testing.T) {
-	copies, _ := filepath.Glob("bots/cautious*")
+	copies, _ := filepath.Glob("internal/bots/cautious*")
 	for _, name := range copies {
 		got, _ := os.ReadFile(name)
-		if want, err := os.ReadFile(filepath.Join("..", "examples", name)); err != nil || !bytes.Equal(got, want) {
+		if want, err := os.ReadFile(filepath.Join("..", "examples", "bots", filepath.Base(name))); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s differs from the example (%v)", name, err)
 		}
 	}
