@@ -13,8 +13,10 @@ func (f *finder) displaces(d *draft, start int, captioned bool) bool {
 		return false
 	case f.tagged && !hasAny(f.leadIn(start), announcements):
 		return false
-	case d.height == 1 && f.puzzle.Height > 1 && f.last.hasShapeOf(f.puzzle) && hasRow(&f.last, d.cells):
-		return hasAny(f.leadIn(start), announcements)
+	case d.height < f.puzzle.Height && d.width == f.puzzle.Width && f.last.hasShapeOf(f.puzzle) && repeats(&f.last, d.cells):
+		// Some of its rows again are a quotation, or else a final answer that lacks the others.
+		leadIn := f.leadIn(start)
+		return !hasAny(leadIn, checks) && (d.height > 1 || hasAny(leadIn, announcements))
 	case resembles(d.cells, d.width, f.puzzle):
 		return true
 	case captioned || isRayCheck(d, f.puzzle):
@@ -29,6 +31,7 @@ func (f *finder) displaces(d *draft, start int, captioned bool) bool {
 
 var (
 	announcements = []string{"final", "actually", "instead", "corrected", "correction", "revised", "wait", "最终", "更正", "修正"}
+	checks        = []string{"check", "verif", "验证", "检查"}
 	illustrations = []string{"format", "example", "e.g.", "such as", "格式", "例如", "示例"}
 )
 
@@ -47,9 +50,10 @@ func isPartOf(puzzle Grid, d *draft) bool {
 	return len(d.cells) <= len(puzzle.Cells) && slices.Equal(d.cells, puzzle.Cells[:len(d.cells)]) && slices.Contains(d.cells, Empty)
 }
 
-func hasRow(d *draft, cells []Cell) bool {
-	for at := 0; at+d.width <= len(d.cells); at += d.width {
-		if slices.Equal(d.cells[at:at+d.width], cells) {
+// repeats tells whether some cells are those of a draft, from the start of one of its rows.
+func repeats(d *draft, cells []Cell) bool {
+	for row := range min(d.height, MaxSide) {
+		if at := row * d.width; at+len(cells) <= len(d.cells) && slices.Equal(d.cells[at:at+len(cells)], cells) {
 			return true
 		}
 	}
@@ -77,12 +81,12 @@ func resembles(cells []Cell, width int, puzzle Grid) bool {
 	return agree > differ
 }
 
-// isRayCheck recognises a list of rays: each row starts with a number, or a column holds only numbers, or each row has
+// isRayCheck recognises a list of rays: its rows start with numbers, or a column holds only numbers, or each row has
 // arrows of one direction and no number.
 func isRayCheck(d *draft, puzzle Grid) bool {
 	if d.height == 0 {
 		return false
-	} else if d.numberedRows == d.height {
+	} else if d.numberedRows == d.height || d.oddRow > 0 && d.height > 2 && d.numberedRows == d.height-1 {
 		return true
 	}
 	for column := 0; d.oddRow == 0 && column < min(d.width, len(d.cells)); column++ {
@@ -106,6 +110,11 @@ var (
 	finals = []string{"final answer", "final grid", "final solution", "最终答案"}
 )
 
+func startsGrid(line []byte) bool {
+	_, labelled := cutRowLabel(line)
+	return labelled || hasArrow(line) || isDigit(line[0]) || line[0] == '|' || line[0] == '{' || isRule(line)
+}
+
 // retraction says how the text after the last grid takes it back, if it does.
 func retraction(text []byte) (why string) {
 	if text = bytes.Trim(text, "` \r\n"); len(text) == 0 {
@@ -120,14 +129,14 @@ func retraction(text []byte) (why string) {
 	}
 	for _, phrase := range finals {
 		at := bytes.LastIndex(text, []byte(phrase))
-		if at < 0 || hasAny(text[bytes.LastIndexByte(text[:at], '\n')+1:at], []string{"check", "verif", "验证", "检查"}) {
+		if at < 0 || hasAny(text[bytes.LastIndexByte(text[:at], '\n')+1:at], checks) {
 			continue
 		}
 		rest := bytes.TrimLeft(bytes.TrimPrefix(text[at+len(phrase):], []byte(" is")), "* ")
 		if rest, announced := bytes.CutPrefix(rest, []byte(":")); announced {
 			rest = bytes.TrimPrefix(bytes.TrimLeft(rest, "*` \r\n"), []byte("python"))
 			line, _, _ := bytes.Cut(bytes.TrimSpace(rest), []byte("\n"))
-			if len(line) == 0 || (hasArrow(line) || isDigit(line[0]) || line[0] == '|' || isRule(line)) && !bytes.Contains(line, []byte("above")) {
+			if len(line) == 0 || startsGrid(line) && !bytes.Contains(line, []byte("above")) {
 				return "The final answer that the response announces is cut off, or is no grid."
 			}
 		}

@@ -2,7 +2,6 @@ package maze
 
 import (
 	"bytes"
-	"slices"
 )
 
 // A finder reads the grids of a normalized response in order, and keeps the one that stands as the answer.
@@ -83,7 +82,7 @@ func startsWithOpener(text []byte) bool {
 
 // offer makes a complete grid the answer so far, unless it is an aside after an answer.
 func (f *finder) offer(d *draft, start, end int, captioned bool) {
-	if !f.found && !resembles(d.cells, d.width, f.puzzle) {
+	if !f.found && hasArrow(f.text[min(f.end, start):start]) && !resembles(d.cells, d.width, f.puzzle) {
 		f.findSequences(start)
 	}
 	f.take(d, start, end, captioned)
@@ -157,10 +156,18 @@ func (f *finder) findSequences(end int) {
 	}
 	width, size := f.puzzle.Width, len(f.puzzle.Cells)
 	d, start, between, inside := &f.sequence, 0, uint32(0), uint32(0)
+	const labelBit = 1 << 31 // a row's label counts as a separator
+	labelled := false
 	d.reset()
 	for t := (tokenizer{f.text[:end], f.end}); ; {
 		before := t.at
 		word, gap, _ := t.next()
+		if rest, ok := cutRowLabel(t.text[t.at-len(word):]); ok {
+			t.at, labelled = len(t.text)-len(rest), true
+			continue
+		} else if labelled {
+			gap, labelled = gap|labelBit, false
+		}
 		cell, stop := foreign, bytes.HasSuffix(word, []byte("."))
 		if len(word) > 0 && string(word) != "." {
 			cell = wordCell(bytes.TrimSuffix(word, []byte(".")))
@@ -180,10 +187,10 @@ func (f *finder) findSequences(end int) {
 		if (cell == foreign || stop) && d.rowWidth > 0 {
 			switch d.endRow(); {
 			case !d.hasMarks() || d.width <= width && f.puzzle.Height > 1 || !resembles(d.cells, width, f.puzzle):
-			case d.width == size && between&^inside != 0:
-				d.width, d.height = width, f.puzzle.Height
+			case d.width%width == 0 && d.width == len(d.cells) && between&^inside != 0:
+				d.width, d.height = width, d.width/width
 				f.take(d, start, before, false)
-			case !f.found || len(d.cells) > len(f.last.cells) || !slices.Equal(d.cells, f.last.cells[:len(d.cells)]):
+			case !f.found || !repeats(&f.last, d.cells) || d.width < size && hasAny(f.leadIn(start), announcements):
 				f.take(d, start, before, false)
 			}
 			d.reset()

@@ -156,6 +156,21 @@ func notARow(line plainLine) error {
 	return fmt.Errorf("expected a record or a row of a maze, not %s", textio.Quote(string(line.text)))
 }
 
+// isMistypedRow tells a row of unknown symbols from a header that names each column differently.
+func isMistypedRow(line, next plainLine) bool {
+	if line.title || len(line.fields) != len(next.fields) {
+		return false
+	}
+	names := map[string]bool{}
+	for _, field := range line.fields {
+		if cell, _ := cellOf(field); hasText(field) && (cell.IsNumber() || cell.IsArrow() || names[string(field)]) {
+			return true
+		}
+		names[string(field)] = true
+	}
+	return false
+}
+
 // readPlain reads the maze that starts at the first line ahead. It finds nothing in a title above a list.
 func (r *Reader) readPlain() (found bool, err error) {
 	p := &r.plain
@@ -171,6 +186,11 @@ func (r *Reader) readPlain() (found bool, err error) {
 		if err != nil {
 			return true, err
 		} else if !more || !p.ahead[i].title && !p.ahead[i].words {
+			break
+		}
+		if more, err = r.peekLine(i+1, anyGap); err != nil {
+			return true, err
+		} else if more && isMistypedRow(p.ahead[i], p.ahead[i+1]) {
 			break
 		}
 		p.ahead, titled = p.ahead[i+1:], true

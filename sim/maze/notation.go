@@ -219,7 +219,17 @@ func group(text []byte, opener, closer byte) []byte {
 	if len(text) == 0 || text[0] != opener {
 		return nil
 	}
-	return text[:bytes.IndexByte(text[:min(len(text), 3*MaxSide)], closer)+1]
+	depth := 0
+	for at, b := range text[:min(len(text), 3*MaxSide)] {
+		if b == opener {
+			depth++
+		} else if b == closer {
+			if depth--; depth == 0 {
+				return text[:at+1]
+			}
+		}
+	}
+	return nil
 }
 
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }

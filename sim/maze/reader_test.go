@@ -72,6 +72,7 @@ func TestBadMazesGetTheCause(t *testing.T) {
 		"[[65001]]":             "up to 65000",
 		"[[1, 'x'":              "cut off",
 		"[[1, __import__('os')": "not a list of rows",
+		"o 5 o\n. . .":          `row 1, column 1 of the maze holds "o"`,
 		"hello there":           "expected a record",
 		`{"id": 1}`:             "has no maze",
 		`{"maze": [[0]]} 1`:     "the end of the record",

@@ -69,20 +69,31 @@ const (
 	spelledRow         // the maze's numbers, with words such as "up" or "NE" in place of arrows
 )
 
+// cutRowLabel drops a label such as "Row 2:", "R2" or "第2行" from the start of a text.
+func cutRowLabel(text []byte) (rest []byte, ok bool) {
+	for _, name := range [...]string{"row", "line", "r", "第", "行"} {
+		if !hasPrefixFold(text, name) {
+			continue
+		}
+		number := bytes.TrimLeft(text[len(name):], " _")
+		if rest = bytes.TrimLeft(number, "0123456789一二三四五六七八九十"); len(rest) < len(number) {
+			rest = bytes.TrimPrefix(bytes.TrimLeft(rest, " "), []byte("行"))
+			if remark := group(rest, '(', ')'); !hasArrow(remark) {
+				rest = rest[len(remark):]
+			}
+			return bytes.TrimLeft(bytes.TrimLeft(rest, ".)"), "*\"'`:=- "), true
+		}
+	}
+	return text, false
+}
+
 // cutLabel drops a bullet and a label from the start of a line.
 func cutLabel(line []byte) (rest []byte, kind rowKind) {
 	const maxLabelBytes = 60
 	line = bytes.TrimPrefix(bytes.TrimPrefix(line, []byte("- ")), []byte("> "))
 	rest = bytes.TrimLeft(line, "|*\"'`{ \t")
-	for _, name := range [...]string{"row", "line", "r", "第", "行"} {
-		if !hasPrefixFold(rest, name) {
-			continue
-		}
-		number := bytes.TrimLeft(rest[len(name):], " _")
-		if after := bytes.TrimLeft(number, "0123456789一二三四五六七八九十"); len(after) < len(number) {
-			after = bytes.TrimPrefix(bytes.TrimLeft(after, " "), []byte("行"))
-			return bytes.TrimLeft(bytes.TrimLeft(after, ".)"), "*\"'`:=- "), bareRow
-		}
+	if after, ok := cutRowLabel(rest); ok {
+		return after, bareRow
 	}
 	if at := bytes.IndexAny(rest[:min(len(rest), maxLabelBytes)], ":="); at >= 0 && !hasArrow(rest[:at]) {
 		return rest[at+1:], captioned
@@ -107,14 +118,14 @@ func (r *rowRun) read(line []byte, puzzle Grid) rowKind {
 		return notRow
 	}
 	r.line = r.line[:0]
-	known, others := 0, 0
+	known, others, aligned := 0, 0, bytes.Count(line, []byte("\t")) > puzzle.Width+1 // by runs of tabs
 	mayBeSpelled := r.height < puzzle.Height && len(line) <= len("down-right, ")*puzzle.Width
 	for t := (tokenizer{text: line}); ; {
 		word, gap, delimited := t.next()
 		if len(r.line) == 0 && gap&separators[','] != 0 {
 			delimited++ // a leading bar is a border, but a leading comma follows an empty cell
 		}
-		for ; delimited > 1; delimited-- {
+		for ; delimited > 1 && (gap&delimiterBits != separators['\t'] || !aligned); delimited-- {
 			r.line = append(r.line, Empty)
 		}
 		if len(word) == 0 {

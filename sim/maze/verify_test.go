@@ -104,6 +104,7 @@ var responses = []struct {
 	{"reasoning after", python(rightJSON) + "<reflection>" + wrongJSON + "</reflection>", maze.OK, maze.OK},
 	{"opened in the prompt", python(rightJSON) + "</think>Hm.", maze.NoAnswer, maze.NoAnswer},
 	{"one row again", rightJSON + ` starts with [["3", "→", "→"]].`, maze.OK, maze.NoAnswer},
+	{"two rows checked", rightJSON + "\nCheck:\nRow 1: 3 → →\nRow 2: ↓ ↖ ↑\nFine.", maze.OK, maze.NoAnswer},
 	{"no gaps", "3→→\n↓↖↑\n←←4", maze.OK, maze.NoAnswer},
 	{"blank in a table", "| 3 | → | → |\n| ↓ |  | ↑ |\n| | ← | 4 |", maze.BlankLeft, maze.NoAnswer},
 	{"note above", "3 → 2\n\n3 → →\n↓ ↖ ↑\n← ← 4", maze.OK, maze.NoAnswer},
