@@ -42,7 +42,11 @@ func summarizeBots(parsed *profile.Profile, column int, total int64) string {
 	var text strings.Builder
 	for _, bot := range slices.Sorted(maps.Keys(samples)) {
 		byFunction, own, hasCode := hottestOfBot(samples[bot], column)
-		fmt.Fprintf(&text, "Bot %s took %.1f%% of the CPU time.", bot, 100*float64(own)/float64(max(total, 1)))
+		who := "Bot " + bot
+		if bot == botprofile.Engine {
+			who = "The engine"
+		}
+		fmt.Fprintf(&text, "%s took %.1f%% of the CPU time.", who, 100*float64(own)/float64(max(total, 1)))
 		if hasCode && own > 0 {
 			text.WriteString(ranking(" Its hottest functions, each with its hottest line:", byFunction, own))
 		} else {

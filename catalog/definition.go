@@ -123,7 +123,9 @@ func (d *Definition[S, O, A]) build(ctx context.Context, settings *S, seats int,
 		return nil, fmt.Errorf("the definition is of %s with rules %d, but Build returns %s with rules %d: leave Name and Rules out of its Info",
 			d.Name, d.Rules, game.Name, game.Rules)
 	}
-	game.Hash, err = hashOf(d.Version)
+	if d.Version != Stable { // or else a hash that Build has set stands
+		game.Hash, err = hashOf(d.Version)
+	}
 	return &game, err
 }
 

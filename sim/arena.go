@@ -79,7 +79,7 @@ func (a *arena[O, A]) Roster() []Member {
 }
 
 func (a *arena[O, A]) NewPlayer() (Player, error) {
-	if slices.ContainsFunc(a.entrants, func(entrant Entrant[O, A]) bool { return entrant.Remote != nil }) {
+	if a.game.NewHost != nil || slices.ContainsFunc(a.entrants, func(entrant Entrant[O, A]) bool { return entrant.Remote != nil }) {
 		return newBatcher(a), nil
 	}
 	return newStepper(a), nil

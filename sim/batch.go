@@ -26,6 +26,7 @@ const (
 type batcher[O, A any] struct {
 	arena   *arena[O, A]
 	local   *stepper[O, A] // for seatings in which every bot is in this process
+	host    Host[O, A]     // nil unless the engines are in another process
 	agents  map[agentKey[O, A]]Agent[O, A]
 	flights []*flight[O, A]
 	live    []*flight[O, A]
@@ -58,10 +59,14 @@ type batchFault struct {
 }
 
 func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
-	return &batcher[O, A]{
+	b := &batcher[O, A]{
 		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: math.MaxInt,
 		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats),
 	}
+	if a.game.NewHost != nil {
+		b.host = a.game.NewHost()
+	}
+	return b
 }
 
 // Grain grows as the bots prove quick. It heeds the mean over all seatings, since a caller may play a range in each.
@@ -75,6 +80,9 @@ func (b *batcher[O, A]) Close() error {
 	for _, agent := range b.agents {
 		errs = append(errs, agent.Close())
 	}
+	if b.host != nil {
+		errs = append(errs, b.host.Close())
+	}
 	clear(b.agents)
 	b.seating = nil
 	return errors.Join(errs...)
@@ -84,11 +92,11 @@ func (b *batcher[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 	if err := b.sit(seating); err != nil {
 		return err
 	}
-	if b.remote == 0 {
+	if b.remote == 0 && b.host == nil {
 		return b.local.Play(ctx, seed, first, seating, out)
 	}
 	play := b.playWave
-	if b.inProcess == b.remote {
+	if b.inProcess == b.remote && b.host == nil {
 		play = b.playInProcess
 	}
 	for len(out) > 0 {
@@ -147,7 +155,9 @@ func (b *batcher[O, A]) sit(seating []int) error {
 		return err
 	}
 	b.seating, b.remote, b.inProcess, b.maxFlights = append(b.seating[:0], seating...), 0, 0, math.MaxInt
-	b.local.seating = nil
+	if b.local.seating = nil; b.host != nil {
+		b.maxFlights = defaultFlights
+	}
 	for seat := range seating {
 		key := agentKey[O, A]{remote: b.entrant(seat).Remote}
 		if key.remote == nil {

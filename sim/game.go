@@ -140,6 +140,12 @@ type Narrator interface {
 	Narrate(tell func(Event))
 }
 
+// A Dealer is an Engine that can give its deal as data, for a replay and for an engine that is compared with it.
+type Dealer interface {
+	// Deal returns, right after Reset, a value for encoding/json that holds all that was dealt.
+	Deal() any
+}
+
 // A Painter is an Engine that can draw its true state for a replay.
 type Painter interface {
 	// Paint returns one svg element with a viewBox, and with any text from the user escaped.
@@ -190,6 +196,8 @@ type Game[O, A any] struct {
 	NewEngine func() Engine[O, A]
 	// Openings is how many steps at the start of each game are played at random, with no bot asked. It needs a Lister.
 	Openings int
+	// NewHost is for engines in another process. Each Player then takes its engines from a host of its own.
+	NewHost func() Host[O, A]
 	// ParseAction reads one item of a script, in any letter case. Without it the game has no script bots.
 	ParseAction func(text string) (A, error)
 	// View, if set, returns the flat view, which WebAssembly bots, numpy bots and learners need. With full, it is the

@@ -21,6 +21,7 @@ const (
 	FaultTrap      = "trap"      // a WebAssembly bot did what WebAssembly forbids, or aborted
 	FaultFuel      = "fuel"      // it ran more instructions than a turn allows
 	FaultMemory    = "memory"    // it asked for more memory than it may have
+	FaultIllegal   = "illegal"   // it chose an action that is not legal, in a game where that forfeits
 )
 
 // A Remote is a kind of bot that is slow to reach and may fault, such as one in another process.

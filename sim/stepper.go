@@ -18,6 +18,9 @@ type PanicError struct {
 }
 
 func (e *PanicError) Error() string {
+	if hosted, ok := e.Value.(*HostError); ok {
+		return hosted.Error()
+	}
 	who := "the engine"
 	if e.Seat != NoSeat {
 		who = fmt.Sprintf("bot %s in seat %d", e.Bot, e.Seat)
@@ -100,6 +103,9 @@ func (g *gameState[O, A]) observe(seat int) *O {
 }
 
 func (g *gameState[O, A]) panicked(value any) error {
+	if hosted, ok := value.(*HostError); ok {
+		return hosted.asError()
+	}
 	failure := &PanicError{Game: g.game, Seat: g.seat, Value: value, Where: panicSite()}
 	if g.seat != NoSeat {
 		failure.Bot = g.arena.entrants[g.seating[g.seat]].Name

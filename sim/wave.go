@@ -27,6 +27,9 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 			err = b.current.panicked(value)
 		}
 	}()
+	if b.host != nil {
+		b.host.SetContext(ctx)
+	}
 	games := min(len(out), b.ceiling, b.maxFlights)
 	b.grow(games)
 	b.live, b.dealt = append(b.live[:0], b.flights[:games]...), 0
@@ -34,6 +37,9 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 		b.current, f.game = f, first+uint64(b.dealt)
 		if !f.isSeated(b.seating) {
 			f.sit(b.seating)
+		}
+		if b.dealt == 0 && b.playOnHost(seed, first, out) {
+			return nil, nil
 		}
 		b.deal(f, seed, first)
 	}
@@ -50,6 +56,9 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 func (b *batcher[O, A]) grow(games int) {
 	for slot := len(b.flights); slot < games; slot++ {
 		f := &flight[O, A]{slot: slot, gameState: newGameState(b.arena), faults: make([]*Fault, b.arena.game.Seats)}
+		if b.host != nil {
+			f.engine = b.host.NewEngine()
+		}
 		b.flights = append(b.flights, f)
 	}
 }
@@ -72,6 +81,9 @@ func (b *batcher[O, A]) deal(f *flight[O, A], seed, first uint64) {
 func (b *batcher[O, A]) advance(seed, first uint64, out []Outcome) {
 	for seat := range b.asked {
 		b.asked[seat] = b.asked[seat][:0]
+	}
+	if b.host != nil {
+		b.queueOnHost(seed, first, out)
 	}
 	live, kept := b.live, 0
 	for i, f := range live {
@@ -115,22 +127,25 @@ func (b *batcher[O, A]) applyCarefully(f *flight[O, A]) {
 // replaceGame takes the outcome of a game that is over and deals another, unless the wave has none left.
 func (b *batcher[O, A]) replaceGame(f *flight[O, A], seed, first uint64, out []Outcome) (dealt bool) {
 	for ; f.acting == 0; f.acting = f.engine.Acting() {
-		outcome := &out[f.game-first]
-		f.engine.Outcome(outcome)
-		for seat, fault := range f.faults {
-			outcome.Seats[seat].Fault = fault
-		}
-		for seats := f.started; seats != 0; seats = seats.Rest() {
-			if finisher, ok := b.seated[seats.First()].(Finisher); ok {
-				finisher.Finish(f.slot, seats.First(), outcome)
-			}
-		}
+		b.takeOutcome(f, &out[f.game-first])
 		if b.dealt == len(out) {
 			return false
 		}
 		b.deal(f, seed, first)
 	}
 	return true
+}
+
+func (b *batcher[O, A]) takeOutcome(f *flight[O, A], outcome *Outcome) {
+	f.engine.Outcome(outcome)
+	for seat, fault := range f.faults {
+		outcome.Seats[seat].Fault = fault
+	}
+	for seats := f.started; seats != 0; seats = seats.Rest() {
+		if finisher, ok := b.seated[seats.First()].(Finisher); ok {
+			finisher.Finish(f.slot, seats.First(), outcome)
+		}
+	}
 }
 
 // collect lets a game's Go bots choose, and adds a question for each of the others.

@@ -24,6 +24,9 @@ type Frame struct {
 // OutsideLabel marks the samples of a merged profile that came from a Recording. Its value is the bot's name.
 const OutsideLabel = "outside"
 
+// Engine stands in the place of a bot's name for an engine in another process.
+const Engine = "(engine)"
+
 // Starting names the one frame of the time before a process's first turn.
 const Starting = "(starting)"
 
@@ -103,9 +106,13 @@ func (r *Recording) MergeInto(p *profile.Profile) (merged bool, err error) {
 			Value: make([]int64, len(p.SampleType)),
 			Label: map[string][]string{"game": {s.game}, "phase": {"bot"}, "bot": {s.bot}, OutsideLabel: {s.bot}},
 		}
+		root := "bot " + s.bot
+		if s.bot == Engine {
+			root, added.Label["phase"], added.Label["bot"] = "engine", []string{"engine"}, nil
+		}
 		nanos := s.nanos + int64(nanosPerFuel*float64(s.fuel))
 		added.Value[0], added.Value[column] = nanos/max(p.Period, 1), nanos
-		for _, frame := range append(slices.Clip(s.stack), Frame{Function: "bot " + s.bot}) {
+		for _, frame := range append(slices.Clip(s.stack), Frame{Function: root}) {
 			added.Location = append(added.Location, b.location(frame))
 		}
 		p.Sample = append(p.Sample, added)

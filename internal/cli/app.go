@@ -43,7 +43,7 @@ func (a App) Execute(root func(games registry.Games) *cobra.Command) int {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 		return exitFailed
 	}
-	cmd := root(games)
+	cmd := rootFor(os.Args[1:], games, root)
 	cmd.Use = name
 	cmd.AddCommand(versionCommand(games))
 	renameInHelp(cmd)

@@ -87,7 +87,7 @@ func botNew(cmd *cobra.Command, game *registry.Game, file string, language *lang
 		return err
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), textio.Printable(fmt.Sprintf("Wrote %s. Next:\n"+
-		"  %[4]s bot check %[2]s --bot %[3]s\n  %[4]s run %[2]s --bot %[3]s --games 1000\n", file, game.Name, textio.ShellWord(file), program.Name)))
+		"  %[4]s bot check %[2]s --bot %[3]s\n  %[4]s run %[2]s --bot %[3]s --games 1000\n", file, textio.ShellWord(game.Name), textio.ShellWord(file), program.Name)))
 	return err
 }
 

@@ -20,11 +20,11 @@ func outputsOf(cmd *cobra.Command, flags *GameFlags) []string {
 	return flags.Out
 }
 
-// checkNotInput keeps a command from writing over a bot, or a file that the game's flags name.
+// checkNotInput keeps a command from writing over a bot, an engine, or a file that the game's flags name.
 func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
 	var inputs []string
 	f.own.VisitAll(func(flag *pflag.Flag) { inputs = append(inputs, flag.Value.String()) })
-	for _, bot := range bots {
+	for _, bot := range append([]string{f.Game.Name}, bots...) {
 		ref, _ := botref.Parse(bot) // one that does not parse is refused when it is opened
 		inputs = append(inputs, ref.Files()...)
 	}

@@ -41,7 +41,7 @@ type openJob struct {
 // renew gives built-in bots fresh engines. A job's first games come in ranges so short that one core may allocate the
 // engines of several, which then share cache lines, and play much slower for as long as they last.
 func (o *openJob) renew() error {
-	if refs, err := botref.ParseAll(o.work.Job.Spec.Bots); err != nil || slices.ContainsFunc(refs, botref.Ref.IsExternal) {
+	if refs, err := botref.ParseAll(append([]string{o.work.Job.Spec.Game}, o.work.Job.Spec.Bots...)); err != nil || slices.ContainsFunc(refs, botref.Ref.IsExternal) {
 		return err
 	}
 	old := o.runner

@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern/engine"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/outside"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 )
@@ -38,10 +40,17 @@ func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*
 	if j.Format != job.Format { // an unstamped job would be taken on trust
 		return nil, otherVersion("job format", j.Format, job.Format)
 	}
-	if game, err := games.Find(j.Spec.Game); err == nil && game.Rules != j.Rules {
+	spec := j.Spec
+	if engine.IsProgram(spec.Game) {
+		var err error
+		if spec.Game, err = f.resolve(spec.Game); err != nil {
+			return nil, fmt.Errorf("game %s: %w", j.Spec.Game, err)
+		}
+		games = registry.Games{outside.Game(spec.Game)}
+	}
+	if game, err := games.Find(spec.Game); err == nil && game.Rules != j.Rules {
 		return nil, otherVersion(j.Spec.Game+" rules version", j.Rules, game.Rules)
 	}
-	spec := j.Spec
 	spec.Bots = slices.Clone(spec.Bots)
 	for i, name := range spec.Bots {
 		var err error
@@ -64,7 +73,7 @@ func (f BotFolder) resolve(text string) (string, error) {
 	case ref.Kind == botref.Script, ref.Kind == botref.Compiled && ref.Files() == nil && !botref.IsPath(ref.Name):
 		return text, nil
 	case f.root == nil:
-		err = errors.New("this worker takes only bots that need no file: start it with --bots FOLDER")
+		err = errors.New("this worker takes only games and bots that need no file: start it with --bots FOLDER")
 	case ref.Kind == botref.Command:
 		ref.Name, err = f.resolveCommand(ref.Name)
 	case ref.Kind == botref.File:

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -31,8 +32,11 @@ func (stopError) Is(target error) bool { return target == ErrStopped }
 
 // NewID returns a fresh name for a job.
 func NewID(s *State) string {
-	return strings.ToLower(strings.ReplaceAll(s.Title(), " ", "-") + "-" + rand.Text()[:8])
+	return strings.ToLower(strings.Join(idWord.FindAllString(s.Title(), 6), "-") + "-" + rand.Text()[:8])
 }
+
+// idWord leaves out of an ID whatever the command of a game holds besides words.
+var idWord = regexp.MustCompile(`[\pL\pN_]{1,30}`)
 
 // Submit starts a job under a name that no other has.
 func (c *Client) Submit(ctx context.Context, id string, s *State) error {

@@ -186,11 +186,17 @@ func (a *agent[O, A]) compose(questions []sim.Question[O, A]) (err error) {
 	return nil
 }
 
+// A legalLister is an observation that comes with the legal actions.
+type legalLister interface{ AppendLegal([]byte) []byte }
+
 func appendTurn[O, A any](message []byte, question *sim.Question[O, A], encode func([]byte, any) []byte) ([]byte, error) {
 	message = strconv.AppendInt(append(message, `{"id":`...), int64(question.Slot), 10)
 	if question.First {
 		message = strconv.AppendInt(append(message, `,"start":{"seat":`...), int64(question.Seat), 10)
 		message = append(strconv.AppendUint(append(message, `,"seed":`...), publicSeed(question.Seed), 10), '}')
+	}
+	if lister, ok := any(question.Observation).(legalLister); ok && encode == nil {
+		message = lister.AppendLegal(append(message, `,"legal":`...))
 	}
 	message = append(message, `,"observation":`...)
 	if encode != nil {

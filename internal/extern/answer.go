@@ -112,7 +112,7 @@ func (r *answerReader[A]) read(text []byte) (action A, ofTurn, ofProcess *sim.Fa
 
 // decode reads an action in the game's JSON, or as an item of a script.
 func (r *answerReader[A]) decode(data []byte) (action A, err error) {
-	if string(data) == "null" {
+	if _, takesNull := any(action).(interface{ MayBeNull() }); string(data) == "null" && !takesNull {
 		return action, errors.New("it is null")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))

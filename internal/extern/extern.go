@@ -45,6 +45,7 @@ type greeting struct {
 	Seats    int             `json:"seats"`
 	Settings any             `json:"settings"`
 	Params   json.RawMessage `json:"params,omitempty"`
+	Legal    bool            `json:"legal,omitempty"` // each turn comes with its legal actions
 	// These are for adapters alone.
 	Listen  bool `json:"listen,omitempty"`  // each turn's prints will be shown
 	Profile bool `json:"profile,omitempty"` // it will be asked for samples
@@ -88,6 +89,7 @@ type bot struct {
 func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, options Options) (none sim.Entrant[O, A], err error) {
 	b := &bot{Options: options, name: ref.Text, recording: botprofile.Active()}
 	b.greeting = greeting{Protocol: Protocol, Game: game.Name, Rules: game.Rules, Seats: game.Seats, Settings: options.Settings}
+	_, b.greeting.Legal = any(new(O)).(legalLister)
 	if b.launcher, err = newLauncher(ctx, game.Name, ref, options.Adapters); err != nil {
 		return none, b.cannotStart(err)
 	}

@@ -62,7 +62,7 @@ type Job struct {
 
 // ReplayCommand returns the command that replays a game of the job, up to the game's number.
 func (j Job) ReplayCommand(seating []int) string {
-	words := append([]string{program.Name, "replay", j.Spec.Game}, j.GameFlags...)
+	words := append([]string{program.Name, "replay", textio.ShellWord(j.Spec.Game)}, j.GameFlags...)
 	for _, entrant := range seating {
 		words = append(words, "--bot", textio.ShellWord(j.Spec.Bots[entrant]))
 	}

@@ -1,4 +1,7 @@
-"""Runs a bot for a game that has no adapter of its own: a class with action(self, obs), which takes and returns JSON values."""
+"""Runs a bot for a game that has no adapter of its own: a class with action(self, obs), which takes and returns JSON values.
+
+For a game in a file it is action(self, obs, legal), and a turn's observation is the pair of those.
+"""
 
 from __future__ import annotations
 
@@ -23,12 +26,20 @@ class Plain(Driver):
         self.takes_seat = bot_class.__init__ is not object.__init__ and not takes(bot_class, "__init__", 0)
         if self.takes_seat:
             check_method(bot_class, "__init__", "seat", "settings")
-        check_method(bot_class, "action", "obs")
+        self.takes_legal = greeting.get("legal", False)
+        check_method(bot_class, "action", *(("obs", "legal") if self.takes_legal else ("obs",)))
 
     def start(self, seat: int, observation: Any) -> tuple[Any, Play]:
         """Make the bot of one game, with a copy of the settings that it may change."""
         bot = self.bot_class(seat, copy.deepcopy(self.settings)) if self.takes_seat else self.bot_class()
-        return bot, bot.action
+        if not self.takes_legal:
+            return bot, bot.action
+
+        def play(turn: list[Any]) -> Any:
+            choice = bot.action(*turn)
+            return choice.tolist() if hasattr(choice, "tolist") else choice  # numpy's numbers are no JSON
+
+        return bot, play
 
 
 serve(Plain)

@@ -27,7 +27,7 @@ var layers = []string{
 	`^bench\b`,
 	`^fuzz\b`,
 	`^games/`,
-	`^internal/(job|checkpoint|report|cmdkit)\b`,
+	`^internal/(job|checkpoint|report|outside|cmdkit)\b`,
 	`^catalog\b`,
 	`^internal/(registry|extern|botref|botprofile)\b`,
 	`^gen/`,
