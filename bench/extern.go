@@ -35,7 +35,7 @@ func init() {
 			Prepare: solo(pythonCautious),
 		},
 		Workload{
-			Name: "wumpus/sp/numpy-cautious", Unit: "games", Size: 200_000, Digest: "f9dab153f894cf37", Target: 75_000, Parallel: true,
+			Name: "wumpus/sp/numpy-cautious", Unit: "games", Size: 400_000, Digest: "3e619f5dc6b40c6d", Target: 75_000, Parallel: true,
 			Prepare: solo(numpyCautious),
 		},
 	)

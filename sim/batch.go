@@ -13,7 +13,7 @@ const (
 	// More games in flight would not fit in the cache of a bot that keeps an object for each.
 	defaultFlights = 256
 	// A wave ends in small messages about its longest games, so it should have many more games than flights.
-	maxGamesPerFlight = 32
+	maxGamesPerFlight = 64
 	// A small wave is nearly all such messages, so waves grow quickly while that is safe.
 	maxGrowth = 16
 	// Waves grow until one takes this long. That spreads the cost of a message over many turns of a quick bot, and
