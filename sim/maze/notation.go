@@ -221,9 +221,10 @@ func group(text []byte, opener, closer byte) []byte {
 	}
 	depth := 0
 	for at, b := range text[:min(len(text), 3*MaxSide)] {
-		if b == opener {
+		switch b {
+		case opener:
 			depth++
-		} else if b == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return text[:at+1]
 			}
