@@ -19,13 +19,18 @@ func MCTS[S, O, A any]() Bot[S, O, A] {
 		Name: "mcts", Summary: "Monte Carlo tree search, which knows only the rules; set its budget as in mcts@simulations=5000",
 		Version: Stable, OnRequest: true,
 		New: func(_ S, options *Options) (sim.Entrant[O, A], error) {
-			p := mcts.Default()
-			p.Simulations = Ranged(options, "simulations", p.Simulations, 1, mcts.MaxSimulations)
-			p.Exploration = Ranged(options, "exploration", p.Exploration, 0, 10)
-			p.Rivalry = Ranged(options, "rivalry", p.Rivalry, 0, 1)
-			return mcts.New(options.game.(*sim.Game[O, A]), p)
+			return mcts.New(options.game.(*sim.Game[O, A]), MCTSParams(options))
 		},
 	}
+}
+
+// MCTSParams declares and reads the parameters of mcts, for a bot that builds on it.
+func MCTSParams(options *Options) mcts.Params {
+	p := mcts.Default()
+	p.Simulations = Ranged(options, "simulations", p.Simulations, 1, mcts.MaxSimulations)
+	p.Exploration = Ranged(options, "exploration", p.Exploration, 0, 10)
+	p.Rivalry = Ranged(options, "rivalry", p.Rivalry, 0, 1)
+	return p
 }
 
 // genericBots returns the bots that need only the rules, apart from those whose names the game has taken.

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/playout/playout"
+	"github.com/playout/playout/bench"
 	"github.com/playout/playout/catalog"
 	"github.com/playout/playout/examples/connect4/rules"
 	"github.com/playout/playout/sim"
@@ -20,5 +21,6 @@ func main() {
 			return rules.New(), nil
 		},
 	}
-	os.Exit(playout.App{Name: "connect4", Games: catalog.Catalog{game}}.Main())
+	app := playout.App{Name: "connect4", Games: catalog.Catalog{game}, Workloads: []bench.Workload{rules.Search(10_000)}}
+	os.Exit(app.Main())
 }

@@ -21,10 +21,7 @@ type hasher struct {
 
 func hasherOf[O any]() func(*O) uint64 {
 	h := &hasher{seed: maphash.MakeSeed(), flat: map[reflect.Type]bool{}}
-	t := reflect.TypeFor[O]()
-	if h.learn(t) {
-		return func(obs *O) uint64 { return h.bytes(unsafe.Pointer(obs), t.Size()) }
-	}
+	h.learn(reflect.TypeFor[O]())
 	return func(obs *O) uint64 { return h.value(reflect.ValueOf(obs).Elem(), maxPointers) }
 }
 
@@ -70,6 +67,8 @@ func (h *hasher) value(v reflect.Value, pointers int) (hash uint64) {
 		return 1
 	case kind == reflect.String:
 		return maphash.String(h.seed, v.String())
+	case v.CanAddr() && h.flat[v.Type()]:
+		return h.bytes(v.Addr().UnsafePointer(), v.Type().Size())
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			hash = rng.Fold(hash, h.value(v.Field(i), pointers))

@@ -79,7 +79,7 @@ func New[O, A any](game *sim.Game[O, A], params Params) (none sim.Entrant[O, A],
 		return none, fmt.Errorf("a search needs 1 to %d simulations, and no exploration or rivalry below 0", MaxSimulations)
 	}
 	// A player keeps a bot for each game in flight, but only one of them searches at a time.
-	hash := hasherOf[O]()
+	hash := hasherOf[turn[O, A]]()
 	searches := &sync.Pool{New: func() any { return newSearch[O, A](&game.Info, params, hash) }}
 	return sim.Entrant[O, A]{Name: "mcts", New: func() sim.Bot[O, A] { return &searchBot[O, A]{searches: searches} }}, nil
 }

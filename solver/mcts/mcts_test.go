@@ -99,7 +99,7 @@ func TestAWarmSearchDoesNotAllocate(t *testing.T) {
 	game, random := pile().game(), rng.New(1)
 	engine := game.NewEngine()
 	engine.Reset(1, 1)
-	s, position := newSearch[int, int](&game.Info, Default(), hasherOf[int]()), sim.NewPosition(engine, 0)
+	s, position := newSearch[int, int](&game.Info, Default(), hasherOf[turn[int, int]]()), sim.NewPosition(engine, 0)
 	if n := testing.AllocsPerRun(20, func() { s.choose(position, 0, 3, &random) }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}

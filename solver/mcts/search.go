@@ -9,14 +9,20 @@ import (
 	"github.com/playout/playout/sim"
 )
 
+// A turn is what a seat is shown when it must choose.
+type turn[O, A any] struct {
+	obs   O
+	legal []A
+}
+
 // A search is the working space for one choice at a time.
 type search[O, A any] struct {
 	Params
 	info    *sim.Info
-	hash    func(*O) uint64
+	hash    func(*turn[O, A]) uint64
 	tree    searchtree.Tree
 	path    searchtree.Path
-	obs     O
+	turn    turn[O, A]
 	actions []A
 	legal   [][]A // by seat, since an action may point into its list
 	outcome sim.Outcome
@@ -26,7 +32,7 @@ type search[O, A any] struct {
 	open          bool // the actions alone fix the state
 }
 
-func newSearch[O, A any](info *sim.Info, params Params, hash func(*O) uint64) *search[O, A] {
+func newSearch[O, A any](info *sim.Info, params Params, hash func(*turn[O, A]) uint64) *search[O, A] {
 	return &search[O, A]{
 		Params: params, info: info, hash: hash, actions: make([]A, info.Seats), legal: make([][]A, info.Seats),
 		outcome: sim.NewOutcomes(1, info.Seats)[0], rewards: make([]float64, info.Seats),
@@ -70,8 +76,9 @@ func (s *search[O, A]) descend(engine sim.Engine[O, A], lister sim.Lister[A], ra
 					panic(fmt.Sprintf("seat %d has %d legal actions, but %d in a resampled copy: Resample must not change them", seat, s.choices, len(legal)))
 				}
 			} else if !s.open {
-				engine.Observe(seat, &s.obs)
-				seen = s.hash(&s.obs)
+				engine.Observe(seat, &s.turn.obs)
+				s.turn.legal = legal
+				seen = s.hash(&s.turn)
 			}
 			choice := s.tree.Choose(&s.path, seat, seen, len(legal), random)
 			s.actions[seat], played = legal[choice], rng.Fold(played, uint64(choice))
