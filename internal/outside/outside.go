@@ -55,7 +55,7 @@ func Game(text string) *registry.Game {
 			}
 		},
 		Public:   func(s settings) any { return s.program.Settings },
-		Bots:     []bot{randomBot},
+		Bots:     []bot{randomBot, searchBot},
 		Adapters: []catalog.Adapter{{Extension: ".py", FS: starters, Starter: "starter/bot.py", Encode: encodeTurn}},
 	}
 	game := d.Entry()

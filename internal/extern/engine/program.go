@@ -23,7 +23,7 @@ import (
 var pythonFiles embed.FS
 
 // pythonSources run in this order, and the last serves.
-var pythonSources = []string{"python/playout_table.py", "python/playout_lines.py", "python/playout_engine.py"}
+var pythonSources = []string{"python/playout_table.py", "python/playout_lines.py", "python/playout_search.py", "python/playout_engine.py"}
 
 // The defaults of Limits.
 const (

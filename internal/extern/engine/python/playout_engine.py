@@ -13,6 +13,7 @@ from playout_driver import check_method, explain
 from playout_lines import Lines, trap_outside_chance
 from playout_prints import Prints
 from playout_sampler import Sampler
+from playout_search import Searches
 from playout_sharing import BotError, own_modules
 from playout_table import Table, as_list, duplicate, fork, scores_of, seats_of
 
@@ -97,6 +98,7 @@ class Host:
             "check": self.check,
             "draw": lambda request: {"svg": str(self.games[request["id"]].game.draw())},
             "play": self.play,
+            "search": Searches(self.games),
             "lines": lambda _: {"lines": self.lines and self.lines.report(own_modules(self.module).values())},
             "samples": lambda _: {"samples": self.sampler and self.sampler.take()},
         }
