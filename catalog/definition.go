@@ -160,12 +160,18 @@ func (d *Definition[S, O, A]) openTyped(ctx context.Context, spec registry.Spec)
 		game.Variant += ", " + textio.Counted(spec.Openings, "random opening step")
 	}
 	entrants := make([]sim.Entrant[O, A], len(refs))
+	var failed registry.BotErrors
 	for i, ref := range refs {
 		if earlier := slices.Index(spec.Bots, ref.Text); earlier < i {
 			entrants[i] = entrants[earlier] // so that they share whatever the bot caches
-		} else if entrants[i], err = d.entrant(ctx, spec, settings, game, ref); err != nil {
-			return nil, nil, err
+		} else if entrants[i], err = d.entrant(ctx, spec, settings, game, ref); ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		} else if err != nil {
+			failed = append(failed, registry.BotError{Bot: ref.Text, Err: err})
 		}
+	}
+	if failed != nil {
+		return nil, nil, failed
 	}
 	return game, entrants, nil
 }

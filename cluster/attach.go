@@ -31,6 +31,7 @@ func followCommand(games registry.Games, name, short string, resume bool) *cobra
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: oneID, ValidArgsFunction: cobra.NoFileCompletions}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cli.AddOutFlag(cmd, &files)
+	cli.AddSiteFlags(cmd)
 	cmd.Flag("out").Usage += "; or write the puzzles there"
 	cmd.RunE = connected(func(s session, args []string) error {
 		id := args[0]
@@ -49,7 +50,7 @@ func followCommand(games registry.Games, name, short string, resume bool) *cobra
 		if asked.Gen != nil {
 			return s.followGen(id, games, asked.Gen, append(files, "-")[0])
 		}
-		results, err := s.followGames(id)
+		results, _, err := s.followGames(id)
 		return errors.Join(err, cli.Present(cmd, asJSON, files, results))
 	})
 	return cmd
@@ -65,7 +66,7 @@ func oneID(_ *cobra.Command, args []string) error {
 func checkOut(asked *shards.State, files []string) error {
 	switch {
 	case asked.Gen == nil || files == nil:
-		return cli.CheckOut(files)
+		return cli.CheckOut(files, asked.Gen == nil && asked.Jobs[0].Job.Kind == job.Tournament)
 	case len(files) > 1:
 		return cmdkit.Usagef("%s writes one file: give --out once", asked.Title())
 	}
@@ -73,11 +74,11 @@ func checkOut(asked *shards.State, files []string) error {
 }
 
 // followGames shows progress until a job ends. With an error it returns the results so far, where it can get them.
-func (s session) followGames(id string) ([]*job.Result, error) {
+func (s session) followGames(id string) ([]*job.Result, *shards.State, error) {
 	ctx := s.cmd.Context()
 	start, err := s.Status(ctx, id)
 	if err != nil {
-		return nil, s.advise(id, err)
+		return nil, nil, s.advise(id, err)
 	}
 	// The bar counts from here, or its rate would take in the games of before.
 	var played atomic.Uint64
@@ -94,10 +95,10 @@ func (s session) followGames(id string) ([]*job.Result, error) {
 		state, _ = s.Peek(context.WithoutCancel(ctx), id) // without a worker there is nothing to print
 	}
 	if state == nil {
-		return nil, err
+		return nil, nil, err
 	}
 	results, readErr := state.Results()
-	return results, errors.Join(err, readErr)
+	return results, state, errors.Join(err, readErr)
 }
 
 func (s session) followGen(id string, games registry.Games, asked *shards.GenState, out string) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,6 +26,8 @@ func TestOnAServer(t *testing.T) {
 		"killed-worker": aKilledWorkerLosesNothing,
 		"submitter":     theSubmitterMayGoAway,
 		"refusals":      aWorkerSaysWhyItRefuses,
+		"hand-back":     aShardGoesToAWorkerThatCanDoIt,
+		"contest":       aContestExcludesAsLocally,
 		"mistakes":      mistakesGetClearMessages,
 		"long-history":  func(l *lab) { aLongJobContinuesAsNew(l, server) },
 		"terminated":    func(l *lab) { aTerminatedJobKeepsItsTally(l, server) },
@@ -160,11 +163,46 @@ func theSubmitterMayGoAway(l *lab) {
 	}
 }
 
+func aShardGoesToAWorkerThatCanDoIt(l *lab) {
+	l.addSlowBot()
+	l.write("theirs/slow.py", slowBot+"# edited\n")
+	l.with("SLOW=1").worker("--bots bots")
+	unable := l.worker("--bots theirs")
+	l.wantLocal(l.start("playout-cluster "+slowJob+" --id handed --shard-time 200ms").ends(0), slowJob)
+	unable.says("refuses the shard")
+
+	l.until("the job in the list", func() bool {
+		return regexp.MustCompile(`(?m)^handed +run wumpus +completed +\d+ games +hand-back `).MatchString(l.start("playout-cluster list").ends(0))
+	})
+	if lines := l.start("playout-cluster list --json --limit 1").ends(0); strings.Count(lines, `"task_queue"`) != 1 {
+		l.Errorf("list:\n%s", lines)
+	}
+}
+
+func aContestExcludesAsLocally(l *lab) {
+	l.addSlowBot()
+	l.write("bots/team/bot.py", "# author: A\n"+slowBot)
+	l.write("bots/broken.py", "class")
+	l.write("bots/typo.py", strings.ReplaceAll(slowBot, "legal_moves", "legal_move"))
+	l.worker("--bots bots")
+	const contest = " tournament wumpus bots --mode SP --games 100 --json"
+	got, want := l.start("playout-cluster"+contest+" --id contest").ends(1, "excluded"), l.start("playout"+contest).ends(1)
+	if timing.ReplaceAllString(got, "") != timing.ReplaceAllString(want, "") || strings.Count(got, `"reason"`) != 2 || !strings.Contains(got, `"author":"A"`) {
+		l.Errorf("the cluster gives\n%s\nand playout\n%s", got, want)
+	}
+	l.start("playout-cluster attach contest --out site/").ends(1, "bots/typo.py, from SP")
+	if page, err := os.ReadFile(filepath.Join(l.folder, "site", "index.html")); !strings.Contains(string(page), "bots/broken.py") {
+		l.Errorf("the site does not name an excluded bot (%v)", err)
+	}
+}
+
 func aWorkerSaysWhyItRefuses(l *lab) {
 	l.addSlowBot()
 	worker := l.worker("")
 	l.start("playout-cluster "+slowJob).ends(1, "refuses the shard", "start it with --bots")
 	worker.says("refuses the shard").interrupt().ends(0)
+
+	l = l.with("TEMPORAL_TASK_QUEUE=refusals-2") // or jobs would wait for the worker that has left
 
 	l.write("theirs/slow.py", slowBot+"# edited\n")
 	l.worker("--bots theirs")

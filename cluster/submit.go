@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -65,6 +66,7 @@ func (f *submitFlags) addTo(cmd *cobra.Command) {
 var localFlags = map[string]string{
 	"checkpoint": "Temporal keeps a job's progress: name the job with --id, and attach to it or resume it",
 	"log":        "only tallies come back from workers: write the log with playout, which plays the same games",
+	"store":      "only tallies come back from workers: keep a store with playout, which plays the same games",
 }
 
 func (f *submitFlags) check(cmd *cobra.Command) error {
@@ -91,10 +93,32 @@ func (f *submitFlags) play(cmd *cobra.Command, flags *cli.GameFlags, works []*jo
 		return nil, cmdkit.Usage(err)
 	}
 	err = f.submit(cmd, state, func(s session, id string) error {
-		results, err = s.followGames(id)
+		results, state, err = s.followGames(id)
 		return err
 	})
+	for i := range results {
+		if results[i].Arena = works[i].Arena; err == nil { // the arena is for the replays of a site
+			results[i], err = f.playWithoutFaulty(cmd, flags, works[i], &state.Jobs[i].Tally, results[i])
+		}
+	}
 	return results, err
+}
+
+// playWithoutFaulty holds a tournament again, as a new job, if a bot broke for good in the course of it.
+func (f *submitFlags) playWithoutFaulty(cmd *cobra.Command, flags *cli.GameFlags, work *job.Work, tally *job.Tally, result *job.Result) (*job.Result, error) {
+	excluded, found := errors.AsType[job.ExcludedError](work.CheckFaults(tally))
+	if !found {
+		return result, nil
+	}
+	work, err := work.Without(cmd.Context(), excluded)
+	if err != nil {
+		return nil, err
+	}
+	if work.Unplayed() != nil {
+		return work.Unplayed(), nil
+	}
+	results, err := (&submitFlags{shardTime: f.shardTime}).play(cmd, flags, []*job.Work{work})
+	return append(results, nil)[0], err
 }
 
 func (f *submitFlags) generate(cmd *cobra.Command, game *registry.Game, request registry.GenRequest) error {

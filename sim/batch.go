@@ -95,14 +95,14 @@ func (b *batcher[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 	if b.remote == 0 && b.host == nil {
 		return b.local.Play(ctx, seed, first, seating, out)
 	}
-	play := b.playWave
+	play, stopsEarly := b.playWave, ctx.Value(noEarlyStopKey{}) == nil
 	if b.inProcess == b.remote && b.host == nil {
 		play = b.playInProcess
 	}
 	for len(out) > 0 {
 		start := time.Now()
 		games, err := play(ctx, seed, first, out)
-		for seats := b.remote; seats != 0 && err == nil; seats = seats.Rest() {
+		for seats := b.remote; seats != 0 && err == nil && stopsEarly; seats = seats.Rest() {
 			entrant := b.entrant(seats.First())
 			err = entrant.Remote.record.add(entrant.Name, first, seating, seats.First(), out[:games])
 		}

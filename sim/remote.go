@@ -83,6 +83,23 @@ func (e *FaultyError) Error() string {
 		e.Bot, e.Faults, e.Games, e.Game, e.Fault.Kind, e.Fault.Detail)
 }
 
+type noEarlyStopKey struct{}
+
+// WithoutEarlyStop returns a context under which players give no FaultyError, for a caller that judges faults itself.
+func WithoutEarlyStop(ctx context.Context) context.Context {
+	return context.WithValue(ctx, noEarlyStopKey{}, true)
+}
+
+// An AgentError is an error of Agent.Answer, with the entrant that it came from.
+type AgentError struct {
+	Entrant int
+	Err     error
+}
+
+func (e *AgentError) Error() string { return e.Err.Error() }
+
+func (e *AgentError) Unwrap() error { return e.Err }
+
 // A faultRecord holds a bot's recent games, from all the players of an arena.
 type faultRecord struct {
 	mutex    sync.Mutex

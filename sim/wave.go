@@ -186,7 +186,7 @@ func (b *batcher[O, A]) ask(ctx context.Context, seat int, alone bool) (*batchFa
 	}
 	switch fault, err := b.seated[seat].Answer(ctx, questions); {
 	case err != nil:
-		return nil, err
+		return nil, &AgentError{b.seating[seat], err}
 	case fault != nil && !alone:
 		return &batchFault{seat, fault}, nil
 	case fault != nil:

@@ -39,6 +39,8 @@ type Checkpoint struct {
 type Entry struct {
 	Job job.Job `json:"job"`
 	job.State
+	// LogStart is the log as it was before the job's first game, to which it goes back if a bot is excluded.
+	LogStart *Log `json:"log_start,omitempty"`
 }
 
 // A Log says how much of the command's log belongs to the saved games.
@@ -72,9 +74,28 @@ func Load(name string, works []*job.Work) (*Checkpoint, error) {
 func fresh(works []*job.Work) *Checkpoint {
 	c := &Checkpoint{}
 	for _, w := range works {
-		c.Jobs = append(c.Jobs, Entry{w.Job, job.State{Tally: w.NewTally()}})
+		c.Jobs = append(c.Jobs, freshEntry(w))
 	}
 	return c
+}
+
+func freshEntry(w *job.Work) Entry { return Entry{Job: w.Job, State: job.State{Tally: w.NewTally()}} }
+
+// Jobs returns the jobs of a checkpoint, or none if it cannot be read: Load says why.
+func Jobs(name string) (jobs []job.Job) {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || name == "-" {
+		return nil
+	}
+	var outer struct {
+		Content struct{ Jobs []struct{ Job job.Job } }
+	}
+	if text, err := textio.ReadFile(name, maxBytes); err != nil || json.Unmarshal(text, &outer) != nil {
+		return nil
+	}
+	for _, entry := range outer.Content.Jobs {
+		jobs = append(jobs, entry.Job)
+	}
+	return jobs
 }
 
 // parse words its errors to follow the name of the file.

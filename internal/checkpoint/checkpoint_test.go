@@ -112,7 +112,11 @@ func TestTheSampleOfFormat1CanBeExtended(t *testing.T) {
 	if c := must(Load(filepath.Join(dir, "state"), works(1000))); c.Jobs[0].Tally.Count() != 64 {
 		t.Errorf("the sample holds %d games", c.Jobs[0].Tally.Count())
 	}
-	if got, want := must(finish(dir, 1000, false)), must(finish(t.TempDir(), 1000, false)); got != want {
+	var fresh []*job.Tally
+	must(0, json.Unmarshal([]byte(must(finish(t.TempDir(), 1000, false))), &fresh))
+	tournament := fresh[2].Match // the sample lacks these details, and so does whatever extends it
+	tournament.Groups, tournament.Bots[0].Endings, tournament.Bots[1].Endings = nil, nil, nil
+	if got, want := must(finish(dir, 1000, false)), string(must(json.Marshal(fresh))); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

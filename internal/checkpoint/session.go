@@ -32,7 +32,7 @@ type Session struct {
 
 // Open readies the files of a command. Either name may be empty. The log "-" goes to stdout.
 func Open(works []*job.Work, checkpoint, log string, stdout io.Writer) (s *Session, err error) {
-	s = &Session{name: checkpoint, works: works, state: fresh(works)}
+	s = &Session{name: checkpoint, works: slices.Clone(works), state: fresh(works)}
 	if checkpoint != "" {
 		if s.state, err = Load(checkpoint, works); err != nil {
 			return nil, err
@@ -90,6 +90,9 @@ func (s *Session) Done(i int) uint64 { return s.state.Jobs[i].Tally.Count() * s.
 // Execute carries out one of the jobs, as local says.
 func (s *Session) Execute(ctx context.Context, i int, local job.Local) (*job.Result, error) {
 	var saveErr error
+	if s.logFile != nil && s.Done(i) == 0 && s.works[i].Job.Kind == job.Tournament {
+		s.state.Jobs[i].LogStart = new(s.logFile.Log)
+	}
 	local.From, local.Log = &s.state.Jobs[i].State, s.log
 	if s.name == "" {
 		return local.Execute(ctx, s.works[i])
@@ -107,6 +110,21 @@ func (s *Session) Execute(ctx context.Context, i int, local job.Local) (*job.Res
 		err = errors.Join(err, s.save())
 	}
 	return result, err
+}
+
+// Replace drops the games of the job that was carried out last, and puts another in its place.
+func (s *Session) Replace(i int, w *job.Work) error {
+	start := s.state.Jobs[i].LogStart
+	s.works[i], s.state.Jobs[i] = w, freshEntry(w)
+	if s.logFile == nil || start == nil || !s.logFile.isRegular() {
+		return s.save()
+	}
+	s.logFile.Log = *start
+	if err := s.save(); err != nil { // first, so that no checkpoint counts rows that are gone
+		return err
+	}
+	_, err := s.logFile.file.Seek(start.Bytes, io.SeekStart)
+	return errors.Join(err, s.logFile.file.Truncate(start.Bytes))
 }
 
 func (s *Session) save() (err error) {
@@ -146,6 +164,11 @@ func (f *logFile) Write(p []byte) (int, error) {
 	f.Bytes, f.CRC32 = f.Bytes+int64(n), crc32.Update(f.CRC32, crc32.IEEETable, p[:n])
 	f.failed = f.failed || err != nil
 	return n, err
+}
+
+func (f *logFile) isRegular() bool {
+	info, err := f.file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }
 
 func createLog(name string, isJSON bool) (*logFile, error) {

@@ -3,22 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/internal/cmdkit"
-	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
-	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/internal/textio"
-	"github.com/playout/playout/sim"
 )
 
 const defaultBotFile = "mybot.py"
@@ -88,67 +83,5 @@ func botNew(cmd *cobra.Command, game *registry.Game, file string, language *lang
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), textio.Printable(fmt.Sprintf("Wrote %s. Next:\n"+
 		"  %[4]s bot check %[2]s --bot %[3]s\n  %[4]s run %[2]s --bot %[3]s --games 1000\n", file, textio.ShellWord(game.Name), textio.ShellWord(file), program.Name)))
-	return err
-}
-
-// A check plays this many games, or as many as fit in this time, unless the user sets --games.
-const (
-	checkGames = 200
-	checkTime  = 3 * time.Second
-)
-
-func botCheckCommand(games registry.Games) *cobra.Command {
-	return perGame(games, "check", "Try a bot, and explain what is wrong with it", func(cmd *cobra.Command, flags *GameFlags) {
-		cmd.Use, cmd.Args = cmd.Name()+" [BOT]...", cobra.ArbitraryArgs
-		cmd.Example = fmt.Sprintf("  playout bot check %s --bot %s", cmd.Name(), defaultBotFile)
-		flags.Games, cmd.Flags().Lookup("games").DefValue = checkGames, fmt.Sprint(checkGames)
-		for _, name := range []string{"precision", "workers"} {
-			_ = cmd.Flags().MarkHidden(name)
-		}
-		cmd.RunE = func(cmd *cobra.Command, bots []string) error {
-			if flags.Bots = append(flags.Bots, bots...); len(flags.Bots) == 0 {
-				return cmdkit.Usagef("name the bot to check, as in '%s'", strings.TrimSpace(cmd.Example))
-			}
-			return botCheck(cmd, flags)
-		}
-	})
-}
-
-func botCheck(cmd *cobra.Command, flags *GameFlags) error {
-	setup, err := flags.Setup()
-	if err != nil {
-		return err
-	}
-	spec := flags.spec(setup, max(len(flags.Bots), setup.MinSeats, flags.Seats), flags.Bots)
-	others := setup.DefaultBots
-	if others == nil {
-		others = flags.Bots
-	}
-	for seat := len(spec.Bots); seat < spec.Seats; seat++ {
-		spec.Bots = append(spec.Bots, others[seat%len(others)])
-	}
-	arena, err := flags.Game.Open(cmd.Context(), spec)
-	if errors.Is(err, sim.ErrDeclined) {
-		return cmdkit.Usagef("%w\nCheck it under settings that it plays: '%s --help' lists them", err, cmd.CommandPath())
-	} else if err != nil {
-		return cmdkit.Usage(err)
-	}
-
-	limit, replay := checkTime, flags.ReplayCommand(spec.Bots)
-	if cmd.Flags().Changed("games") {
-		limit = 24 * time.Hour
-	}
-	trial, err := extern.Try(cmd.Context(), arena, spec.Seed, flags.Games, limit)
-	if err != nil {
-		return report.ExplainFaulty(err, func(_ []int, game uint64) string { return fmt.Sprint(replay, " ", game) })
-	}
-	if flags.JSON {
-		err = cmdkit.PrintJSON(cmd.OutOrStdout(), trial)
-	} else {
-		err = report.Trial(cmd.OutOrStdout(), trial, replay)
-	}
-	if err == nil && !trial.Sound() {
-		return errors.New("the check found a problem")
-	}
 	return err
 }

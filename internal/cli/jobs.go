@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -24,19 +25,42 @@ func JobCommands(games registry.Games, execute Executor) []*cobra.Command {
 func jobCommand(cmd *cobra.Command, flags *GameFlags, execute Executor, open func(args []string) ([]*job.Work, error)) {
 	AddOutFlag(cmd, &flags.Out)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := CheckOut(flags.Out); err != nil {
+		if err := CheckOut(flags.Out, cmd.Flags().Lookup("title") != nil); err != nil {
 			return err
 		}
 		works, err := open(args)
-		if err != nil {
+		if isFull(err) {
+			return err
+		} else if err != nil {
 			return cmdkit.Usage(err)
 		}
 		for _, work := range works {
-			if err := flags.checkNotInput(slices.Concat(work.Job.Spec.Bots, work.Job.Declined), outputsOf(cmd, flags)...); err != nil {
+			bots := slices.Concat(work.Job.Spec.Bots, work.Job.Declined)
+			for _, excluded := range work.Job.Excluded {
+				bots = append(bots, excluded.Bot)
+			}
+			if err := flags.checkNotInput(bots, outputsOf(cmd, flags)...); err != nil {
 				return err
 			}
 		}
-		results, err := execute(cmd, flags, works)
+		results, err := executePlayable(cmd, flags, execute, works)
 		return errors.Join(err, Present(cmd, flags.JSON, flags.Out, results))
 	}
 }
+
+// executePlayable keeps from the executor the tournaments that have too few bots left, whose results are known.
+func executePlayable(cmd *cobra.Command, flags *GameFlags, execute Executor, works []*job.Work) (results []*job.Result, err error) {
+	if playable := slices.DeleteFunc(slices.Clone(works), func(w *job.Work) bool { return w.Unplayed() != nil }); len(playable) > 0 {
+		if results, err = execute(cmd, flags, playable); results == nil && err != nil {
+			return nil, err
+		}
+	}
+	for i, work := range works {
+		if work.Unplayed() != nil {
+			results = slices.Insert(results, min(i, len(results)), work.Unplayed())
+		}
+	}
+	return results, err
+}
+
+func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EFBIG) }

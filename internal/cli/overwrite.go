@@ -42,7 +42,7 @@ func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
 func checkDistinct(names []string) error {
 	for i, name := range names {
 		if name != "" && slices.ContainsFunc(names[:i], func(other string) bool { return other != "" && samePath(name, other) }) {
-			return cmdkit.Usagef("%s is named twice: --checkpoint, --log and --out each need a file of their own", name)
+			return cmdkit.Usagef("%s is named twice: --checkpoint, --log, --store and --out each need a file of their own", name)
 		}
 	}
 	return nil

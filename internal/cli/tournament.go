@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/internal/store"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
@@ -25,155 +25,214 @@ func tournamentCommand(games registry.Games, execute Executor) *cobra.Command {
 	return perGame(games, "tournament", "Rank any number of bots, on the same deals and in balanced seats",
 		func(cmd *cobra.Command, flags *GameFlags) {
 			cmd.Use, cmd.Args = cmd.Use+" [BOT|FOLDER]...", cobra.ArbitraryArgs
-			cmd.Example = fmt.Sprintf("  playout tournament %s bots/ --bot random --out standings.html", cmd.Name())
-			reword(cmd, "bot", "enter a `BOT`, or each bot's file in a folder (default every built-in bot)")
+			cmd.Example = fmt.Sprintf("  playout tournament %[1]s bots/ --bot random --out standings.html\n"+
+				"  playout tournament %[1]s entries/ --out site/ --title 'King of the hill'", cmd.Name())
+			reword(cmd, "bot", "enter a `BOT`, or each bot in a folder (default every built-in bot)")
 			reword(cmd, "seats", "the number of seats at a table (default one for each bot, as far as the game allows)")
 			reword(cmd, "games", "how many games to play, rounded down to whole deals (default 100000, or 200 deals if more)", 0)
 			if name := flags.Game.DivisionFlag; name != "" {
 				reword(cmd, name, cmd.Flags().Lookup(name).Usage+" (default a tournament for each)", "")
 			}
-			jobCommand(cmd, flags, execute, func(args []string) ([]*job.Work, error) { return openTournaments(flags, args) })
+			c := &contest{flags: flags}
+			cmd.Flags().StringVar(&c.gauntlet, "gauntlet", "", "play only the tables of this `BOT`")
+			jobCommand(cmd, flags, execute, c.open)
+			AddSiteFlags(cmd)
+			run := cmd.RunE
+			cmd.RunE = func(cmd *cobra.Command, args []string) error { return errors.Join(run(cmd, args), c.close()) }
 		})
 }
 
-func openTournaments(flags *GameFlags, args []string) (works []*job.Work, err error) {
-	bots, err := entrants(flags.Game, slices.Concat(flags.Bots, args))
-	if err != nil {
-		return nil, err
+// A contest is the tournaments of one command: one for each of a game's modes, unless the user chose one.
+type contest struct {
+	flags      *GameFlags
+	gauntlet   string
+	bots       []string
+	unasked    bool // the bots are the built-in ones, which need not suit the settings
+	store      *store.Store
+	resumed    []job.Job // those of the checkpoint
+	passedOver []string  // for its sake
+}
+
+func (c *contest) close() error {
+	if c.store == nil {
+		return nil
 	}
-	name := flags.Game.DivisionFlag
-	if name == "" || flags.own.Changed(name) {
-		work, err := openTournament(flags, bots, false)
-		return []*job.Work{work}, err
-	}
-	if slices.Contains(flags.replayFlags(), "-") {
-		return nil, fmt.Errorf("standard input can serve only one tournament: name a file, or choose one --%s", name)
-	}
-	notes := flags.cmd.ErrOrStderr()
-	for _, division := range flags.Game.Choices[name] {
-		if err := flags.own.Set(name, division); err != nil {
-			return nil, err
-		}
-		work, err := openTournament(flags, bots, true)
-		flags.notes = io.Discard // what there was to say about the settings has been said
-		switch {
-		case errors.Is(err, errTooFewBots):
-			fmt.Fprintf(notes, "No tournament in %s %s: %s\n", name, division, textio.Printable(err.Error()))
-		case err != nil:
-			return nil, fmt.Errorf("%s %s: %w", name, division, err)
-		default:
-			works = append(works, work)
-		}
-	}
-	if works == nil {
-		return nil, fmt.Errorf("%w in any %s", errTooFewBots, name)
-	}
-	return works, nil
+	return c.store.Close()
 }
 
 var errTooFewBots = errors.New("too few bots take part")
 
-// openTournament leaves out the bots that decline. In one of several tournaments, --seats yields to the mode's limits.
-func openTournament(flags *GameFlags, bots []string, oneOfSeveral bool) (*job.Work, error) {
+func (c *contest) open(args []string) (works []*job.Work, err error) {
+	if err := c.enter(slices.Concat(c.flags.Bots, args)); err != nil {
+		return nil, err
+	}
+	notes := c.flags.cmd.ErrOrStderr()
+	if folder := flagText(c.flags.cmd, "store"); folder != "" {
+		if c.store, err = store.Open(folder, notes); err != nil {
+			return nil, err
+		}
+	}
+	err = c.flags.eachMode(func(mode string) error {
+		work, err := c.openMode(mode)
+		switch {
+		case mode != "" && errors.Is(err, errTooFewBots):
+			fmt.Fprintf(notes, "No tournament in %s %s: %s\n", c.flags.Game.DivisionFlag, mode, textio.Printable(err.Error()))
+		case err != nil:
+			return err
+		default:
+			works = append(works, work)
+		}
+		return nil
+	})
+	if err == nil && works == nil {
+		err = fmt.Errorf("%w in any %s", errTooFewBots, c.flags.Game.DivisionFlag)
+	}
+	return works, err
+}
+
+// eachMode sets the flags to each of the game's modes in turn. If it has none, or the user chose one, the only mode is "".
+func (f *GameFlags) eachMode(do func(mode string) error) error {
+	name := f.Game.DivisionFlag
+	if name == "" || f.own.Changed(name) {
+		return do("")
+	}
+	if slices.Contains(f.replayFlags(), "-") {
+		return fmt.Errorf("standard input can serve only one %[1]s: name a file, or choose one --%[1]s", name)
+	}
+	for _, mode := range f.Game.Choices[name] {
+		if err := f.own.Set(name, mode); err != nil {
+			return err
+		}
+		if err := do(mode); err != nil {
+			return fmt.Errorf("%s %s: %w", name, mode, err)
+		}
+		f.notes = io.Discard // what there was to say about the settings has been said
+	}
+	return nil
+}
+
+// A division is the tournament of one mode, from which bots are taken until the rest can play.
+type division struct {
+	*contest
+	setup        registry.Setup
+	variant      string
+	oneOfSeveral bool // --seats yields to the mode's limits
+	job          job.Job
+	screened     []string
+}
+
+func (c *contest) openMode(mode string) (*job.Work, error) {
+	flags := c.flags
 	setup, err := flags.Setup()
 	if err != nil {
 		return nil, err
 	}
-	specOf := func(bots []string) registry.Spec {
-		seats := cmp.Or(flags.Seats, len(bots))
-		if flags.Seats == 0 || oneOfSeveral {
-			seats = min(max(seats, setup.MinSeats), setup.MaxSeats)
+	d := &division{contest: c, setup: setup, oneOfSeveral: mode != "", variant: "standard"}
+	if name := flags.Game.DivisionFlag; name != "" {
+		d.variant = cmp.Or(mode, flags.own.Lookup(name).Value.String())
+	}
+	d.job = flags.newJob(job.Tournament, flags.spec(setup, 0, slices.Clone(c.bots)))
+	d.job.Gauntlet, d.job.Credits, d.job.PassedOver = c.gauntlet, credits(c.bots), c.passedOver
+	if !flags.cmd.Flags().Changed("games") {
+		d.job.Games = 0
+	}
+	if c.gauntlet != "" && setup.MaxSeats == 1 {
+		d.job.Spec.Bots = []string{c.gauntlet}
+	}
+	var excluded []match.Exclusion
+	for _, earlier := range c.resumed {
+		if job.SameSettings(earlier, d.job) {
+			d.screened = earlier.Spec.Bots
+			excluded = slices.DeleteFunc(slices.Clone(earlier.Excluded), func(e match.Exclusion) bool { return !slices.Contains(c.bots, e.Bot) })
 		}
-		return flags.spec(setup, seats, bots)
 	}
-	// A built-in bot that nobody asked for need not suit the settings.
-	unasked := len(flags.Bots) == 0 && flags.cmd.Flags().NArg() == 0
-	declines := func(err error) bool {
-		return errors.Is(err, sim.ErrDeclined) || unasked && err != nil && !errors.Is(err, context.Canceled)
-	}
-	open := func(spec registry.Spec) (sim.Arena, error) { return flags.Game.Open(flags.cmd.Context(), spec) }
-	var declined []string
-	arena, openErr := open(specOf(bots))
-	if err = openErr; declines(err) {
-		bots, declined, err = splitDeclined(specOf(bots), open, declines)
-		switch {
-		case err != nil:
-			return nil, err
-		case unasked && len(bots) == 0:
-			return nil, openErr
-		case len(bots) < min(setup.MinSeats, 2):
-			return nil, fmt.Errorf("%w (declined: %s)", errTooFewBots, strings.Join(declined, ", "))
+	for _, bot := range d.job.Spec.Bots {
+		if _, err := botref.Parse(bot); err != nil && isFolder(bot) {
+			excluded = append(excluded, match.Exclusion{Bot: bot, Reason: err.Error()})
 		}
-		arena, err = open(specOf(bots))
 	}
-	if err != nil {
-		return nil, err
-	}
-	j := flags.newJob(job.Tournament, specOf(bots))
-	if j.Declined = declined; !flags.cmd.Flags().Changed("games") {
-		j.Games = 0
-	}
-	return j.On(arena)
+	return d.without(flags.cmd.Context(), excluded)
 }
 
-func splitDeclined(spec registry.Spec, open func(registry.Spec) (sim.Arena, error), declines func(error) bool) (playing, declined []string, err error) {
-	for _, bot := range spec.Bots {
-		alone := spec
-		alone.Bots = []string{bot}
-		switch _, err := open(alone); {
-		case declines(err):
-			declined = append(declined, bot)
-		case err != nil:
-			return nil, nil, err
-		default:
-			playing = append(playing, bot)
+// without opens the tournament as if the excluded bots had never entered, nor any others that prove unable to play.
+func (d *division) without(ctx context.Context, excluded []match.Exclusion) (*job.Work, error) {
+	for {
+		j := &d.job
+		for _, e := range excluded {
+			if slices.Contains(j.Spec.Bots, e.Bot) {
+				j.Excluded = append(j.Excluded, e)
+				d.drop(e.Bot)
+			}
 		}
-	}
-	return playing, declined, nil
-}
-
-// entrants replaces each folder by the bots in it. A built-in bot goes before a folder of the same name.
-func entrants(game *registry.Game, names []string) (bots []string, err error) {
-	var builtins, usual []string
-	for _, bot := range game.Bots {
-		if builtins = append(builtins, strings.ToLower(bot.Name)); !bot.OnRequest {
-			usual = append(usual, bot.Name)
+		slices.SortStableFunc(j.Excluded, func(a, b match.Exclusion) int { return slices.Index(d.bots, a.Bot) - slices.Index(d.bots, b.Bot) })
+		if len(j.Spec.Bots) < min(d.setup.MinSeats, 2) || j.Gauntlet != "" && !slices.Contains(j.Spec.Bots, j.Gauntlet) {
+			if j.Excluded != nil {
+				return job.Unplayed(*j, d.variant), nil
+			}
+			return nil, fmt.Errorf("%w (declined: %s)", errTooFewBots, strings.Join(j.Declined, ", "))
 		}
-	}
-	if len(names) == 0 && usual != nil {
-		return usual, nil
-	}
-	for _, name := range names {
-		if info, err := os.Stat(name); err != nil || !info.IsDir() || slices.Contains(builtins, strings.ToLower(name)) {
-			bots = append(bots, name)
-			continue
+		if j.Spec.Seats = cmp.Or(d.flags.Seats, len(j.Spec.Bots)); d.flags.Seats == 0 || d.oneOfSeveral {
+			j.Spec.Seats = min(max(j.Spec.Seats, d.setup.MinSeats), d.setup.MaxSeats)
 		}
-		files, err := botsInFolder(name)
+		arena, err := d.flags.Game.Open(ctx, j.Spec)
+		if failed, ok := errors.AsType[registry.BotErrors](err); ok {
+			if excluded, err = d.sortOut(failed); err == nil {
+				continue
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
-		bots = append(bots, files...)
-	}
-	if len(bots) < 2 || len(bots) > match.MaxBots {
-		return nil, fmt.Errorf("a tournament takes 2 to %d bots, not %d", match.MaxBots, len(bots))
-	}
-	return bots, nil
-}
-
-// botsInFolder passes over files that start with a dot or an underscore, which is how to keep a helper module there.
-func botsInFolder(folder string) (bots []string, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		extension := strings.ToLower(filepath.Ext(entry.Name()))
-		if !entry.IsDir() && slices.Contains(botref.Extensions, extension) && !strings.ContainsAny(entry.Name()[:1], "._") {
-			bots = append(bots, filepath.Join(folder, entry.Name()))
+		var work *job.Work
+		if work, excluded, err = d.screen(ctx, arena); excluded == nil {
+			return work, err
 		}
 	}
-	if bots == nil {
-		return nil, fmt.Errorf("the folder %s has no file that ends in one of %s", folder, strings.Join(botref.Extensions, " "))
+}
+
+func (d *division) drop(bot string) {
+	d.job.Spec.Bots = slices.DeleteFunc(slices.Clone(d.job.Spec.Bots), func(other string) bool { return other == bot })
+}
+
+// sortOut drops the bots that decline, and returns those to exclude. The error is of those that the user misnamed.
+func (d *division) sortOut(failed registry.BotErrors) (excluded []match.Exclusion, err error) {
+	if d.unasked && len(failed) == len(d.job.Spec.Bots) {
+		return nil, failed[0].Err
 	}
-	return bots, nil
+	for _, f := range failed {
+		if exclusion, ok := job.Exclude(f.Bot, f.Err); errors.Is(f.Err, sim.ErrDeclined) || ok && d.unasked && !isEntry(f.Bot) {
+			d.job.Declined = append(d.job.Declined, f.Bot)
+			d.drop(f.Bot)
+		} else if ok && isEntry(f.Bot) {
+			excluded = append(excluded, exclusion)
+		} else {
+			err = errors.Join(err, f.Err)
+		}
+	}
+	return excluded, err
+}
+
+// isEntry tells a bot whose failure is its own from a name that the user has mistyped.
+func isEntry(bot string) bool {
+	ref, _ := botref.Parse(bot)
+	_, err := os.Lstat(ref.Name)
+	return ref.Kind == botref.Command || ref.Kind == botref.File && err == nil
+}
+
+func (d *division) screen(ctx context.Context, arena sim.Arena) (*job.Work, []match.Exclusion, error) {
+	trial := arena
+	if d.store != nil {
+		stored, err := d.store.Arena(d.job.Spec, arena)
+		if err != nil {
+			return nil, nil, err
+		}
+		arena, trial = stored, stored.ReadOnly() // an excluded bot has a new trial in each run
+	}
+	work, err := d.job.On(arena)
+	if err != nil {
+		return nil, nil, err
+	}
+	work.Without = d.without
+	excluded, err := work.Screen(ctx, trial, d.screened)
+	return work, excluded, err
 }

@@ -25,10 +25,12 @@ const idleTime = 15 * time.Second
 type shardWorker struct {
 	WorkerOptions
 	identity string
+	workers  func(context.Context) []string // those on the queue; may be nil
 
-	mutex sync.Mutex
-	open  *openJob
-	idle  *time.Timer
+	handedBack time.Time
+	mutex      sync.Mutex
+	open       *openJob
+	idle       *time.Timer
 }
 
 // An openJob lasts from shard to shard, so that bots in other processes start once, and shared tables are made once.
@@ -80,11 +82,14 @@ func (w *shardWorker) doShard(ctx context.Context, s shard) (shardResult, error)
 		// A stopping rule may end the job on these pieces. If not, the error comes again with the next shard.
 		return y, nil
 	}
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return shardResult{}, w.handBack(ctx, refused)
+	}
 	return shardResult{}, w.classify(err)
 }
 
-// classify marks the errors that another attempt cannot mend.
-func (w *shardWorker) classify(err error) error {
+// classify marks the errors that Temporal must not try again.
+func (w *shardWorker) classify(err error, details ...any) error {
 	kind, message := "", fmt.Sprintf("on worker %s: %v", w.identity, err)
 	_, panicked := errors.AsType[*sim.PanicError](err)
 	_, faulty := errors.AsType[*sim.FaultyError](err)
@@ -94,7 +99,7 @@ func (w *shardWorker) classify(err error) error {
 		kind = faultyType
 	}
 	w.Notes.Printf("%s", message)
-	return temporal.NewApplicationErrorWithOptions(message, kind, temporal.ApplicationErrorOptions{NonRetryable: kind != ""})
+	return temporal.NewApplicationErrorWithOptions(message, kind, temporal.ApplicationErrorOptions{NonRetryable: kind != "", Details: details})
 }
 
 // stopCondition returns a function that tells when to hand a shard back: its time is up, or the worker is to stop.

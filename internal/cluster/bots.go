@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,6 +69,14 @@ func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*
 // resolve returns the text that a bot has on this worker.
 func (f BotFolder) resolve(text string) (string, error) {
 	ref, err := botref.Parse(text)
+	// A bot's own folder may have another path here, and is then not known for one.
+	if err == nil && f.root != nil && (ref.Folder != "" || ref.Kind == botref.Compiled && ref.Suffix == nil && botref.IsPath(ref.Name)) {
+		if folder, err := f.findKind(cmp.Or(ref.Folder, ref.Name), fs.FileMode.IsDir); err == nil {
+			return folder + ref.ParamText(), nil
+		} else if ref.Folder != "" {
+			return "", err
+		}
+	}
 	switch {
 	case err != nil:
 	case ref.Kind == botref.Script, ref.Kind == botref.Compiled && ref.Files() == nil && !botref.IsPath(ref.Name):
@@ -136,7 +145,9 @@ func (f BotFolder) resolveArgument(argument string) (string, error) {
 
 // find returns the file of the folder that has the longest tail of a path: a/b/c.py, else b/c.py, else c.py. The
 // leading dot keeps a shell or an interpreter from taking it for an option, a variable or a program on PATH.
-func (f BotFolder) find(path string) (string, error) {
+func (f BotFolder) find(path string) (string, error) { return f.findKind(path, fs.FileMode.IsRegular) }
+
+func (f BotFolder) findKind(path string, isKind func(fs.FileMode) bool) (string, error) {
 	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
 	for ; len(parts) > 0; parts = parts[1:] {
 		if slices.Contains(parts, "..") {
@@ -144,7 +155,7 @@ func (f BotFolder) find(path string) (string, error) {
 		}
 		// The root follows no link out of the folder.
 		file := filepath.Join(parts...)
-		if info, err := f.root.Stat(file); err == nil && info.Mode().IsRegular() {
+		if info, err := f.root.Stat(file); err == nil && isKind(info.Mode()) {
 			return "." + string(filepath.Separator) + file, nil
 		}
 	}

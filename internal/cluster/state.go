@@ -158,6 +158,8 @@ type Progress struct {
 	Done    uint64 `json:"done"`
 	Total   uint64 `json:"total"` // the most there can be; 0 if there is no set end
 	Workers int    `json:"workers"`
+	// HandedBack says why a worker could not do a shard, if one has handed any back.
+	HandedBack string `json:"handed_back,omitempty"`
 }
 
 // progress counts what is in the state itself.

@@ -25,6 +25,18 @@ const (
 	Failed    Phase = "failed"
 )
 
+func phaseOf(status enumspb.WorkflowExecutionStatus) Phase {
+	switch status {
+	case enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING, enumspb.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
+		return Running
+	case enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED:
+		return Completed
+	case enumspb.WORKFLOW_EXECUTION_STATUS_CANCELED:
+		return Cancelled
+	}
+	return Failed
+}
+
 // statusFormat is the version of a Status's JSON.
 const statusFormat = 1
 
@@ -37,7 +49,7 @@ type Status struct {
 	Progress
 	ShardsRunning int `json:"shards_running"`
 	ShardsQueued  int `json:"shards_queued"`
-	// Note says why the job failed, why a shard is tried again, or that the queue has no worker.
+	// Note says why the job failed, why a shard is tried again or handed back, or that the queue has no worker.
 	Note string `json:"note,omitempty"`
 
 	run string
@@ -72,19 +84,12 @@ func (c *Client) describe(ctx context.Context, id string) (*Status, error) {
 	if info.GetType().GetName() != workflowName {
 		return nil, fmt.Errorf("%s is a workflow of type %s, and no job of %s", id, info.GetType().GetName(), program.Cluster)
 	}
-	s := &Status{Format: statusFormat, ID: id, Phase: Failed, Queue: info.GetTaskQueue(), run: info.GetExecution().GetRunId()}
-	switch info.GetStatus() {
-	case enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING, enumspb.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
-		s.Phase = Running
-	case enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED:
-		s.Phase = Completed
-	case enumspb.WORKFLOW_EXECUTION_STATUS_CANCELED:
-		s.Phase = Cancelled
-	}
+	s := &Status{Format: statusFormat, ID: id, Phase: phaseOf(info.GetStatus()), Queue: info.GetTaskQueue(), run: info.GetExecution().GetRunId()}
 	if err := payloads.FromPayload(info.GetMemo().GetFields()[progressMemo], &s.Progress); err != nil {
 		return nil, err
 	}
 	if s.Phase == Running {
+		s.Note = s.HandedBack
 		s.addShards(described.RawResponse.GetPendingActivities())
 	}
 	if s.Total > 0 {
@@ -115,18 +120,25 @@ func (s *Status) addShards(shards []*workflowpb.PendingActivityInfo) {
 	s.Workers = max(s.Workers, s.ShardsRunning)
 }
 
-// hasWorker tells whether a worker has lately asked a queue for work. The server remembers one for minutes, and a
-// live one asks again each minute. If the server will not say, there may be one.
-func (c *Client) hasWorker(ctx context.Context, queue string) bool {
+// workers returns those that have lately asked a queue for work. The server remembers one for minutes, and a live one
+// asks again each minute, even while it does a shard.
+func (c *Client) workers(ctx context.Context, queue string) (identities []string, err error) {
+	const maxSilence = 80 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
 	answer, err := c.temporal.DescribeTaskQueue(ctx, queue, enumspb.TASK_QUEUE_TYPE_WORKFLOW)
 	for _, poller := range answer.GetPollers() {
-		if time.Since(poller.GetLastAccessTime().AsTime()) < 2*time.Minute {
-			return true
+		if time.Since(poller.GetLastAccessTime().AsTime()) < maxSilence {
+			identities = append(identities, poller.GetIdentity())
 		}
 	}
-	return err != nil
+	return identities, err
+}
+
+// hasWorker is also true if the server will not say.
+func (c *Client) hasWorker(ctx context.Context, queue string) bool {
+	workers, err := c.workers(ctx, queue)
+	return workers != nil || err != nil
 }
 
 func noWorker(queue string) string {
@@ -183,7 +195,7 @@ func (w *watcher) see(ctx context.Context, s *Status) {
 	switch still := time.Since(w.moved); {
 	case still > 1500*time.Millisecond && !w.client.hasWorker(ctx, s.Queue):
 		s.Note = noWorker(s.Queue)
-	case still > 8*time.Second:
+	case still > 8*time.Second && s.HandedBack == "":
 		s.Note = fmt.Sprintf("No worker takes the job up: those on the task queue %s are busy with other jobs, or gone.", s.Queue)
 	}
 	if s.Note != "" && s.Note != w.said {

@@ -27,6 +27,13 @@ type WorkerOptions struct {
 func (c *Client) Work(ctx context.Context, options WorkerOptions) error {
 	options.Cores = cmp.Or(options.Cores, runtime.GOMAXPROCS(0))
 	shards := &shardWorker{WorkerOptions: options, identity: c.identity}
+	shards.workers = func(ctx context.Context) []string {
+		workers, err := c.workers(ctx, c.queue)
+		if err != nil {
+			return nil
+		}
+		return append(workers, c.identity)
+	}
 	defer shards.close()
 
 	fatal := make(chan error, 1)

@@ -93,6 +93,7 @@ type window struct {
 	// failure counts only once every number below failedAt is taken, since a stopping rule may end the job before that.
 	failure  error
 	failedAt uint64
+	refusals refusals
 
 	task, sent int // the history's length at the current workflow task, and the bytes scheduled in that
 }
@@ -181,6 +182,9 @@ func (w *window) startShard(ctx workflow.Context) bool {
 		var y shardResult
 		if err := f.Get(ctx, &y); err == nil {
 			w.receive(s.span, y, workflow.Now(ctx))
+		} else if w.refusals.othersMayTake(err, workflow.Now(ctx)) {
+			w.progress.HandedBack = handBackNote(err)
+			w.reopen(s.span)
 		} else if s.First < w.failedAt {
 			w.failure, w.failedAt = explain(err), s.First
 		}
@@ -216,9 +220,13 @@ func (w *window) receive(asked span, y shardResult, now time.Time) {
 		w.join(at)
 	}
 	w.state.Throughput.note(y, rest.First-asked.First, now, w.state.ShardTime)
-	if rest.size() == 0 {
-		return
+	if w.refusals.worked(y.Worker); rest.size() > 0 {
+		w.reopen(rest)
 	}
+}
+
+// reopen puts numbers that were in flight back among the gaps.
+func (w *window) reopen(rest span) {
 	at, _ := slices.BinarySearchFunc(w.gaps, rest.First, func(gap span, n uint64) int { return cmp.Compare(gap.First, n) })
 	if w.gaps[at].First == rest.End {
 		w.gaps[at].First = rest.First

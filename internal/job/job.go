@@ -46,6 +46,7 @@ type Job struct {
 	Games     uint64     `json:"games"`
 	Precision float64    `json:"precision,omitempty"`
 	Test      match.Test `json:"test,omitzero"`
+	Gauntlet  string     `json:"gauntlet,omitempty"` // the bot whose tables alone a tournament plays
 
 	// Open stamps a new job with these, and refuses a stamped job that they do not fit.
 	Format   int      `json:"format"`
@@ -56,8 +57,12 @@ type Job struct {
 	HashFormat int `json:"hash_format,omitempty"`
 
 	// These are only for the report.
-	GameFlags []string `json:"game_flags,omitempty"` // as typed, and quoted for a shell
-	Declined  []string `json:"declined,omitempty"`   // bots left out of a tournament
+	GameFlags []string                 `json:"game_flags,omitempty"` // as typed, and quoted for a shell
+	Declined  []string                 `json:"declined,omitempty"`   // bots left out of a tournament
+	Excluded  []match.Exclusion        `json:"excluded,omitempty"`
+	Credits   map[string]botref.Credit `json:"credits,omitempty"` // by bot
+	// PassedOver are entries of a folder that the job was begun without, and goes on without.
+	PassedOver []string `json:"passed_over,omitempty"`
 }
 
 // ReplayCommand returns the command that replays a game of the job, up to the game's number.
@@ -110,12 +115,18 @@ func Differences(was, now Job) []string {
 	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, registry.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, registry.DefaultMoveTimeout))
 	differs("--fuel", cmp.Or(was.Spec.Fuel, wasm.DefaultFuel), cmp.Or(now.Spec.Fuel, wasm.DefaultFuel))
 	differs("--openings", was.Spec.Openings, now.Spec.Openings)
+	differs("--gauntlet", cmp.Or(was.Gauntlet, "not set"), cmp.Or(now.Gauntlet, "not set"))
 	differs("--precision", orUnset(was.Precision), orUnset(now.Precision))
 	differs("--margin", orUnset(was.Test.Margin), orUnset(now.Test.Margin))
 	differs("--normalized", was.Test.Normalized, now.Test.Normalized)
 	differs("--alpha", orUnset(was.Test.Alpha), orUnset(now.Test.Alpha))
 	differs("--beta", orUnset(was.Test.Beta), orUnset(now.Test.Beta))
 	return list
+}
+
+// SameSettings reports whether two jobs are of one mode of a game.
+func SameSettings(a, b Job) bool {
+	return settingDifferences("", a.Spec.Settings, b.Spec.Settings) == nil
 }
 
 // quotedAsStored replaces the bytes of a file's name that are not UTF-8, as JSON does.

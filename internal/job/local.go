@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -47,7 +48,17 @@ func (l Local) Execute(ctx context.Context, w *Work) (*Result, error) {
 	c := Circumstances{Partial: err != nil, ResumedFrom: resumed, Workers: runner.Workers(), Elapsed: time.Since(start), Trace: state.Trace}
 	err = errors.Join(err, runner.Close())
 	c.Costs = sim.Costs(w.Arena) // which agents add to as they are closed
-	return w.Result(state.Tally, c), w.Explain(err)
+	if stored, ok := w.Arena.(storedArena); ok {
+		costs, storeErr := stored.Costs()
+		c.Costs, c.Reused, err = costs, stored.Reused(), cmp.Or(err, storeErr)
+	}
+	return w.Result(state.Tally, c), w.Explain(w.blame(err))
+}
+
+// A storedArena takes some of its games from a store.
+type storedArena interface {
+	Reused() uint64
+	Costs() ([]sim.Cost, error)
 }
 
 // chunkTime is how long a chunk of work should take when there is something to save. Slow bots in other processes
@@ -64,6 +75,10 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 		plan.From = &at
 		if l.Trace {
 			plan.End = min(plan.End, mark)
+		}
+		check := nextFaultCheck(at.Next)
+		if w.Job.Kind == Tournament {
+			plan.End = min(plan.End, check)
 		}
 		if l.Log != nil {
 			plan.End = min(plan.End, at.Next+max(maxHeldRows/w.GamesEach(), minChunk))
@@ -86,12 +101,17 @@ func (l Local) advance(ctx context.Context, w *Work, runner *sim.Runner[*Tally],
 			return l.Save(state)
 		}
 		start, from := time.Now(), at.Next
-		at, err = runner.Run(ctx, plan)
+		if at, err = runner.Run(ctx, plan); err == nil && at.Next == check {
+			err = w.CheckFaults(state.Tally)
+		}
 		if took := time.Since(start); took > 2*chunkTime {
 			chunk = max((at.Next-from)/2, minChunk)
 		} else if took < chunkTime {
 			chunk = max(chunk, 2*(at.Next-from))
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return w.CheckFaults(state.Tally)
 }

@@ -20,12 +20,19 @@ type Result struct {
 	// Example is the first game of a comparison or a tournament.
 	Example match.Game `json:"example,omitzero"`
 	Trace   []Point    `json:"trace,omitempty"`
+	// Stored says that some games came from a store, and Arena, if set, can replay its games.
+	Stored bool      `json:"-"`
+	Arena  sim.Arena `json:"-"`
 }
+
+// Excluded returns the bots that could not play in a tournament.
+func (r *Result) Excluded() []match.Exclusion { return r.Job.Excluded }
 
 // Circumstances are what a result says besides its tally.
 type Circumstances struct {
 	Partial     bool   // the job was cut short
 	ResumedFrom uint64 // how many of the job's numbers came from a checkpoint
+	Reused      uint64 // and how many games came from a store
 	Workers     int
 	Elapsed     time.Duration
 	Trace       []Point // earlier states of the job, if any were noted
@@ -37,7 +44,7 @@ func (w *Work) Result(t *Tally, c Circumstances) *Result {
 	if *t == (Tally{}) {
 		t = w.NewTally()
 	}
-	r := &Result{Job: w.Job, ByLength: w.Arena.Info().Measure == sim.ShorterLength, Trace: c.Trace}
+	r := &Result{Job: w.Job, ByLength: w.Arena.Info().Measure == sim.ShorterLength, Trace: c.Trace, Arena: w.Arena}
 	var overview *match.Overview
 	switch w.Job.Kind {
 	case Run:
@@ -51,11 +58,18 @@ func (w *Work) Result(t *Tally, c Circumstances) *Result {
 		overview = &r.Compare.Overview
 	case Tournament:
 		r.Tournament = w.tournament.Result(t.Match)
-		r.Tournament.Declined = w.Job.Declined
+		r.Tournament.Declined, r.Tournament.Gauntlet = w.Job.Declined, w.Job.Gauntlet
+		r.Tournament.Excluded = append(r.Tournament.Excluded, w.Job.Excluded...)
+		for i := range r.Tournament.Standings {
+			standing := &r.Tournament.Standings[i]
+			credit := w.Job.Credits[w.Job.Spec.Bots[standing.Entrant]]
+			standing.Name, standing.Author = credit.Name, credit.Author
+		}
 		overview = &r.Tournament.Overview
 	}
 	r.Example = w.schedule.Game(0)
-	overview.Partial, overview.ResumedFrom = c.Partial, c.ResumedFrom*w.GamesEach()
+	overview.Partial, overview.ResumedFrom = c.Partial, min(c.ResumedFrom*w.GamesEach()+c.Reused, overview.Games)
+	r.Stored = c.Reused > 0
 	overview.SetTiming(c.Workers, c.Elapsed)
 	overview.Costs = c.Costs
 	return r

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/playout/playout/internal/registry"
@@ -45,13 +46,27 @@ func (t *Tally) Count() uint64 {
 type Work struct {
 	Job   Job // stamped
 	Arena sim.Arena
+	// Without, if set, opens a tournament anew without some of its bots.
+	Without func(ctx context.Context, excluded []match.Exclusion) (*Work, error)
 
+	unplayed   *Result
 	run        sim.Job
 	schedule   *match.Schedule // nil for a run
 	comparison *match.Comparison
 	tournament *match.Tournament
 	plan       sim.Plan[*Tally]
 }
+
+// Unplayed returns a work that stands for a tournament from which too many bots are excluded. It only has a result.
+func Unplayed(j Job, variant string) *Work {
+	return &Work{Job: j, unplayed: &Result{Job: j, Tournament: &match.TournamentResult{
+		Overview:  match.Overview{Format: match.ResultFormat, Game: j.Spec.Game, Variant: variant, Seed: j.Spec.Seed, Endings: []sim.Share{}},
+		Standings: []match.Standing{}, HeadToHead: [][]*match.Estimate{}, Declined: j.Declined, Excluded: j.Excluded,
+	}}}
+}
+
+// Unplayed returns the result of such a work, and nil for any other.
+func (w *Work) Unplayed() *Result { return w.unplayed }
 
 // ErrMismatch marks the error of a stamped job that meets other rules or other bot files.
 var ErrMismatch = errors.New("the job was made for other rules or bots")
@@ -96,7 +111,12 @@ func (w *Work) prepare() (err error) {
 		return err
 	case Tournament:
 		options := match.TournamentOptions{Seed: j.Spec.Seed, Games: j.Games, Precision: j.Precision}
-		if w.tournament, err = match.NewTournament(w.Arena, options); err == nil {
+		if j.Gauntlet == "" {
+			w.tournament, err = match.NewTournament(w.Arena, options)
+		} else {
+			w.tournament, err = match.NewGauntlet(w.Arena, slices.Index(j.Spec.Bots, j.Gauntlet), options)
+		}
+		if err == nil {
 			w.schedule, w.plan = w.tournament.Schedule, wrapPlan(w.tournament.Plan(), matchPart)
 		}
 		return err
@@ -160,8 +180,21 @@ func (w *Work) NewWorker() (sim.Worker[*Tally], error) {
 		return worker[*sim.Tally]{inner, func(t *Tally) *sim.Tally { return t.Run }}, err
 	}
 	inner, err := w.schedule.NewWorker()
+	if w.Job.Kind == Tournament {
+		inner = tolerant{inner}
+	}
 	return worker[*match.Tally]{inner, matchPart}, err
 }
+
+// A tolerant worker leaves a faulty bot to Screen and CheckFaults. A player would stop at any run of faults, even one
+// that a single rival provokes.
+type tolerant struct{ sim.Worker[*match.Tally] }
+
+func (t tolerant) Work(ctx context.Context, first, end uint64, tally *match.Tally) error {
+	return t.Worker.Work(sim.WithoutEarlyStop(ctx), first, end, tally)
+}
+
+func (t tolerant) Grain() uint64 { return grainOf(t.Worker) }
 
 type worker[T any] struct {
 	sim.Worker[T]

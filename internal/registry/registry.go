@@ -4,6 +4,7 @@ package registry
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"time"
@@ -44,6 +45,24 @@ type Game struct {
 
 	Command   func() *cobra.Command `json:"-"` // the game's own commands; may be nil
 	Generator Generator             `json:"-"` // may be nil
+}
+
+// BotErrors is the error of Open if the game is sound, but some of the bots cannot play it.
+type BotErrors []BotError
+
+// A BotError is why one bot cannot play.
+type BotError struct {
+	Bot string // as typed
+	Err error
+}
+
+func (e BotErrors) Error() string { return errors.Join(e.Unwrap()...).Error() }
+
+func (e BotErrors) Unwrap() (errs []error) {
+	for _, bot := range e {
+		errs = append(errs, bot.Err)
+	}
+	return errs
 }
 
 // A Bot describes a bot that is compiled in.

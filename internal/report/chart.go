@@ -48,9 +48,17 @@ func newPlot(x, y string) *plot.Plot {
 	return p
 }
 
+// svgOf draws the legend beside the plot, where it hides nothing.
 func svgOf(p *plot.Plot, height int) (string, error) {
 	canvas := vgsvg.New(chartWidth, vg.Length(height))
-	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 2, -4))
+	area, legend := draw.Crop(draw.New(canvas), 2, -8, 2, -4), p.Legend
+	if box := legend.Rectangle(area); box.Size().X > 0 {
+		width := box.Size().X
+		legend.Top, legend.Left = true, true
+		legend.Draw(draw.Crop(area, area.Size().X-width, 0, 0, 0))
+		area, p.Legend = draw.Crop(area, 0, -width-12, 0, 0), plot.NewLegend()
+	}
+	p.Draw(area)
 	var file strings.Builder
 	_, err := canvas.WriteTo(&file)
 	_, element, _ := strings.Cut(file.String(), "<svg")
@@ -58,14 +66,27 @@ func svgOf(p *plot.Plot, height int) (string, error) {
 	return "<svg" + strings.ReplaceAll(element, "Liberation Sans", "Liberation Sans,Arial,sans-serif"), err
 }
 
-// chartLabel keeps the end of a long name, where file names differ.
+// chartLabel keeps the end of a long name, where file names differ. The plot's font lacks the glyphs of many scripts,
+// for which a browser finds wider ones, so the label is padded by what those may need.
 func chartLabel(name string) string {
-	const most = 32
+	const maxWidth, wideGlyph = 180, 13 // in points
+	face := font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans"}, 10)
 	letters := []rune(strings.ReplaceAll(textio.Printable(name), "\n", " "))
-	if len(letters) > most {
-		return "…" + string(letters[len(letters)-most+1:])
+	var label string
+	var width, measured vg.Length
+	for _, letter := range slices.Backward(letters) {
+		own := face.Width(string(letter))
+		drawn := own
+		if letter >= 0x530 { // beyond Latin, Greek and Cyrillic
+			drawn = max(own, wideGlyph)
+		}
+		if width+drawn > maxWidth {
+			label = "…" + label
+			break
+		}
+		label, width, measured = string(letter)+label, width+drawn, measured+own
 	}
-	return string(letters)
+	return label + strings.Repeat("\u00a0", int(math.Ceil(float64((width-measured)/face.Width(" ")))))
 }
 
 // nameRows labels the rows of a plot, in which row i is at height -i.
@@ -147,7 +168,7 @@ func convergenceChart(measure string, names []string, points []job.Point) chart 
 	}
 	return func() (string, error) {
 		p, last := newPlot("games", measure), points[len(points)-1]
-		p.X.Scale, p.X.Tick.Marker, p.Legend.Top = plot.LogScale{}, plot.TickerFunc(countTicks), true
+		p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(countTicks)
 		order := sim.InOrder(len(names))
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(last.Estimates[b].Mean, last.Estimates[a].Mean) })
 		for i, series := range order[:min(len(order), len(colours))] {
@@ -163,9 +184,6 @@ func convergenceChart(measure string, names []string, points []job.Point) chart 
 			} else {
 				p.Legend.Add(chartLabel(names[series]), line)
 			}
-		}
-		if names[0] != "" {
-			p.X.Max *= math.Pow(p.X.Max/p.X.Min, 0.35) // room for the legend
 		}
 		return svgOf(p, 240)
 	}

@@ -10,15 +10,20 @@ import (
 // costLines tells what each bot outside Go spent on a decision.
 func costLines(costs []sim.Cost) (lines []string) {
 	for _, cost := range costs {
-		amount := threeDigits(1e6*cost.CPUSeconds) + " µs of CPU time"
-		if cost.Fuel > 0 {
-			amount = threeDigits(cost.Fuel) + " fuel"
-		} else if cost.CPUSeconds >= 1e-3 {
-			amount = threeDigits(1e3*cost.CPUSeconds) + " ms of CPU time"
-		}
-		lines = append(lines, fmt.Sprintf("%s took %s a decision, over %s", cost.Bot, amount, textio.Counted(cost.Decisions, "decision")))
+		lines = append(lines, cost.Bot+" took "+CostText(cost))
 	}
 	return lines
+}
+
+// CostText words a cost without its bot.
+func CostText(cost sim.Cost) string {
+	amount := threeDigits(1e6*cost.CPUSeconds) + " µs of CPU time"
+	if cost.Fuel > 0 {
+		amount = threeDigits(cost.Fuel) + " fuel"
+	} else if cost.CPUSeconds >= 1e-3 {
+		amount = threeDigits(1e3*cost.CPUSeconds) + " ms of CPU time"
+	}
+	return fmt.Sprintf("%s a decision, over %s", amount, textio.Counted(cost.Decisions, "decision"))
 }
 
 func threeDigits(amount float64) string {

@@ -38,6 +38,9 @@ func CSV(w io.Writer, results []*job.Result) error {
 		sheet.add(r)
 	}
 	sheet.columns = append(sheet.columns, "few_games", "no_variation")
+	if results[0].Tournament != nil {
+		sheet.columns = append(sheet.columns, "rating_ci95_low", "rating_ci95_high", "name", "author", "excluded")
+	}
 	var text strings.Builder
 	header := record{}
 	for _, column := range sheet.columns {
@@ -105,6 +108,15 @@ func (s *sheet) add(result *job.Result) {
 			row := s.addBot(&result.Tournament.Overview, standing.BotResult)
 			row["rank"], row["rating"] = standing.Rank, standing.Rating
 			row["best_rank"], row["worst_rank"] = standing.RankRange[0], standing.RankRange[1]
+			row["name"], row["author"] = standing.Name, standing.Author
+			row.interval("rating_ci95", standing.RatingCI95)
+		}
+		for _, e := range result.Excluded() {
+			r, credit := result.Tournament, result.Job.Credits[e.Bot]
+			s.rows = append(s.rows, record{
+				"game": r.Game, "variant": r.Variant, "seed": r.Seed, "bot": e.Bot, "name": credit.Name, "author": credit.Author,
+				"excluded": strings.Join(strings.Fields(e.Reason), " "),
+			})
 		}
 	}
 }

@@ -39,6 +39,7 @@ type document struct {
 	Headline string
 	Notes    []string // what to know before trusting the figures
 	Sections []section
+	Excluded string
 	Faults   string
 	Footer   string
 	Replay   string
@@ -51,8 +52,8 @@ type section struct {
 	// Shades, if set, has a figure from 0 to 1 for the cells of the table that are to be tinted, and NaN for others.
 	Shades [][]float64
 	Chart  func() (svg string, err error)
-	// Detail keeps the section out of the terminal.
-	Detail bool
+	// Detail keeps the section out of the terminal, and Wide out of Markdown as well.
+	Detail, Wide bool
 }
 
 func (s section) isEmpty() bool { return len(s.Table.Rows) == 0 && len(s.Lines) == 0 }
@@ -94,7 +95,7 @@ func Text(w io.Writer, results []*job.Result) error {
 			text.WriteString("\n" + lines(d.Headline))
 		}
 		for _, s := range d.Sections {
-			if s.Detail || s.isEmpty() {
+			if s.Detail || s.Wide || s.isEmpty() {
 				continue
 			}
 			text.WriteString("\n")
@@ -103,7 +104,10 @@ func Text(w io.Writer, results []*job.Result) error {
 			}
 			text.WriteString(lines(s.Lines...))
 		}
-		parts = append(parts, text.String()+"\n"+lines(d.Footer)+"See a game with: "+d.Replay+"\n"+d.Faults)
+		if d.Footer != "" {
+			text.WriteString("\n" + lines(d.Footer) + "See a game with: " + d.Replay + "\n")
+		}
+		parts = append(parts, text.String()+d.Excluded+d.Faults)
 	}
 	_, err := io.WriteString(w, textio.Printable(strings.Join(parts, "\n\n")))
 	return err
@@ -138,7 +142,7 @@ func Markdown(w io.Writer, results []*job.Result) error {
 		}
 		paragraphs(d.Notes...)
 		for _, s := range d.Sections {
-			if s.isEmpty() {
+			if s.Wide || s.isEmpty() {
 				continue
 			}
 			blocks = append(blocks, "## "+tabular.MarkdownText(s.Heading))
@@ -147,12 +151,18 @@ func Markdown(w io.Writer, results []*job.Result) error {
 			}
 			paragraphs(s.Lines...)
 		}
+		if d.Excluded != "" {
+			blocks = append(blocks, "## Excluded")
+			code(d.Excluded)
+		}
 		if d.Faults != "" {
 			blocks = append(blocks, "## Faults")
 			code(d.Faults)
 		}
-		paragraphs(d.Footer + ". See a game with:")
-		code(d.Replay)
+		if d.Footer != "" {
+			paragraphs(d.Footer + ". See a game with:")
+			code(d.Replay)
+		}
 	}
 	_, err := io.WriteString(w, textio.Printable(strings.Join(blocks, "\n\n"))+"\n")
 	return err

@@ -23,6 +23,12 @@ var pages = sync.OnceValue(func() *template.Template {
 	}).ParseFS(pageFiles, "pages/*"))
 })
 
+// Style returns the head that all pages share.
+func Style() template.HTML {
+	text, _ := pageFiles.ReadFile("pages/style.html") // it is embedded
+	return template.HTML(text)
+}
+
 // HTML writes one page that needs no other file, and runs no script.
 func HTML(w io.Writer, results []*job.Result) error {
 	var documents []document

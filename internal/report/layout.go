@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -78,15 +77,18 @@ func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sec
 	d := document{
 		Title: fmt.Sprintf("%s (%s), %s, rules %d, seed %d: %s on %s", o.Game, o.Variant, textio.Counted(o.Seats, "seat"),
 			o.Rules, o.Seed, textio.Counted(o.Games, "game"), textio.Counted(o.Deals, "deal")),
-		Notes: RunNotes(&sim.Result{
-			Partial: o.Partial, Caveats: o.Caveats, ResumedFrom: o.ResumedFrom, Precision: o.Precision, PrecisionMet: o.PrecisionMet,
-		}),
+		Notes: RunNotes(&sim.Result{Partial: o.Partial, Caveats: o.Caveats, Precision: o.Precision, PrecisionMet: o.PrecisionMet}),
 		Sections: append(sections,
 			lengths(o.LengthUnit, fmt.Sprintf("%.2f", o.MeanLength), o.LengthQuantiles, o.Lengths),
 			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true},
 			section{Heading: "Cost", Lines: costLines(o.Costs)}),
 		Footer: speedLine(o.GamesPerSecond, o.Workers, o.Seconds, o.Digest),
 		Replay: replay(r.Example),
+	}
+	if r.Stored {
+		d.Notes = append(d.Notes, textio.Counted(o.ResumedFrom, "game")+" came from the store.")
+	} else {
+		d.Notes = append(d.Notes, RunNotes(&sim.Result{ResumedFrom: o.ResumedFrom})...)
 	}
 	if o.Pool > 0 && o.Deals >= o.Pool {
 		d.Notes = append(d.Notes, fmt.Sprintf("The pool of %s is used up. The intervals allow for that, and only a larger pool narrows them.",
@@ -238,76 +240,4 @@ func testLines(r *match.ComparisonResult) []string {
 		list = append(list, fmt.Sprintf("Without shared deals this precision would take %.1f times as many games.", r.PairingGain))
 	}
 	return list
-}
-
-func tournamentDocument(result *job.Result) document {
-	r := result.Tournament
-	measure := "mean " + r.Measure
-	board := section{Heading: "Leaderboard"}
-	board.Table.Header = []string{"rank", "bot", measure, "95% interval", "win rate", "rating", "could rank"}
-	var bots []match.BotResult
-	var names []string
-	var estimates []match.Estimate
-	byEntrant := make([]string, len(r.Standings))
-	for _, s := range r.Standings {
-		could := fmt.Sprint(s.RankRange[0])
-		if s.RankRange[1] > s.RankRange[0] {
-			could += fmt.Sprint(" to ", s.RankRange[1])
-		}
-		board.Table.Add(slices.Concat([]any{s.Rank, botLabel(s.BotResult)}, estimatePair(s.Estimate),
-			[]any{tabular.Percent(s.WinRate), fmt.Sprintf("%+.0f", math.Round(s.Rating)+0), could})...)
-		bots, names, estimates = append(bots, s.BotResult), append(names, s.Bot), append(estimates, s.Estimate)
-		byEntrant[s.Entrant] = s.Bot
-	}
-	board.Lines, board.Chart = separationLines(r), intervalChart(measure, names, estimates)
-	sections := append([]section{board}, roleSections(&r.Overview, bots)...)
-	sections = append(sections, headToHead(r), convergence(result, measure, byEntrant))
-	d := matchDocument(result, &r.Overview, bots, sections...)
-	if r.Declined != nil {
-		d.Notes = append(d.Notes, "Not taking part: "+strings.Join(r.Declined, ", ")+".")
-	}
-	return d
-}
-
-// separationLines names each pair once, under the bot that stands higher.
-func separationLines(r *match.TournamentResult) (list []string) {
-	for i, s := range r.Standings {
-		var below []string
-		for _, other := range r.Standings[i+1:] {
-			if slices.Contains(s.NotSeparatedFrom, other.Bot) {
-				below = append(below, other.Bot)
-			}
-		}
-		const maxNamed = 5
-		if below != nil {
-			list = append(list, fmt.Sprintf("Not separated by the evidence: %s from %s.", s.Bot, abridged(below, maxNamed)))
-		}
-	}
-	if list == nil && len(r.Standings) > 1 {
-		return []string{"The evidence separates every rank."}
-	}
-	return list
-}
-
-func headToHead(r *match.TournamentResult) section {
-	const maxForTerminal = 20
-	s := section{Heading: "Head to head", Table: tabular.Table{Header: []string{"", "head to head"}}, Detail: len(r.Standings) > maxForTerminal}
-	if len(r.Standings) < 2 {
-		return s
-	}
-	for i, standing := range r.Standings {
-		s.Table.Header = append(s.Table.Header, fmt.Sprint(i+1))
-		cells, shades := []any{i + 1, standing.Bot}, []float64{math.NaN(), math.NaN()}
-		for _, share := range r.HeadToHead[i] {
-			if share == nil {
-				cells, shades = append(cells, "-"), append(shades, math.NaN())
-			} else {
-				cells, shades = append(cells, fmt.Sprintf("%.1f%%", 100*share.Mean)), append(shades, share.Mean)
-			}
-		}
-		s.Table.Add(cells...)
-		s.Shades = append(s.Shades, shades)
-	}
-	s.Lines = []string{"How often the row's bot did better than the column's, with a tie counted as half."}
-	return s
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/playout/playout/sim"
@@ -27,6 +28,7 @@ type Schedule struct {
 	deals        uint64
 	precision    float64
 	untilVerdict bool // the results so far decide when it ends
+	ranks        bool // it is a tournament
 
 	seatings [][]int
 	entrants int
@@ -62,10 +64,22 @@ func newSchedule(arena sim.Arena, seed, games uint64, precision float64, seating
 			}
 		}
 	}
-	if float64(s.turns[0])*float64(s.unit())*max(s.info.MaxScore, -s.info.MinScore, 1) > 1<<61 {
+	most := slices.Max(s.turns[:rivals])
+	if most > slices.Min(s.turns[:rivals]) {
+		most *= most // as in pairWeights
+	}
+	if float64(most)*float64(s.unit())*max(s.info.MaxScore, -s.info.MinScore, 1) > 1<<61 {
 		return nil, fmt.Errorf("%d bots are too many to add up their scores exactly with %d seats: use fewer seats", rivals, s.info.Seats)
 	}
 	return s, nil
+}
+
+// pairWeights returns what brings two bots' sums over a deal to the same number of turns. Only a gauntlet needs more than 1.
+func (s *Schedule) pairWeights(a, b int) (ofA, ofB int64) {
+	if s.turns[a] == s.turns[b] {
+		return 1, 1
+	}
+	return s.turns[b], s.turns[a]
 }
 
 func (s *Schedule) areRivals(a, b int) bool { return a != b && a < s.rivals && b < s.rivals }

@@ -15,6 +15,8 @@ type Tally struct {
 	Pairs []pairTally `json:"pairs"`
 	// Duel counts the deals by the half points of the first bot, where just two play a duel.
 	Duel [5]uint64 `json:"duel"`
+	// Groups, and the bots' Endings, are kept in a tournament, unless some of its deals were tallied without them.
+	Groups []groupTally `json:"groups,omitempty"`
 }
 
 // In these tallies, a Moments takes one value for each deal: the sum over the deal's games.
@@ -25,6 +27,8 @@ type (
 		Wins    stats.Moments `json:"wins"`
 		Roles   []roleTally   `json:"roles,omitempty"`
 		Cubes   stats.Cubes   `json:"cubes,omitzero"` // of the measure, where that has no known bounds
+		// Endings has two counts for each ending: of the games that the bot did not win, and of those that it won.
+		Endings []sim.Occurrences `json:"endings,omitempty"`
 	}
 	// A deal may give a bot a role any number of times, so the mean in that role is a ratio. Its variance needs the
 	// covariance of the two sums, which the moments of their total supply.
@@ -48,6 +52,12 @@ func (s *Schedule) NewTally() *Tally {
 		if _, _, known := s.bounds(); !known {
 			t.Bots[i].Cubes = stats.NewCubes()
 		}
+		if s.ranks {
+			t.Bots[i].Endings = make([]sim.Occurrences, 2*len(s.info.Endings))
+		}
+	}
+	for s.ranks && len(t.Groups) < groupCount {
+		t.Groups = append(t.Groups, groupTally{HalfPoints: make([]int64, s.entrants)})
 	}
 	return t
 }
@@ -58,6 +68,7 @@ func (t *Tally) Deals() uint64 { return t.Bots[0].Measure.Count() }
 // Merge adds the deals of another tally of the same match.
 func (t *Tally) Merge(other *Tally) {
 	t.Games.Merge(other.Games)
+	t.mergeDetails(other)
 	for i := range other.Bots {
 		to, from := &t.Bots[i], &other.Bots[i]
 		to.Games.Merge(&from.Games)
@@ -79,6 +90,34 @@ func (t *Tally) Merge(other *Tally) {
 	}
 }
 
+func (t *Tally) mergeDetails(other *Tally) {
+	if t.Groups == nil || other.Groups == nil {
+		t.Groups = nil
+		for i := range t.Bots {
+			t.Bots[i].Endings = nil
+		}
+		return
+	}
+	for g, group := range other.Groups {
+		t.Groups[g].Deals += group.Deals
+		for bot, halfPoints := range group.HalfPoints {
+			t.Groups[g].HalfPoints[bot] += halfPoints
+		}
+	}
+	for i := range other.Bots {
+		for at, ending := range other.Bots[i].Endings {
+			addOccurrences(&t.Bots[i].Endings[at], ending)
+		}
+	}
+}
+
+func addOccurrences(to *sim.Occurrences, from sim.Occurrences) {
+	if from.Count > 0 && (to.Count == 0 || from.Example < to.Example) {
+		to.Example = from.Example
+	}
+	to.Count += from.Count
+}
+
 // CheckTally tells whether a tally that was read from outside fits the match and agrees with itself.
 func (s *Schedule) CheckTally(t *Tally) error {
 	if t == nil || len(t.Bots) != s.entrants || len(t.Pairs) != pairs(s.rivals) {
@@ -95,6 +134,10 @@ func (s *Schedule) CheckTally(t *Tally) error {
 			return fmt.Errorf("bot %d: %w", i, err)
 		}
 		whole = whole && bot.Measure.Count() == deals && bot.Wins.Count() == deals && len(bot.Roles) == len(s.info.Roles)
+		whole = whole && (t.Groups == nil || len(bot.Endings) == 2*len(s.info.Endings))
+	}
+	for _, group := range t.Groups {
+		whole = whole && s.ranks && len(t.Groups) == groupCount && len(group.HalfPoints) == s.entrants
 	}
 	for _, pair := range t.Pairs {
 		whole = whole && pair.Difference.Count() == deals && pair.HalfPoints.Count() == deals

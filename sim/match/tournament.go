@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -48,13 +49,29 @@ func Rank(ctx context.Context, arena sim.Arena, options TournamentOptions, worke
 
 // NewTournament returns a tournament as a task for a sim.Runner.
 func NewTournament(arena sim.Arena, options TournamentOptions) (*Tournament, error) {
+	return newTournament(arena, options, func([]int) bool { return true })
+}
+
+// NewGauntlet returns a tournament of only those tables at which one entrant sits. Every other must share one with it.
+func NewGauntlet(arena sim.Arena, entrant int, options TournamentOptions) (*Tournament, error) {
+	return newTournament(arena, options, func(seating []int) bool { return slices.Contains(seating, entrant) })
+}
+
+func newTournament(arena sim.Arena, options TournamentOptions, plays func(seating []int) bool) (*Tournament, error) {
 	bots := len(arena.Roster())
 	if bots < 1 || bots > MaxBots {
 		return nil, fmt.Errorf("a tournament takes 1 to %d bots, not %d", MaxBots, bots)
 	}
-	s, err := newSchedule(arena, options.Seed, options.Games, options.Precision, balancedSeatings(bots, arena.Info().Seats), bots)
+	seatings := slices.DeleteFunc(balancedSeatings(bots, arena.Info().Seats), func(seating []int) bool { return !plays(seating) })
+	if len(seatings) == 0 {
+		return nil, errors.New("the bot of the gauntlet is not among the entrants")
+	}
+	s, err := newSchedule(arena, options.Seed, options.Games, options.Precision, seatings, bots)
 	if err != nil {
 		return nil, err
+	}
+	if s.ranks = true; slices.Contains(s.turns, 0) {
+		return nil, errors.New("some entrants never share a table with the bot of the gauntlet")
 	}
 	if s.deals == 0 {
 		s.deals = max(defaultGames/s.GamesPerDeal(), minDeals)
@@ -93,6 +110,24 @@ type TournamentResult struct {
 	HeadToHead [][]*Estimate `json:"head_to_head"`
 	// Declined names bots that were entered but do not play this game. It is for the caller to fill in.
 	Declined []string `json:"declined,omitempty"`
+	// Excluded names the bots that could not play, and Gauntlet the bot whose tables alone were played. So are these.
+	Excluded []Exclusion `json:"excluded"`
+	Gauntlet string      `json:"gauntlet,omitempty"`
+}
+
+// An Exclusion is why a bot was taken out of a tournament.
+type Exclusion struct {
+	Bot    string `json:"bot"`
+	Reason string `json:"reason"`
+	Replay string `json:"replay,omitempty"` // a command that shows a game in which it faulted
+}
+
+// An EndingResult counts a bot's games that had one ending, and that it won or did not win. Its Game is the first of them.
+type EndingResult struct {
+	Name  string `json:"name"`
+	Won   bool   `json:"won"`
+	Count uint64 `json:"count"`
+	Game
 }
 
 // A Standing is one row of a leaderboard.
@@ -101,15 +136,23 @@ type Standing struct {
 	BotResult
 	// Rating is in Elo, fitted to the head-to-head table, with a mean of 0.
 	Rating float64 `json:"rating"`
+	// RatingCI95 is for the rating that endless games would give. It has an infinite end if some bots lost nothing to the rest.
+	RatingCI95 stats.Interval `json:"rating_ci95"`
 	// NotSeparatedFrom names the bots whose order with this one the evidence leaves open, and RankRange is the best and
 	// the worst rank that this allows. The chance that any two bots are separated wrongly is at most 5%.
 	NotSeparatedFrom []string `json:"not_separated_from"`
 	RankRange        [2]int   `json:"rank_range"`
+
+	Endings []EndingResult `json:"endings,omitempty"` // the most frequent first
+	Fates   []sim.Share    `json:"fates,omitempty"`
+	// Name and Author are how the bot wishes to be shown. They are for the caller to fill in.
+	Name   string `json:"name,omitempty"`
+	Author string `json:"author,omitempty"`
 }
 
 // Result reads a tally of the tournament's deals.
 func (t *Tournament) Result(tally *Tally) *TournamentResult {
-	r := &TournamentResult{Overview: t.overview(tally, t.maxHalfWidth(tally))}
+	r := &TournamentResult{Overview: t.overview(tally, t.maxHalfWidth(tally)), Excluded: []Exclusion{}}
 	// lead is above 0 if a did better than b.
 	lead := func(a, b int) int {
 		if a == b {
@@ -117,11 +160,16 @@ func (t *Tournament) Result(tally *Tally) *TournamentResult {
 		}
 		return t.sign() * cmp.Compare(b, a) * cmp.Compare(tally.Pairs[pairOf(a, b)].Difference.Mean(1), 0)
 	}
-	bots, ratings, separated := t.botResults(tally), t.ratings(tally), t.separated(tally)
+	bots, points, separated := t.botResults(tally), t.points(tally), t.separated(tally)
+	ratings := stats.Ratings(points)
+	spans := t.ratingIntervals(tally, points, ratings)
 	slices.SortStableFunc(bots, func(a, b BotResult) int { return lead(b.Entrant, a.Entrant) })
 	for _, bot := range bots {
 		me := bot.Entrant
-		standing := Standing{Rank: 1, BotResult: bot, Rating: ratings[me], NotSeparatedFrom: []string{}, RankRange: [2]int{1, len(bots)}}
+		standing := Standing{
+			Rank: 1, BotResult: bot, Rating: ratings[me], RatingCI95: spans[me], NotSeparatedFrom: []string{}, RankRange: [2]int{1, len(bots)},
+			Endings: t.endings(&tally.Bots[me]), Fates: tally.Bots[me].Games.Result(t.info, sim.Member{}).Fates,
+		}
 		row := make([]*Estimate, len(bots))
 		for column, rival := range bots {
 			if rival.Entrant == me {
@@ -156,27 +204,25 @@ func (t *Tournament) headToHead(tally *Tally, a, b int) Estimate {
 	return e
 }
 
-func (t *Tournament) ratings(tally *Tally) []float64 {
-	points := make([][]float64, t.entrants)
-	for a := range points {
-		points[a] = make([]float64, t.entrants)
-		for b := range a {
-			deals := float64(tally.Deals())
-			points[b][a] = tally.Pairs[pairOf(a, b)].HalfPoints.Mean(2) * deals
-			points[a][b] = float64(t.meetingsOf(a, b))*deals - points[b][a]
+func (t *Tournament) endings(bot *botTally) (list []EndingResult) {
+	for at, games := range bot.Endings {
+		if games.Count > 0 {
+			list = append(list, EndingResult{t.info.Endings[at/2], at%2 == 1, games.Count, t.Game(games.Example)})
 		}
 	}
-	return stats.Ratings(points)
+	slices.SortStableFunc(list, func(a, b EndingResult) int { return cmp.Compare(b.Count, a.Count) })
+	return list
 }
 
 // separated tests the paired difference of every pair of bots.
 func (t *Tournament) separated(tally *Tally) []bool {
-	pValues, unit := make([]float64, len(tally.Pairs)), t.dealUnit(0)
+	pValues := make([]float64, len(tally.Pairs))
 	for a := range t.entrants {
 		for b := range a {
-			difference := tally.Pairs[pairOf(a, b)].Difference
+			weight, _ := t.pairWeights(a, b)
+			difference, unit := tally.Pairs[pairOf(a, b)].Difference, weight*t.dealUnit(a)
 			// A deal's value is a mean over many games. At one game's reach, large tournaments could separate nobody.
-			reach := t.maxDifference(tally, a, b) / math.Sqrt(float64(t.turns[a]))
+			reach := t.maxDifference(tally, a, b) / math.Sqrt(float64(min(t.turns[a], t.turns[b])))
 			pValues[pairOf(a, b)] = stats.PValue(difference.Mean(unit), difference.Variance(unit), t.sampleSize(tally), reach)
 		}
 	}

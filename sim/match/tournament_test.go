@@ -153,3 +153,45 @@ func TestShardsMergeThroughJSON(t *testing.T) {
 		t.Error("a tally with a deal too many for one pair passed its check")
 	}
 }
+
+func TestRatingIntervalsAreNarrowOrOpen(t *testing.T) {
+	elo := []float64{-50, 50, 0, 0}
+	for _, s := range rank(t, toygame.Duel(elo...), match.TournamentOptions{}).Standings {
+		if !s.RatingCI95.Contains(s.Rating) || s.RatingCI95.HalfWidth() < 1 || s.RatingCI95.HalfWidth() > 4 {
+			t.Errorf("a rating of %v is %v, in %v", elo[s.Entrant], s.Rating, s.RatingCI95)
+		}
+	}
+	// The ratings of a field with an unbeaten bot spread for ever, and the intervals of few games must allow for it.
+	unbeaten := bySkill(toygame.Race(3, 9, 15))
+	few, many := rank(t, unbeaten, match.TournamentOptions{Games: 120}), rank(t, unbeaten, match.TournamentOptions{Games: 12_000})
+	for i, s := range few.Standings {
+		if !s.RatingCI95.Contains(many.Standings[i].Rating) || math.IsInf(s.RatingCI95.Low, 0) != (i > 0) || math.IsInf(s.RatingCI95.High, 0) != (i < 2) {
+			t.Errorf("standing %d has %v, and later a rating of %v", i, s.RatingCI95, many.Standings[i].Rating)
+		}
+	}
+}
+
+func TestAGauntletPlaysOneBotsTables(t *testing.T) {
+	gauntlet, err := match.NewGauntlet(toygame.Duel(-100, 100, 0, -200), 2, match.TournamentOptions{Games: 6000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner := sim.NewRunner(gauntlet, 2)
+	defer runner.Close()
+	at, err := runner.Run(t.Context(), gauntlet.Plan())
+	if err != nil || gauntlet.CheckTally(at.Tally) != nil || gauntlet.GamesPerDeal() != 6 {
+		t.Fatalf("%d games in a deal: %v", gauntlet.GamesPerDeal(), err)
+	}
+	for i, s := range gauntlet.Result(at.Tally).Standings {
+		var ended uint64
+		for _, ending := range s.Endings {
+			ended += ending.Count
+		}
+		if games := []uint64{2000, 6000, 2000, 2000}[i]; s.Entrant != []int{1, 2, 0, 3}[i] || s.Games != games || ended != games || len(s.NotSeparatedFrom) > 0 {
+			t.Errorf("standing %d is %s", i, asJSON(t, s))
+		}
+	}
+	if _, err := match.NewGauntlet(toygame.Coin(0, 0), 0, match.TournamentOptions{}); err == nil {
+		t.Error("a gauntlet is held where bots never meet")
+	}
+}

@@ -79,7 +79,7 @@ func (w *worker) Work(ctx context.Context, first, end uint64, tally *Tally) erro
 			}
 		}
 		for i := range outcomes {
-			w.addDeal(tally, &w.sums[i])
+			w.addDeal(tally, &w.sums[i], first+uint64(i))
 		}
 		first += uint64(len(outcomes))
 	}
@@ -94,8 +94,13 @@ func (w *worker) addGame(tally *Tally, sums *dealSums, serial uint64, seating []
 		mine, value := &out.Seats[seat], w.measure(out, seat)
 		tally.Bots[bot].Games.Add(serial, mine)
 		sums.bots[bot].measure += value
+		ending := 2 * out.Ending
 		if mine.Won {
 			sums.bots[bot].wins++
+			ending++
+		}
+		if tally.Groups != nil {
+			addOccurrences(&tally.Bots[bot].Endings[ending], sim.Occurrences{Count: 1, Example: serial})
 		}
 		if roles > 0 {
 			role := &sums.roles[bot*roles+int(mine.Role)]
@@ -112,7 +117,7 @@ func (w *worker) addGame(tally *Tally, sums *dealSums, serial uint64, seating []
 	}
 }
 
-func (w *worker) addDeal(tally *Tally, sums *dealSums) {
+func (w *worker) addDeal(tally *Tally, sums *dealSums, deal uint64) {
 	for bot, mine := range sums.bots {
 		to := &tally.Bots[bot]
 		to.Measure.Add(mine.measure)
@@ -125,15 +130,25 @@ func (w *worker) addDeal(tally *Tally, sums *dealSums) {
 			to.Roles[r].Total.Add(role.measure + role.turns*w.unit())
 		}
 	}
+	var group []int64
+	if tally.Groups != nil {
+		tally.Groups[w.groupOf(deal)].Deals++
+		group = tally.Groups[w.groupOf(deal)].HalfPoints
+	}
 	for later := 1; later < w.rivals; later++ {
 		for earlier := range later {
 			pair := pairOf(earlier, later)
-			difference, halfPoints := sums.bots[earlier].measure-sums.bots[later].measure, sums.halfPoints[pair]
+			ofEarlier, ofLater := w.pairWeights(earlier, later)
+			difference, halfPoints := ofEarlier*sums.bots[earlier].measure-ofLater*sums.bots[later].measure, sums.halfPoints[pair]
 			if w.meetings[pair] == 0 { // they never share a table, so they meet on the deal
 				halfPoints = int64(1 + w.sign()*cmp.Compare(difference, 0))
 			}
 			tally.Pairs[pair].Difference.Add(difference)
 			tally.Pairs[pair].HalfPoints.Add(halfPoints)
+			if group != nil {
+				group[earlier] += halfPoints
+				group[later] += 2*max(w.meetings[pair], 1) - halfPoints
+			}
 		}
 	}
 	if w.isDuel() {

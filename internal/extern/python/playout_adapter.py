@@ -15,7 +15,7 @@ import sys
 import types
 
 from playout_arrays import Arrays, limit_threads
-from playout_declared import data_files, declared_params, neighbours, set_params
+from playout_declared import NeighbourFinder, data_files, declared_params, neighbours, set_params
 from playout_driver import Driver, check_method, explain, fault_of, frozen
 from playout_prints import Prints
 from playout_random import new_state, share_random
@@ -50,6 +50,7 @@ def load(path: str) -> types.ModuleType:
     module.__file__ = os.path.abspath(path)
     sys.argv[:] = [path]
     sys.path.insert(0, os.path.dirname(module.__file__))
+    sys.path_importer_cache[sys.path[0]] = NeighbourFinder(sys.path[0])
     limit_threads(code)
     exec(code, vars(module))  # noqa: S102 (running the bot is the job)
     return module

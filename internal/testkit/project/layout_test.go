@@ -27,7 +27,7 @@ var layers = []string{
 	`^bench\b`,
 	`^fuzz\b`,
 	`^games/`,
-	`^internal/(job|checkpoint|report|outside|cmdkit)\b`,
+	`^internal/(job|checkpoint|store|report|site|outside|cmdkit)\b`,
 	`^catalog\b`,
 	`^internal/(registry|extern|botref|botprofile)\b`,
 	`^gen/`,
@@ -138,7 +138,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestSharedCodeKnowsNoGame(t *testing.T) {
 	all := packages(t)
-	shared := regexp.MustCompile(`^(\.$|catalog|cluster|internal/(cli|cluster|job|checkpoint|report|cmdkit|registry|extern|botref))`)
+	shared := regexp.MustCompile(`^(\.$|catalog|cluster|internal/(cli|cluster|job|checkpoint|store|report|site|cmdkit|registry|extern|botref))`)
 	ofAGame := regexp.MustCompile(`^(games/|gen/|solver/|sim/(wumpus|battleship|warrior|doom|maze)|internal/(maze|ship))`)
 	for dir, p := range all {
 		if !shared.MatchString(dir) {

@@ -10,6 +10,7 @@ import (
 	"github.com/playout/playout/sim/doom"
 	"github.com/playout/playout/sim/wumpus"
 	"github.com/playout/playout/solver/caveodds"
+	"github.com/playout/playout/stats"
 )
 
 // wumpusTable seats the built-in bots in turn: cautious, random, hunter, idle.
@@ -62,6 +63,26 @@ func rareRole(bots int) sim.Arena {
 		if deal.Float64() < chance {
 			out.Seats[0].Score = 1
 		}
+	}
+	return game
+}
+
+// upsets is a duel that follows Elo's curve however far apart the bots are. On half of the deals, the deal decides
+// every table's luck, so upsets come together.
+func upsets(ratings ...float64) sim.Arena {
+	game := toygame.Duel(ratings...)
+	game.Score = func(deal, luck *rng.Stream, ratings []float64, out *sim.Outcome) {
+		if deal.Below(2) == 0 {
+			luck = deal
+		}
+		winner := 0
+		if ratings[1] > ratings[0] {
+			winner = 1
+		}
+		if luck.Float64() > stats.ScoreOfElo(math.Abs(ratings[0]-ratings[1])) {
+			winner = 1 - winner
+		}
+		out.Seats[winner].Score = 1
 	}
 	return game
 }

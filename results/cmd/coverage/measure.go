@@ -9,7 +9,7 @@ import (
 )
 
 // The kinds of interval, in the order of the table's columns.
-var kinds = []string{"mean", "win rate", "role", "length", "difference", "head to head"}
+var kinds = []string{"mean", "win rate", "role", "length", "difference", "head to head", "rating"}
 
 // A figure names one interval of a result: its kind, and the bots, seats or roles that it is about.
 type figure struct {
@@ -79,6 +79,7 @@ func tournament(arena sim.Arena, seed, deals uint64, precision float64) reading 
 	r := newReading(result.Caveats)
 	for i, standing := range result.Standings {
 		r.addBot(standing.BotResult)
+		r.add(figure{"rating", standing.Entrant, nil}, standing.Rating, standing.RatingCI95)
 		for j, share := range result.HeadToHead[i] {
 			if share != nil {
 				r.add(figure{"head to head", standing.Entrant, result.Standings[j].Entrant}, share.Mean, share.CI95)
