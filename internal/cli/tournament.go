@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/store"
@@ -174,7 +175,7 @@ func (d *division) without(ctx context.Context, excluded []match.Exclusion) (*jo
 		if j.Spec.Seats = cmp.Or(d.flags.Seats, len(j.Spec.Bots)); d.flags.Seats == 0 || d.oneOfSeveral {
 			j.Spec.Seats = min(max(j.Spec.Seats, d.setup.MinSeats), d.setup.MaxSeats)
 		}
-		arena, err := d.flags.Game.Open(ctx, j.Spec)
+		arena, err := d.openArena(ctx)
 		if failed, ok := errors.AsType[registry.BotErrors](err); ok {
 			if excluded, err = d.sortOut(failed); err == nil {
 				continue
@@ -188,6 +189,17 @@ func (d *division) without(ctx context.Context, excluded []match.Exclusion) (*jo
 			return work, err
 		}
 	}
+}
+
+func (d *division) openArena(ctx context.Context) (sim.Arena, error) {
+	if d.store != nil {
+		memory, err := d.store.Memory(d.job.Spec)
+		if err != nil {
+			return nil, err
+		}
+		ctx = extern.WithMemory(ctx, memory)
+	}
+	return d.flags.Game.Open(ctx, d.job.Spec)
 }
 
 func (d *division) drop(bot string) {

@@ -59,7 +59,7 @@ type welcome struct {
 	FullView    bool            `json:"full_view"`
 	Declines    string          `json:"declines"`
 	Error       string          `json:"error"`
-	Params      json.RawMessage `json:"params"`
+	Params      json.RawMessage `json:"params,omitempty"`
 	DataFiles   []string        `json:"data_files"`
 	MaxGames    int             `json:"max_games"`
 	Outcomes    bool            `json:"outcomes"`
@@ -123,7 +123,7 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, o
 // meet takes the bot's welcome, and returns its parameters. A bot that is given any is started twice: first to learn
 // their types, and then with their values, on which the rest of its welcome may depend.
 func (b *bot) meet(ctx context.Context, ref botref.Ref) ([]sim.Param, error) {
-	err := b.probe(ctx)
+	err := b.probeUnlessRemembered(ctx)
 	if err != nil && (ref.Params == nil || !errors.Is(err, sim.ErrDeclined)) {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (b *bot) meet(ctx context.Context, ref botref.Ref) ([]sim.Param, error) {
 		return params, nil
 	}
 	b.greeting.Params = encodeParams(params)
-	return params, b.probe(ctx)
+	return params, b.probeUnlessRemembered(ctx)
 }
 
 func (b *bot) probe(ctx context.Context) error {

@@ -23,7 +23,7 @@ type key [16]byte
 // and the body. The marker lets a reader find the next record after a damaged one. A body is one of:
 //
 //	'g', the table's key, the first deal and the number of deals as varints, and their outcomes
-//	'n', a bot's key, and a note on that bot in JSON; the last one for a key holds
+//	'n', a key, and a note in JSON, such as a bot's costs; the last one for a key holds
 const (
 	marker     = "\xb7P"
 	headerSize = len(marker) + 8
