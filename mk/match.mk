@@ -15,7 +15,7 @@ pictures-match:
 	$(GO) run ./cmd/playout replay wumpus --mode PVP --bot hunter --bot cautious --bot random --bot hunter --game 2 --out $$dir/game.html && \
 	$(GO) run ./cmd/playout tournament wumpus --games 4000 --out $$dir/site/ --title 'King of the cave' > /dev/null && \
 	$(SCREENSHOT) --window-size=1000,660 --screenshot=docs/img/site.png file://$$dir/site/index.html && \
-	$(SCREENSHOT) --window-size=930,1100 --screenshot=docs/img/tournament.png file://$$dir/report.html && \
+	$(SCREENSHOT) --window-size=1050,1200 --screenshot=docs/img/tournament.png file://$$dir/report.html && \
 	$(SCREENSHOT) --window-size=1300,715 --screenshot=docs/img/replay.png "file://$$dir/game.html#6"
 
 RESULTS += results-coverage

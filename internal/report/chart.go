@@ -66,19 +66,19 @@ func svgOf(p *plot.Plot, height int) (string, error) {
 	return "<svg" + strings.ReplaceAll(element, "Liberation Sans", "Liberation Sans,Arial,sans-serif"), err
 }
 
-// chartLabel keeps the end of a long name, where file names differ. The plot's font lacks the glyphs of many scripts,
-// for which a browser finds wider ones, so the label is padded by what those may need.
+// chartLabel keeps the end of a long name, where file names differ. A browser may draw it in a wider font than the
+// plot measures with, which also lacks the glyphs of many scripts, so the label is padded by what that may need.
 func chartLabel(name string) string {
-	const maxWidth, wideGlyph = 180, 13 // in points
+	const maxWidth, wideGlyph, widerFont = 190, 13, 1.18 // the first two in points
 	face := font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans"}, 10)
 	letters := []rune(strings.ReplaceAll(textio.Printable(name), "\n", " "))
 	var label string
 	var width, measured vg.Length
 	for _, letter := range slices.Backward(letters) {
 		own := face.Width(string(letter))
-		drawn := own
+		drawn := own * widerFont
 		if letter >= 0x530 { // beyond Latin, Greek and Cyrillic
-			drawn = max(own, wideGlyph)
+			drawn = max(drawn, wideGlyph)
 		}
 		if width+drawn > maxWidth {
 			label = "…" + label

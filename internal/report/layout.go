@@ -81,7 +81,7 @@ func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sec
 		Sections: append(sections,
 			lengths(o.LengthUnit, fmt.Sprintf("%.2f", o.MeanLength), o.LengthQuantiles, o.Lengths),
 			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true},
-			section{Heading: "Cost", Lines: costLines(o.Costs)}),
+			section{Heading: "Cost", Lines: costLines(o.Costs), Detail: len(o.Costs) > maxForText}),
 		Footer: speedLine(o.GamesPerSecond, o.Workers, o.Seconds, o.Digest),
 		Replay: replay(r.Example),
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/playout/playout/stats"
 )
 
+// maxForText is the most bots whose head-to-head table and costs the terminal shows.
+const maxForText = 20
+
 func tournamentDocument(result *job.Result) document {
 	r := result.Tournament
 	if len(r.Standings) == 0 {
@@ -149,7 +152,6 @@ func SeparationLines(r *match.TournamentResult) (list []string) {
 }
 
 func headToHead(r *match.TournamentResult) section {
-	const maxForText = 20
 	s := section{Heading: "Head to head", Table: tabular.Table{Header: []string{"", "head to head"}}, Wide: len(r.Standings) > maxForText}
 	if len(r.Standings) < 2 {
 		return s

@@ -120,6 +120,9 @@ func newMode(number int, result *job.Result) *mode {
 	return m
 }
 
+// HasRivals tells whether a game has several seats, and so whether a bot's fate may differ from the game's ending.
+func (m *mode) HasRivals() bool { return m.result.Tournament.Seats > 1 }
+
 var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
 
 // fileName depends on the name alone, so that a link to a page outlasts changes to the field.
