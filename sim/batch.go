@@ -63,7 +63,7 @@ func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: math.MaxInt,
 		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats),
 	}
-	if a.game.NewHost != nil {
+	if b.local.mayHoldCounts = true; a.game.NewHost != nil {
 		b.host = a.game.NewHost()
 	}
 	return b
@@ -155,6 +155,7 @@ func (b *batcher[O, A]) sit(seating []int) error {
 		return err
 	}
 	b.seating, b.remote, b.inProcess, b.maxFlights = append(b.seating[:0], seating...), 0, 0, math.MaxInt
+	clear(b.local.agents)
 	if b.local.seating = nil; b.host != nil {
 		b.maxFlights = defaultFlights
 	}

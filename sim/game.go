@@ -87,6 +87,8 @@ type SeatOutcome struct {
 	Fate  uint8  // an index into Info.Fates
 	Role  uint8  // an index into Info.Roles
 	Fault *Fault // set by the runner, not the engine, when the seat's bot forfeited
+	// Counts, which the runner sets too, are what the seat's bot counted.
+	Counts *Counts
 }
 
 // A Fault is a bot's failure to answer, which forfeits the game.
@@ -188,6 +190,8 @@ type Entrant[O, A any] struct {
 	Hash   string  // a fingerprint of the bot's files, if it has any
 	Params []Param // those that it declares, with the values that it plays with
 	Meter  *Meter  // if set, its agents add to it as they are closed
+	// Counts says that the bot may count, so that a log of fixed columns has room for that.
+	Counts bool
 }
 
 // A Game is a set of rules with its settings fixed. Workers call its functions at the same time.

@@ -38,7 +38,7 @@ func (e *HostError) asError() error {
 
 // playOnHost offers a wave's games to the host.
 func (b *batcher[O, A]) playOnHost(seed, first uint64, out []Outcome) bool {
-	if b.host == nil || b.remote != 0 || b.recorder != nil || b.arena.game.Openings > 0 {
+	if b.host == nil || b.remote|b.flights[0].counting != 0 || b.recorder != nil || b.arena.game.Openings > 0 {
 		return false
 	}
 	return b.host.Play(b.flights[0].bots, seed, first, out)

@@ -11,13 +11,14 @@ type Member struct {
 	Name     string
 	FullView bool
 	Hash     string // a fingerprint of the bot's files; empty for a bot that has none
+	Counts   bool   // as in Entrant
 
 	params *[]Param // a pointer keeps members comparable
 	meter  *Meter
 }
 
 func (e *Entrant[O, A]) member() Member {
-	m := Member{Name: e.Name, FullView: e.FullView, Hash: e.Hash, meter: e.Meter}
+	m := Member{Name: e.Name, FullView: e.FullView, Hash: e.Hash, Counts: e.Counts, meter: e.Meter}
 	if len(e.Params) > 0 {
 		m.params = &e.Params
 	}

@@ -63,6 +63,7 @@ type Question[O, A any] struct {
 	Seat        int    // the seat that must choose
 	Seed        uint64 // on a first turn, the seed of the bot's own randomness in this game
 	Observation *O
+	Counter     *Counter // takes what the bot counts in this game
 
 	Action  A
 	Fault   *Fault

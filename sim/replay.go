@@ -55,6 +55,7 @@ type Turn struct {
 	Action      json.RawMessage `json:"action"`
 	Printed     string          `json:"printed,omitempty"` // what a bot in another process printed
 	Fault       *Fault          `json:"fault,omitempty"`   // why it forfeited instead of choosing
+	Counts      *Counts         `json:"counts,omitempty"`  // what the bot counted as it chose
 
 	// The observation and the action in words.
 	Knew string `json:"-"`
@@ -63,12 +64,13 @@ type Turn struct {
 
 // A ReplaySeat is how a replayed game ended for one seat.
 type ReplaySeat struct {
-	Bot   string  `json:"bot"`
-	Score float64 `json:"score"`
-	Won   bool    `json:"won"`
-	Fate  string  `json:"fate,omitempty"`
-	Role  string  `json:"role,omitempty"`
-	Fault *Fault  `json:"fault,omitempty"`
+	Bot    string  `json:"bot"`
+	Score  float64 `json:"score"`
+	Won    bool    `json:"won"`
+	Fate   string  `json:"fate,omitempty"`
+	Role   string  `json:"role,omitempty"`
+	Fault  *Fault  `json:"fault,omitempty"`
+	Counts *Counts `json:"counts,omitempty"`
 }
 
 func (a *arena[O, A]) Replay(ctx context.Context, seed, game uint64, seating []int) (*Replay, error) {
@@ -204,7 +206,7 @@ func (r *recorder[O, A]) finish(out *Outcome) {
 	r.replay.Ending, r.replay.Length = r.info.Endings[out.Ending], out.Length
 	for i, seat := range out.Seats {
 		to := &r.replay.Seats[i]
-		to.Score, to.Won, to.Fault = r.info.Points(seat.Score), seat.Won, seat.Fault
+		to.Score, to.Won, to.Fault, to.Counts = r.info.Points(seat.Score), seat.Won, seat.Fault, seat.Counts
 		if len(r.info.Fates) > 0 {
 			to.Fate = r.info.Fates[seat.Fate]
 		}

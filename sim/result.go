@@ -89,10 +89,11 @@ type SeatResult struct {
 	Bot      string `json:"bot"`
 	FullView bool   `json:"full_view"`
 	Estimate
-	Faults     uint64       `json:"faults"`
-	FaultKinds []FaultCount `json:"fault_kinds,omitempty"`
-	Fates      []Share      `json:"fates,omitempty"`
-	Roles      []RoleResult `json:"roles,omitempty"`
+	Faults     uint64        `json:"faults"`
+	FaultKinds []FaultCount  `json:"fault_kinds,omitempty"`
+	Fates      []Share       `json:"fates,omitempty"`
+	Roles      []RoleResult  `json:"roles,omitempty"`
+	Counts     *CountsResult `json:"counts,omitempty"`
 }
 
 // A RoleResult is how a seat did in the games where it had one role.
@@ -131,7 +132,7 @@ func (s *SeatTally) Result(info *Info, member Member) SeatResult {
 	games := all.Score.Count()
 	result := SeatResult{
 		Bot: member.Name, FullView: member.FullView, Estimate: all.estimate(info, games),
-		FaultKinds: append([]FaultCount(nil), s.Faults...), Fates: shares(info.Fates, s.Fates),
+		FaultKinds: append([]FaultCount(nil), s.Faults...), Fates: shares(info.Fates, s.Fates), Counts: s.CountsResult(),
 	}
 	for _, faults := range s.Faults {
 		result.Faults += faults.Count

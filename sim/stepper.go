@@ -53,6 +53,9 @@ type gameState[O, A any] struct {
 	actions []A
 	opening opening[A]
 
+	counters []*Counter // by seat; nil for a bot that counts nothing
+	counting Seats
+
 	arena   *arena[O, A]
 	seating []int
 	made    []Bot[O, A] // by entrant and seat, as they are needed
@@ -63,6 +66,7 @@ func newGameState[O, A any](a *arena[O, A]) gameState[O, A] {
 	g := gameState[O, A]{
 		Table: Table[O, A]{bots: make([]Bot[O, A], seats)}, arena: a, engine: a.game.NewEngine(),
 		obs: make([]O, seats), actions: make([]A, seats), made: make([]Bot[O, A], len(a.entrants)*seats),
+		counters: make([]*Counter, seats),
 	}
 	g.viewer, _ = g.engine.(FullViewer[O])
 	return g
@@ -121,6 +125,7 @@ type stepper[O, A any] struct {
 	agents         []Bot[O, A] // by seat: the agents that stand in for remote entrants, or nil
 	shortcut, loop Shortcut
 	labels         labeller
+	mayHoldCounts  bool // the caller's outcomes may, from another seating
 }
 
 func newStepper[O, A any](a *arena[O, A]) *stepper[O, A] {
@@ -141,16 +146,22 @@ func (s *stepper[O, A]) Play(ctx context.Context, seed, first uint64, seating []
 			return err
 		}
 	}
+	if s.mayHoldCounts = s.mayHoldCounts || s.counting != 0; s.mayHoldCounts {
+		clearCounts(out)
+	}
 	defer s.labels.enter(tallyPhase)
 	if s.shortcut != nil {
 		if err = s.tryShortcut(seed, first, out); err == nil {
 			return nil
 		}
 	}
-	if s.loop != nil {
+	switch {
+	case s.counting != 0:
+		s.playCounting(seed, first, out)
+	case s.loop != nil:
 		s.labels.enter(shortcutPhase)
 		s.loop(seed, first, out)
-	} else {
+	default:
 		s.step(seed, first, out)
 	}
 	return err
@@ -162,6 +173,7 @@ func (s *stepper[O, A]) prepare(ctx context.Context, seating []int) error {
 		return err
 	}
 	s.sit(seating)
+	s.findCounters(s.agents)
 	game := s.arena.game
 	s.shortcut, s.loop = nil, nil
 	// A game's own ways need not keep the engine's state, which these two read.
@@ -169,7 +181,7 @@ func (s *stepper[O, A]) prepare(ctx context.Context, seating []int) error {
 		_, searches := bot.(Searcher[O, A])
 		return searches
 	})
-	if game.Shortcut != nil && !mustStep && !slices.Contains(s.bots, nil) {
+	if game.Shortcut != nil && !mustStep && s.counting == 0 && !slices.Contains(s.bots, nil) {
 		s.shortcut = game.Shortcut(slices.Clone(s.bots))
 	}
 	if game.Loop != nil && !mustStep && s.shortcut == nil {

@@ -84,6 +84,9 @@ type SeatTally struct {
 	Roles  []RoleTally   `json:"roles"` // one, if the game has no roles
 	Fates  []Occurrences `json:"fates"` // one, if the game has no fates
 	Faults []FaultCount  `json:"faults,omitempty"`
+	// These are exported for the JSON alone: CountsResult reads them.
+	Counts        []countTally `json:"counts,omitempty"`
+	FurtherCounts bool         `json:"further_counts,omitempty"`
 }
 
 // A RoleTally sums up scores and wins.
@@ -184,6 +187,9 @@ func (s *SeatTally) Add(game uint64, out *SeatOutcome) {
 	if out.Fault != nil {
 		s.addFaults(FaultCount{*out.Fault, Occurrences{1, game}})
 	}
+	if out.Counts != nil {
+		s.addCounts(game, out)
+	}
 }
 
 // Merge adds the games of another tally of the same game.
@@ -197,6 +203,7 @@ func (s *SeatTally) Merge(other *SeatTally) {
 	for _, faults := range other.Faults {
 		s.addFaults(faults)
 	}
+	s.mergeCounts(other)
 }
 
 // addFaults keeps the kinds sorted, so that the order of merging does not show.
@@ -228,10 +235,11 @@ func (s *SeatTally) Check(info *Info, games uint64) error {
 	if empty := NewSeatTally(info); len(s.Roles) != len(empty.Roles) || len(s.Fates) != len(empty.Fates) {
 		return errors.New("the tally does not have this game's roles and fates")
 	}
-	if all := s.Total(); all.Score.Count() != games || total(s.Fates) != games || all.Wins > games {
+	all := s.Total()
+	if all.Score.Count() != games || total(s.Fates) != games || all.Wins > games {
 		return errors.New("the tally's scores, wins and fates do not add up to its games")
 	}
-	return nil
+	return s.checkCounts(all.Wins, games-all.Wins)
 }
 
 func (r *RoleTally) merge(other RoleTally) {

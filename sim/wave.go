@@ -11,7 +11,8 @@ type flight[O, A any] struct {
 	slot                     int
 	acting, started, faulted Seats
 	gameState[O, A]
-	faults []*Fault // by seat
+	faults   []*Fault  // by seat
+	ofAgents []Counter // likewise
 }
 
 // wave plays games first, first+1, ... to their ends. After a batchFault, which a lone game never has, only b.dealt
@@ -38,6 +39,7 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 		if !f.isSeated(b.seating) {
 			f.sit(b.seating)
 		}
+		b.seatCounters(f)
 		if b.dealt == 0 && b.playOnHost(seed, first, out) {
 			return nil, nil
 		}
@@ -56,7 +58,7 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 func (b *batcher[O, A]) grow(games int) {
 	for slot := len(b.flights); slot < games; slot++ {
 		f := &flight[O, A]{slot: slot, gameState: newGameState(b.arena), faults: make([]*Fault, b.arena.game.Seats)}
-		if b.host != nil {
+		if f.ofAgents = make([]Counter, len(f.faults)); b.host != nil {
 			f.engine = b.host.NewEngine()
 		}
 		b.flights = append(b.flights, f)
@@ -67,6 +69,7 @@ func (b *batcher[O, A]) grow(games int) {
 func (b *batcher[O, A]) deal(f *flight[O, A], seed, first uint64) {
 	f.acting, f.started, f.faulted = 0, 0, 0
 	clear(f.faults)
+	f.resetCounters()
 	f.Reset(seed, first+uint64(b.dealt))
 	for seats := b.inProcess; seats != 0; seats = seats.Rest() {
 		b.local.agents[seats.First()].Reset(seats.First(), rng.KeyOf(seed, f.game).Seat(seats.First()))
@@ -111,6 +114,7 @@ func (b *batcher[O, A]) applyCarefully(f *flight[O, A]) {
 		return
 	}
 	b.recorder.chose(f.actions, f.faults)
+	b.recorder.counted(f.counters)
 	for seats := f.faulted; seats != 0; seats = seats.Rest() {
 		// One forfeit may have ended the game for all.
 		if f.engine.Acting().Has(seats.First()) {
@@ -139,8 +143,9 @@ func (b *batcher[O, A]) replaceGame(f *flight[O, A], seed, first uint64, out []O
 func (b *batcher[O, A]) takeOutcome(f *flight[O, A], outcome *Outcome) {
 	f.engine.Outcome(outcome)
 	for seat, fault := range f.faults {
-		outcome.Seats[seat].Fault = fault
+		outcome.Seats[seat].Fault, outcome.Seats[seat].Counts = fault, nil
 	}
+	f.takeCounts(outcome)
 	for seats := f.started; seats != 0; seats = seats.Rest() {
 		if finisher, ok := b.seated[seats.First()].(Finisher); ok {
 			finisher.Finish(f.slot, seats.First(), outcome)
@@ -170,7 +175,7 @@ func (b *batcher[O, A]) collect(f *flight[O, A], seed uint64) {
 		// Filling the question in place saves copying it.
 		b.asked[seat] = append(b.asked[seat], Question[O, A]{})
 		question := &b.asked[seat][len(b.asked[seat])-1]
-		question.Slot, question.Seat, question.Observation = f.slot, seat, obs
+		question.Slot, question.Seat, question.Observation, question.Counter = f.slot, seat, obs, f.counters[seat]
 		if !f.started.Has(seat) {
 			stream := rng.KeyOf(seed, f.game).Seat(seat)
 			question.First, question.Seed = true, stream.Uint64()

@@ -30,6 +30,9 @@ type bot struct {
 	fleet   [MaxShips]Placement
 }
 
+// BotCounter lets a shooter that embeds a sim.Counter count.
+func (b *bot) BotCounter() *sim.Counter { return sim.CounterOf(b.shooter) }
+
 func (b *bot) Reset(_ int, random rng.Stream) {
 	b.random, b.learned = random, 0
 	b.shooter.Reset(&b.random)

@@ -188,6 +188,8 @@ type ComparisonResult struct {
 	Overview
 	Bots []BotResult `json:"bots"` // A, B, and then the others
 	Duel *DuelResult `json:"duel,omitempty"`
+	// DifferingDeals are a few on which A did best beside B, and then a few on which it did worst.
+	DifferingDeals []DifferingDeal `json:"differing_deals,omitempty"`
 }
 
 // A DuelResult is the state of a duel's sequential test, from A's side.
@@ -212,6 +214,7 @@ func (c *Comparison) Result(t *Tally) *ComparisonResult {
 	r := &ComparisonResult{
 		Verdict: c.verdict(t), Difference: t.Pairs[0].Difference.Mean(c.dealUnit(0)), CI95: span, Test: c.test,
 		PairingGain: c.pairingGain(t), Overview: c.overview(t, span.HalfWidth()), Bots: c.botResults(t),
+		DifferingDeals: c.differingDeals(t),
 	}
 	r.Test.Margin = c.margin(t)
 	if c.isDuel() {

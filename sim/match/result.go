@@ -67,6 +67,8 @@ type BotResult struct {
 
 	Faults     uint64        `json:"faults"`
 	FaultKinds []FaultResult `json:"fault_kinds,omitempty"`
+
+	Counts *sim.CountsResult `json:"counts,omitempty"` // its examples are serial numbers
 }
 
 // A RoleResult is a bot's measure in the games where it had one role.
@@ -123,7 +125,7 @@ func (s *Schedule) botResults(t *Tally) []BotResult {
 		wins := s.share(t, tally.Wins, s.turns[bot])
 		r := BotResult{
 			Bot: names[bot], Entrant: bot, FullView: member.FullView, Games: t.Deals() * uint64(s.turns[bot]),
-			Estimate: s.estimate(t, s.botSample(t, bot)), WinRate: wins.Mean, WinCI95: wins.CI95,
+			Estimate: s.estimate(t, s.botSample(t, bot)), WinRate: wins.Mean, WinCI95: wins.CI95, Counts: tally.Games.CountsResult(),
 		}
 		for role, name := range s.info.Roles {
 			if games := tally.Games.Roles[role].Score.Count(); games > 0 {

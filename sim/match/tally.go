@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
@@ -17,6 +18,9 @@ type Tally struct {
 	Duel [5]uint64 `json:"duel"`
 	// Groups, and the bots' Endings, are kept in a tournament, unless some of its deals were tallied without them.
 	Groups []groupTally `json:"groups,omitempty"`
+	// Above and Below are the widest gaps of a comparison, to either side.
+	Above []gap `json:"above,omitempty"`
+	Below []gap `json:"below,omitempty"`
 }
 
 // In these tallies, a Moments takes one value for each deal: the sum over the deal's games.
@@ -88,6 +92,9 @@ func (t *Tally) Merge(other *Tally) {
 	for i, count := range other.Duel {
 		t.Duel[i] += count
 	}
+	for _, g := range slices.Concat(other.Above, other.Below) {
+		t.addGap(g)
+	}
 }
 
 func (t *Tally) mergeDetails(other *Tally) {
@@ -138,6 +145,9 @@ func (s *Schedule) CheckTally(t *Tally) error {
 	}
 	for _, group := range t.Groups {
 		whole = whole && s.ranks && len(t.Groups) == groupCount && len(group.HalfPoints) == s.entrants
+	}
+	for _, gaps := range [][]gap{t.Above, t.Below} {
+		whole = whole && len(gaps) <= maxGaps && slices.IsSortedFunc(gaps, compareGaps)
 	}
 	for _, pair := range t.Pairs {
 		whole = whole && pair.Difference.Count() == deals && pair.HalfPoints.Count() == deals

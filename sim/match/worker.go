@@ -151,6 +151,9 @@ func (w *worker) addDeal(tally *Tally, sums *dealSums, deal uint64) {
 			}
 		}
 	}
+	if !w.ranks {
+		tally.addGap(gap{deal, sums.bots[0].measure - sums.bots[1].measure})
+	}
 	if w.isDuel() {
 		tally.Duel[sums.halfPoints[0]]++
 	}

@@ -92,7 +92,7 @@ func setSoloOutcome(out *sim.Outcome, rounds int, end fate) {
 	}
 	out.Length, out.Ending = rounds, int(end)
 	seat := &out.Seats[0]
-	seat.Score, seat.Won, seat.Fate, seat.Role, seat.Fault = won, won != 0, end, 0, nil
+	seat.Score, seat.Won, seat.Fate, seat.Role, seat.Fault, seat.Counts = won, won != 0, end, 0, nil, nil
 }
 
 func drawRoom(among board.Word, chance *rng.Stream) int {
