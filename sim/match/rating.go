@@ -1,9 +1,11 @@
 package match
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
 
@@ -55,9 +57,9 @@ func (p pointTable) mapped(value func(a, b int) float64) pointTable {
 
 // ratingIntervals are for the ratings that endless games would give. The constants are empirical: see results/coverage.md.
 //
-// Each spans the rating, and the errors around two fits: one without the draw that Ratings adds, and one with a few
-// drawn deals, which stand for upsets that have not been seen. Where some bots have lost nothing to the rest, their lead
-// may be of any size, and the ends that it would move are infinite.
+// Where some bots have lost nothing to the rest, their lead may be of any size, and the ends that it would move are
+// infinite. Other ends span the rating, and the errors around two fits. In one, every pair has a few drawn deals, which
+// stand for upsets that have not been seen. The other has the results alone, with such deals only to bridge those leads.
 func (t *Tournament) ratingIntervals(tally *Tally, points pointTable, ratings []float64) []stats.Interval {
 	const drawnDeals, weight = 4, 1e4 // a draw counts for nothing beside results of this weight
 	spans := make([]stats.Interval, t.entrants)
@@ -71,12 +73,17 @@ func (t *Tournament) ratingIntervals(tally *Tally, points pointTable, ratings []
 		spans[bot] = stats.Interval{Low: rating, High: rating}
 	}
 	repeats := float64(tally.Deals()) / t.sampleSize(tally)
-	fits := []pointTable{points.mapped(func(a, b int) float64 { return points[a][b] + drawnDeals*repeats*float64(t.meetingsOf(a, b))/2 })}
+	withDraws := points.mapped(func(a, b int) float64 { return points[a][b] + drawnDeals*repeats*float64(t.meetingsOf(a, b))/2 })
+	bridged := points.mapped(func(a, b int) float64 { return points[a][b] })
 	top, bottom := points.extremes(ratings)
-	if !slices.Contains(top, false) {
-		fits = append(fits, points)
+	order := sim.InOrder(t.entrants)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ratings[a], ratings[b]) })
+	for i, a := range order[1:] {
+		if b := order[i]; (!top[a] || !top[b]) && (!bottom[a] || !bottom[b]) {
+			bridged[a][b], bridged[b][a] = withDraws[a][b], withDraws[b][a]
+		}
 	}
-	for _, table := range fits {
+	for _, table := range []pointTable{withDraws, bridged} {
 		fit := stats.Ratings(table.mapped(func(a, b int) float64 { return weight * table[a][b] }))
 		for bot, reach := range t.ratingErrors(tally, table, fit) {
 			spans[bot] = stats.Interval{Low: min(spans[bot].Low, fit[bot]-reach), High: max(spans[bot].High, fit[bot]+reach)}

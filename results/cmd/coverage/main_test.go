@@ -20,7 +20,7 @@ func TestIntervalsCoverOrAreFlagged(t *testing.T) {
 		{"rare timeouts", run, doomArena(doom.PredictPosition, "lead"), 3000, deals(30, 60, 3000)},
 		{"a crowded table", tournament, wumpusTable(wumpus.PVP, 10, 10), 1000, deals(60, 300)},
 		{"a rare role", tournament, rareRole(2), 20_000, deals(100, 600)},
-		{"ratings in tiers", tournament, upsets(0, 30, 800), 20_000, deals(30, 300)},
+		{"ratings in tiers", tournament, upsets(0, 30, 800, 1600), 20_000, deals(30, 100)},
 		{"early stops", compare, toygame.Duel(8, 0), 200_000, []size{{}}},
 	} {
 		rows := e.measure(trials)
