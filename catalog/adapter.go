@@ -38,6 +38,7 @@ func (d *Definition[S, O, A]) adapters() []Adapter {
 
 func (d *Definition[S, O, A]) external(ctx context.Context, spec registry.Spec, settings S, game *sim.Game[O, A], ref botref.Ref) (sim.Entrant[O, A], error) {
 	options := extern.Options{Settings: settings, MoveTimeout: cmp.Or(spec.MoveTimeout, registry.DefaultMoveTimeout), Notes: os.Stderr}
+	options.Limits = extern.Limits{SetupTimeout: spec.SetupTimeout, GameTime: spec.GameTime, Memory: spec.MemoryLimit, Confine: spec.Confine}
 	if d.Public != nil {
 		options.Settings = d.Public(settings)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/playout/playout/internal/botprofile"
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern/confine"
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/extern/wasm/source"
 	"github.com/playout/playout/internal/extern/wasm/symbols"
@@ -34,11 +35,17 @@ func openWasm[O, A any](ctx context.Context, spec registry.Spec, game *sim.Game[
 		return entrant, err
 	}
 	builder := source.Builder{CacheDir: source.DefaultCacheDir()}
+	if spec.Confine {
+		if err := confine.CheckLinks(ref); err != nil {
+			return entrant, err
+		}
+		builder = builder.ConfinedTo(ctx, ref)
+	}
 	module, err := builder.Module(ctx, ref.Name, records)
 	if err != nil {
 		return entrant, err
 	}
-	options := wasm.Options{Fuel: spec.Fuel, Params: ref.Params, CacheDir: builder.CacheDir}
+	options := wasm.Options{Fuel: spec.Fuel, MaxMemory: spec.MemoryLimit, Params: ref.Params, CacheDir: builder.CacheDir}
 	if recording := botprofile.Active(); recording != nil {
 		options.Sample = func(stack []symbols.Frame, fuel int64) {
 			frames := make([]botprofile.Frame, len(stack))

@@ -6,12 +6,14 @@ import (
 	"github.com/playout/playout/internal/cli"
 	shards "github.com/playout/playout/internal/cluster"
 	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/extern/confine"
 	"github.com/playout/playout/internal/registry"
 )
 
 func workerCommand(games registry.Games) *cobra.Command {
 	options := shards.WorkerOptions{Games: games}
 	var folder string
+	var confined bool
 	var interpreters []string
 	cmd := &cobra.Command{
 		Use:   "worker",
@@ -24,6 +26,11 @@ func workerCommand(games registry.Games) *cobra.Command {
 			if folder == "" && (interpreters != nil || cmd.Flags().Changed("bots")) {
 				return cmdkit.Usagef("name the folder of bots with --bots FOLDER")
 			}
+			if confined {
+				if err := confine.Check(); err != nil {
+					return cmdkit.Usage(err)
+				}
+			}
 			return cmdkit.CheckWorkers(cmd, options.Cores)
 		},
 		RunE: connected(func(s session, _ []string) (err error) {
@@ -33,13 +40,14 @@ func workerCommand(games registry.Games) *cobra.Command {
 					return cmdkit.Usagef("--bots: %w", err)
 				}
 			}
-			options.Notes = s.notes
+			options.Notes, options.Bots.Confine = s.notes, confined
 			return s.Work(s.cmd.Context(), options)
 		}),
 	}
 	cmdkit.IntVar(cmd.Flags(), &options.Cores, "workers", "games played at once (default one for each core)")
 	cmd.Flags().StringVar(&folder, "bots", "", "the `FOLDER` whose files a job may run as bots (default none)")
 	cmd.Flags().StringArrayVar(&interpreters, "interpreter", nil, "a `PROGRAM` that an exec: bot may start with, on a file of that folder")
+	cmd.Flags().BoolVar(&confined, "confine", false, "confine the bots of every job, even one that does not ask for it")
 	cli.AddPythonFlag(cmd.Flags())
 	_ = cmd.MarkFlagDirname("bots")
 	return cmd

@@ -38,6 +38,9 @@ type batcher[O, A any] struct {
 	spent          time.Duration
 	recorder       *recorder[O, A] // set for a replay
 
+	maxProcesses int              // 0 for no limit
+	recent       []agentKey[O, A] // under that limit, the agents with a process; the last was seated last
+
 	seating    []int
 	remote     Seats
 	inProcess  Seats // the remote seats whose agents are also Bots
@@ -61,7 +64,7 @@ type batchFault struct {
 func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 	b := &batcher[O, A]{
 		arena: a, local: newStepper(a), agents: map[agentKey[O, A]]Agent[O, A]{}, width: 1, ceiling: math.MaxInt,
-		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats),
+		seated: make([]Agent[O, A], a.game.Seats), asked: make([][]Question[O, A], a.game.Seats), maxProcesses: a.maxProcesses(),
 	}
 	if b.local.mayHoldCounts = true; a.game.NewHost != nil {
 		b.host = a.game.NewHost()
@@ -72,6 +75,9 @@ func newBatcher[O, A any](a *arena[O, A]) *batcher[O, A] {
 // Grain grows as the bots prove quick. It heeds the mean over all seatings, since a caller may play a range in each.
 func (b *batcher[O, A]) Grain() uint64 {
 	perGame := max(b.spent/time.Duration(b.played+1), 1)
+	if b.maxProcesses > 0 {
+		return uint64(min(max(evictingTime/perGame, 1), evictingGrain))
+	}
 	return uint64(max(min(int64(b.width), int64(2*b.waveTime()/perGame)), 1))
 }
 
@@ -84,7 +90,7 @@ func (b *batcher[O, A]) Close() error {
 		errs = append(errs, b.host.Close())
 	}
 	clear(b.agents)
-	b.seating = nil
+	b.seating, b.recent = nil, nil
 	return errors.Join(errs...)
 }
 
@@ -172,6 +178,7 @@ func (b *batcher[O, A]) sit(seating []int) error {
 		if b.agents[key] == nil {
 			b.agents[key] = key.remote.NewAgent(b.recorder != nil)
 		}
+		b.use(key)
 		b.seated[seat], b.remote = b.agents[key], b.remote|1<<seat
 		b.maxFlights = min(b.maxFlights, cmp.Or(max(key.remote.Flights, 0), defaultFlights))
 		if !key.remote.Batch {
@@ -181,7 +188,7 @@ func (b *batcher[O, A]) sit(seating []int) error {
 			}
 		}
 	}
-	return nil
+	return b.evict()
 }
 
 // waveTime is longer for bots that ask for many flights, since each of their messages has a high fixed cost.

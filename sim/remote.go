@@ -30,6 +30,9 @@ type Remote[O, A any] struct {
 	Batch bool
 	// Flights is how many games such an agent would follow at once; 0 means 256, which suits one that loops over them.
 	Flights int
+	// Process says that an agent holds a process, or as much memory. Among many such bots, a player closes the agents
+	// that have gone longest without a seat.
+	Process bool
 	// NewAgent makes an agent. Each player has one for each seat that the bot takes at a table, and keeps it until
 	// Close. An agent that listens fills in Question.Printed.
 	NewAgent func(listen bool) Agent[O, A]

@@ -157,7 +157,8 @@ type rangeCounter struct {
 	next  atomic.Uint64
 	stop  atomic.Bool
 	end   uint64
-	cores int // how many of the workers can run at once
+	share uint64 // an equal part for each worker
+	cores int    // how many of the workers can run at once
 	// New workers wait for each other before they set up, and again once each has its first range, in which engines are made.
 	settingUp, starting barrier
 }
@@ -181,6 +182,7 @@ func (r *Runner[T]) slice(ctx context.Context, first, end uint64, tally T) (reac
 	defer context.AfterFunc(ctx, func() { shared.stop.Store(true) })()
 
 	slots := r.slots[:min(uint64(len(r.slots)), end-first)]
+	shared.share = (end-first-1)/uint64(len(slots)) + 1
 	shared.cores = min(len(slots), runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
 	for i := range slots {
@@ -227,6 +229,9 @@ func (r *Runner[T]) work(ctx context.Context, slot *workerSlot[T], shared *range
 		// Claims shrink near the end, so that the workers finish together.
 		left := shared.end - min(shared.next.Load(), shared.end)
 		size := max(min(slot.claim, left/(2*workers)), min(slot.grain, left/workers), 1)
+		if slot.grain >= shared.share { // smaller claims would only be slower
+			size = shared.share
+		}
 		first := shared.next.Add(size) - size
 		if isNew {
 			shared.starting.wait(shared.cores)

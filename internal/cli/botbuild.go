@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/extern/wasm/source"
 	"github.com/playout/playout/internal/registry"
@@ -35,6 +36,8 @@ func settingsOnly(cmd *cobra.Command, flags *GameFlags) func() (source.RecordsFu
 func botBuildCommand(games registry.Games) *cobra.Command {
 	return perGame(games, "build", "Build a bot in C, Rust or Go into a .wasm file", func(cmd *cobra.Command, flags *GameFlags) {
 		readRecords := settingsOnly(cmd, flags)
+		cmd.Flags().Lookup("confine").Hidden = false
+		reword(cmd, "confine", "let the compiler read only SOURCE and its own files")
 		cmd.Use, cmd.Args = cmd.Name()+" SOURCE [FILE]", cobra.RangeArgs(1, 2)
 		cmd.Long = "Build a bot in C, Rust or Go into a .wasm file, which plays where no compiler is installed.\n\n" +
 			"FILE is named after SOURCE by default. The game's flags and --seats set the sizes of the bot's arrays."
@@ -48,7 +51,11 @@ func botBuildCommand(games registry.Games) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			module, err := source.Builder{CacheDir: source.DefaultCacheDir()}.Module(cmd.Context(), args[0], records)
+			builder := source.Builder{CacheDir: source.DefaultCacheDir()}
+			if flags.Limits.Confine {
+				builder = builder.ConfinedTo(cmd.Context(), botref.Ref{Kind: botref.File, Name: args[0]})
+			}
+			module, err := builder.Module(cmd.Context(), args[0], records)
 			if err != nil {
 				return cmdkit.Usagef("bot %s: %w", args[0], err)
 			}

@@ -46,8 +46,9 @@ type GameFlags struct {
 	Out       []string // the files for the report
 	// MoveTimeout belongs in each registry.Spec made from the flags. It is 0 unless the user set it.
 	MoveTimeout time.Duration
-	Fuel        uint64 // likewise
-	Openings    int    // likewise
+	Fuel        uint64          // likewise
+	Openings    int             // likewise
+	Limits      registry.Limits // likewise
 
 	cmd       *cobra.Command
 	own       *pflag.FlagSet // the game's own flags
@@ -72,6 +73,7 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 		f.MoveTimeout, err = cmdkit.ParseTimeout(text)
 		return err
 	})
+	addLimitFlags(flags, &f.Limits)
 	AddPythonFlag(flags)
 	cmdkit.IntVar(flags, &f.Fuel, "fuel", "the instructions that a WebAssembly bot may run in one turn (default 1e9)")
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
@@ -139,7 +141,7 @@ func (f *GameFlags) Seated() (registry.Spec, error) {
 func (f *GameFlags) spec(setup registry.Setup, seats int, bots []string) registry.Spec {
 	return registry.Spec{
 		Game: f.Game.Name, Settings: setup.Settings, Seats: seats, Bots: bots, Seed: f.Seed, MoveTimeout: f.MoveTimeout, Fuel: f.Fuel,
-		Openings: f.Openings,
+		Openings: f.Openings, Limits: f.Limits,
 	}
 }
 
@@ -196,7 +198,7 @@ func (f *GameFlags) replayFlags() (words []string) {
 	if f.Fuel != 0 {
 		words = append(words, "--fuel", fmt.Sprint(f.Fuel))
 	}
-	return words
+	return append(words, limitFlags(f.Limits)...)
 }
 
 // reword changes the help of one of the flags that all job commands share.

@@ -22,6 +22,7 @@ import (
 
 // A BotFolder is where a worker finds every file that a bot's name refers to. The zero value has none.
 type BotFolder struct {
+	Confine      bool // whether or not a job asks for it
 	root         *os.Root
 	interpreters []string
 }
@@ -33,7 +34,7 @@ func EnterBotFolder(folder string, interpreters []string) (BotFolder, error) {
 		return BotFolder{}, err
 	}
 	root, err := os.OpenRoot(".")
-	return BotFolder{root, interpreters}, err
+	return BotFolder{root: root, interpreters: interpreters}, err
 }
 
 // open opens a job with this folder's bots in place of those that it names. Their hashes show that they are the same.
@@ -42,6 +43,7 @@ func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*
 		return nil, otherVersion("job format", j.Format, job.Format)
 	}
 	spec := j.Spec
+	spec.Confine = spec.Confine || f.Confine
 	if engine.IsProgram(spec.Game) {
 		var err error
 		if spec.Game, err = f.resolve(spec.Game); err != nil {

@@ -35,6 +35,7 @@ func readSources(files fs.FS, names ...string) (sources []source, err error) {
 
 // A language is how to run an adapter. Its sources go to standard input, since command lines are short on Windows.
 type language struct {
+	name string
 	find func(context.Context) (interpreter string, err error)
 	args []string // the bot's file follows them
 	env  []string // added to the environment
@@ -44,11 +45,11 @@ type language struct {
 
 var languages = map[string]*language{
 	".py": {
-		find: findPython, args: []string{"-B", "-c", pythonLoader}, preamble: pythonPreamble,
+		name: "python", find: findPython, args: []string{"-B", "-c", pythonLoader}, preamble: pythonPreamble,
 		// Without a fixed hash seed, the order of a set of strings differs between processes.
 		env: []string{"PYTHONHASHSEED=0"},
 	},
-	".rb": {find: findRuby, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"}, preamble: rubyPreamble},
+	".rb": {name: "ruby", find: findRuby, args: []string{"-E", "UTF-8", "-e", rubyLoader, "--"}, preamble: rubyPreamble},
 }
 
 //go:embed python/*.py python/*.tmpl

@@ -2,6 +2,7 @@ package extern
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -107,6 +108,9 @@ func (a *agent[O, A]) Answer(ctx context.Context, questions []sim.Question[O, A]
 		return nil, err
 	}
 	fault, inStep := a.ask(ctx, questions)
+	if fault == nil && a.bot.Memory > 0 && ranOutOfMemory(questions) {
+		fault, inStep = memoryFault(a.bot.Memory), false
+	}
 	// A bot that plays one game at a time may have global state, which a failed turn must not spoil for later games.
 	spoiled := !a.bot.welcome.Batch && (fault != nil || questions[0].Fault != nil)
 	if fault == nil {
@@ -145,7 +149,11 @@ func (a *agent[O, A]) ask(ctx context.Context, questions []sim.Question[O, A]) (
 	if records {
 		receive = func() ([]byte, error) { return a.flat.receive(a.session.process, len(questions)) }
 	}
-	reply, printed, fault := a.session.exchangeBy(ctx, receive, a.message, a.bot.MoveTimeout, a.use == forReplay)
+	limit := a.allowanceFor(questions)
+	reply, printed, fault := a.session.exchangeBy(ctx, receive, a.message, limit, a.use == forReplay)
+	if a.bot.GameTime > 0 && (fault == nil || fault.Kind == sim.FaultTimeout) {
+		fault = cmp.Or(a.bookTime(questions, limit), fault)
+	}
 	if a.session.decisions += uint64(len(questions)); a.use == forReplay {
 		questions[0].Printed = printed
 	}

@@ -20,7 +20,7 @@ import (
 // Protocol is the version of the protocol.
 const Protocol = 1
 
-// minStartTime is how long a bot has to answer the greeting, unless it has longer for a move.
+// minStartTime is how long a bot has to answer the greeting, unless it has longer for a move or its constructor.
 var minStartTime = 10 * time.Second
 
 // How many games a bot that takes batches has in flight, unless it says, and at most.
@@ -33,8 +33,9 @@ const (
 type Options struct {
 	Settings    any // what the greeting tells it of the game's settings
 	MoveTimeout time.Duration
-	Adapters    []Adapter
-	Notes       io.Writer // for warnings; may be nil
+	Limits
+	Adapters []Adapter
+	Notes    io.Writer // for warnings; may be nil
 }
 
 // A greeting is the first line that a bot is sent.
@@ -67,6 +68,7 @@ type welcome struct {
 	Discrete    bool            `json:"discrete"`
 	Trim        bool            `json:"trim"`
 	JSONAnswers bool            `json:"json_answers"`
+	Setup       bool            `json:"setup"` // an adapter marks the end of the constructor in a lone first turn
 }
 
 // A bot is what the processes of one entrant share.
@@ -87,10 +89,16 @@ type bot struct {
 // Open returns the entrant for exec:COMMAND or a bot's file. It starts the bot to learn whether and how it plays.
 // The error for a bot that declines wraps sim.ErrDeclined, and that for a missing interpreter exec.ErrNotFound.
 func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, options Options) (none sim.Entrant[O, A], err error) {
+	if err := options.complete(); err != nil {
+		return none, err
+	}
 	b := &bot{Options: options, name: ref.Text, recording: botprofile.Active()}
 	b.greeting = greeting{Protocol: Protocol, Game: game.Name, Rules: game.Rules, Seats: game.Seats, Settings: options.Settings}
 	_, b.greeting.Legal = any(new(O)).(legalLister)
-	if b.launcher, err = newLauncher(ctx, game.Name, ref, options.Adapters); err != nil {
+	if b.launcher, err = newLauncher(ctx, game.Name, ref, options.Adapters); err == nil {
+		err = b.launcher.limit(ctx, b.Limits)
+	}
+	if err != nil {
 		return none, b.cannotStart(err)
 	}
 	params, err := b.meet(ctx, ref)
@@ -112,6 +120,7 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, o
 	remote := &sim.Remote[O, A]{
 		Batch:    b.welcome.Batch,
 		Flights:  flights,
+		Process:  true,
 		NewAgent: func(listen bool) sim.Agent[O, A] { return newAgent(b, game, view, listen) },
 		Untraced: b.warn,
 	}
@@ -175,12 +184,12 @@ func (b *bot) start(ctx context.Context, params json.RawMessage, use purpose) (_
 	if err != nil {
 		return nil, w, b.cannotStart(err)
 	}
-	line, _, fault := p.exchange(ctx, fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, text), max(b.MoveTimeout, minStartTime), false)
+	line, _, fault := p.exchange(ctx, fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, text), b.startTime(), false)
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case fault != nil:
-		err = b.cannotStart(errors.New(fault.Detail))
+		err = b.cannotStart(errors.New(b.launcher.hint(fault.Detail)))
 	default:
 		w, err = b.readWelcome(line)
 	}
@@ -198,6 +207,14 @@ func (b *bot) start(ctx context.Context, params json.RawMessage, use purpose) (_
 	return s, w, nil
 }
 
+// startTime is how long a bot has for the greeting, and for any other message that holds no turn.
+func (b *bot) startTime() time.Duration {
+	if b.SetupTimeout > DefaultSetupTimeout {
+		return max(b.MoveTimeout, b.SetupTimeout)
+	}
+	return max(b.MoveTimeout, minStartTime)
+}
+
 func (b *bot) readWelcome(line []byte) (w welcome, err error) {
 	if err = textio.DecodeJSON(line, &w); errors.Is(err, textio.ErrUnknownKey) && w.Protocol == Protocol {
 		b.warnOfKey(err)
@@ -205,7 +222,7 @@ func (b *bot) readWelcome(line []byte) (w welcome, err error) {
 	}
 	switch {
 	case w.Error != "":
-		return w, b.cannotStart(errors.New(clip(w.Error)))
+		return w, b.cannotStart(errors.New(b.launcher.hint(clip(w.Error))))
 	case w.Declines != "":
 		return w, fmt.Errorf("bot %s %w: %s", b.name, sim.ErrDeclined, clip(w.Declines))
 	case err != nil && !errors.Is(err, textio.ErrUnknownKey) || w.Protocol == 0:
@@ -228,10 +245,10 @@ func (b *bot) warnOfKey(unknown error) {
 	}
 }
 
-// warn reports a fault that no game was charged with. Many turns together may outrun the limits on time and output
+// warn reports a fault that no game was charged with. Many turns together may outrun the limits on time, memory and output
 // that each keeps alone, so those are no news.
 func (b *bot) warn(fault sim.Fault) {
-	if b.Notes == nil || fault.Kind == sim.FaultTimeout || fault.Kind == sim.FaultFlood {
+	if b.Notes == nil || fault.Kind == sim.FaultTimeout || fault.Kind == sim.FaultFlood || fault.Kind == sim.FaultMemory {
 		return
 	}
 	b.warnOnce.Do(func() {

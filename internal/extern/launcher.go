@@ -9,13 +9,16 @@ import (
 	"slices"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern/confine"
 )
 
 // A launcher is how to start one bot.
 type launcher struct {
 	ref     botref.Ref
 	hash    string
-	further []string // the files that the bot imports and declares, once it has named them
+	further []string        // the files that the bot imports and declares, once it has named them
+	memory  uint64          // 0 for no limit
+	policy  *confine.Policy // nil unless it is confined
 
 	// These are for a file, which an adapter runs.
 	*language
@@ -51,6 +54,9 @@ func newLauncher(ctx context.Context, game string, ref botref.Ref, adapters []Ad
 
 // cover takes the files that the bot imports and declares into its hash.
 func (l *launcher) cover(further []string) (err error) {
+	if err := l.checkOwn(further); err != nil {
+		return err
+	}
 	l.further = further
 	l.hash, err = l.ref.HashWith(further)
 	return err

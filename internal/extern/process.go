@@ -2,6 +2,7 @@ package extern
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/playout/playout/internal/extern/confine"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -28,7 +30,9 @@ type process struct {
 	cmd           *exec.Cmd
 	group         *processGroup
 	stdin, stdout *os.File
+	answers       *answerPipe
 	lines         *bufio.Reader
+	temp          string // its own folder, if it is confined
 	line          []byte
 	prints        *printLog
 	exited        chan struct{}
@@ -43,23 +47,35 @@ func startProcess(launcher *launcher) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	temp, err := launcher.confine(cmd)
+	if err != nil {
+		return nil, err
+	}
 	inRead, inWrite, inErr := os.Pipe()
 	outRead, outWrite, outErr := os.Pipe()
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeAll(inRead, outWrite)
 	p := &process{
-		launcher: launcher, cmd: cmd, stdin: inWrite, stdout: outRead, lines: bufio.NewReaderSize(outRead, 64<<10),
+		launcher: launcher, cmd: cmd, stdin: inWrite, stdout: outRead, answers: newAnswerPipe(outRead), temp: temp,
 		prints: newPrintLog(errRead, errWrite), exited: make(chan struct{}),
 	}
+	p.lines = bufio.NewReaderSize(p.answers, 64<<10)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
 	if err = errors.Join(inErr, outErr, errErr); err == nil {
 		p.group, err = startGroup(cmd)
 	}
 	if err != nil {
 		closeAll(inWrite, outRead, errRead, errWrite)
+		confine.RemoveTemp(temp)
 		return nil, err
 	}
-	p.alarm = newAlarm(p.expire)
+	p.alarm = newAlarm(p.observe, p.expire)
+	if launcher.memory > 0 {
+		if launcher.policy == nil {
+			limitData(cmd.Process.Pid, maxData(launcher.memory))
+		}
+		go p.watch()
+	}
 	go p.prints.drain(func() {
 		p.recordFault(sim.FaultFlood, fmt.Sprintf("it printed more than %d MiB in one turn", maxPrinted>>20))
 		p.kill()
@@ -117,19 +133,25 @@ func (p *process) awaitExit(limit time.Duration) (exited bool) {
 // exchange sends a message and returns the line that answers it, which is valid until the next exchange. After a fault,
 // the process is of no more use. With listen, or a fault, it also returns what the bot printed meanwhile.
 func (p *process) exchange(ctx context.Context, message []byte, limit time.Duration, listen bool) (line []byte, printed string, fault *sim.Fault) {
-	return p.exchangeBy(ctx, p.readLine, message, limit, listen)
+	return p.exchangeBy(ctx, p.readLine, message, allowance{answer: limit}, listen)
 }
 
 // exchangeBy is exchange for an answer of any form, which read takes from p.lines.
-func (p *process) exchangeBy(ctx context.Context, read func() ([]byte, error), message []byte, limit time.Duration, listen bool,
+func (p *process) exchangeBy(ctx context.Context, read func() ([]byte, error), message []byte, limit allowance, listen bool,
 ) (line []byte, printed string, fault *sim.Fault) {
 	defer context.AfterFunc(ctx, p.kill)()
-	p.alarm.set(limit)
+	start := time.Now()
+	p.alarm.set(cmp.Or(limit.setup, limit.answer), limit.maxCPU)
 	// If the write fails the read does too, unless the bot has left an answer that says why it is gone.
 	_, _ = p.stdin.Write(message)
+	isSetUp := limit.setup == 0 || p.awaitSetup(limit)
 	line, err := read()
 	if rang := p.alarm.stop(); rang {
 		p.recordFault(sim.FaultTimeout, "")
+	}
+	// A quicker turn cannot have taken much, and what adds up is seen later.
+	if p.launcher.memory > 0 && err == nil && time.Since(start) > 2*time.Millisecond {
+		p.checkSize()
 	}
 	if err != nil {
 		p.recordFault(sim.FaultCrash, p.howItEnded())
@@ -145,7 +167,10 @@ func (p *process) exchangeBy(ctx context.Context, read func() ([]byte, error), m
 	}
 	fault = new(*p.fault.Load())
 	if fault.Kind == sim.FaultTimeout {
-		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit)
+		fault.Detail = fmt.Sprintf("it gave no answer within %v", limit.answer)
+		if !isSetUp {
+			fault.Detail = fmt.Sprintf("its constructor did not return within %v", limit.setup)
+		}
 		if p.launcher.isCommand() && len(line) > 0 {
 			fault.Detail += ", but one came when its input was closed. Unless it was merely slow: " +
 				"read one line at a time, end each answer with a newline, and flush standard output"
@@ -206,4 +231,5 @@ func (p *process) close(wait time.Duration) {
 	p.group.release()
 	_ = p.stdout.Close()
 	p.prints.close()
+	confine.RemoveTemp(p.temp)
 }

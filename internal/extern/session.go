@@ -24,6 +24,10 @@ type session struct {
 	startup   time.Duration // CPU time before its first turn
 	sampled   time.Duration // CPU time that its samples account for
 	sampledAt time.Time
+
+	// These are kept under a limit on a game's time.
+	gameTimes map[int]time.Duration // by slot
+	booked    time.Duration         // the CPU time that they account for
 }
 
 // A request is a message that holds no turn. It has one of these keys, and goes only to a bot that knows that key.
@@ -62,7 +66,7 @@ func (s *session) request(ctx context.Context, r request) (answer response, faul
 	if message = append(message, '\n'); s.binary {
 		message = append(appendMessageHeader(nil, 0, 0, 0, len(message)), message...)
 	}
-	line, _, fault := s.exchange(ctx, message, max(s.bot.MoveTimeout, minStartTime), false)
+	line, _, fault := s.exchange(ctx, message, s.bot.startTime(), false)
 	if fault == nil && json.Unmarshal(line, &answer) != nil {
 		fault = garbage("it answered %s instead of {}; %s", textio.Quote(string(line)), printHint)
 	}

@@ -11,8 +11,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/extern"
 	"github.com/playout/playout/internal/extern/wasm"
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
@@ -113,6 +115,10 @@ func Differences(was, now Job) []string {
 		}
 	}
 	differs("--move-timeout", cmp.Or(was.Spec.MoveTimeout, registry.DefaultMoveTimeout), cmp.Or(now.Spec.MoveTimeout, registry.DefaultMoveTimeout))
+	differs("--setup-timeout", cmp.Or(was.Spec.SetupTimeout, extern.DefaultSetupTimeout), cmp.Or(now.Spec.SetupTimeout, extern.DefaultSetupTimeout))
+	differs("--game-time", limitText(was.Spec.GameTime, time.Duration.String), limitText(now.Spec.GameTime, time.Duration.String))
+	differs("--memory-limit", limitText(was.Spec.MemoryLimit, textio.Size), limitText(now.Spec.MemoryLimit, textio.Size))
+	differs("--confine", was.Spec.Confine, now.Spec.Confine)
 	differs("--fuel", cmp.Or(was.Spec.Fuel, wasm.DefaultFuel), cmp.Or(now.Spec.Fuel, wasm.DefaultFuel))
 	differs("--openings", was.Spec.Openings, now.Spec.Openings)
 	differs("--gauntlet", cmp.Or(was.Gauntlet, "not set"), cmp.Or(now.Gauntlet, "not set"))
@@ -127,6 +133,13 @@ func Differences(was, now Job) []string {
 // SameSettings reports whether two jobs are of one mode of a game.
 func SameSettings(a, b Job) bool {
 	return settingDifferences("", a.Spec.Settings, b.Spec.Settings) == nil
+}
+
+func limitText[T time.Duration | uint64](limit T, text func(T) string) string {
+	if limit == 0 {
+		return "not set"
+	}
+	return text(limit)
 }
 
 // quotedAsStored replaces the bytes of a file's name that are not UTF-8, as JSON does.

@@ -97,6 +97,15 @@ type Spec struct {
 	Fuel uint64 `json:"fuel,omitempty"`
 	// Openings is how many steps at the start of each game are played at random.
 	Openings int `json:"openings,omitempty"`
+	Limits
+}
+
+// Limits are further bounds on bots outside Go. A value of 0 stands for the default.
+type Limits struct {
+	SetupTimeout time.Duration `json:"setup_timeout_ns,omitempty"` // for a constructor
+	GameTime     time.Duration `json:"game_time_ns,omitempty"`     // CPU time for one game
+	MemoryLimit  uint64        `json:"memory_limit,omitempty"`     // in bytes
+	Confine      bool          `json:"confine,omitempty"`
 }
 
 // DefaultMoveTimeout is how long a bot in another process may take over one turn, unless the spec says otherwise.

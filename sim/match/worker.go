@@ -14,7 +14,7 @@ func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
 		return nil, err
 	}
 	const maxSums = 1 << 22
-	w, wanted := &worker{Schedule: s, player: player}, 128
+	w, wanted := &worker{Schedule: s, player: player, order: playingOrder(s.seatings, s.entrants)}, 128
 	if _, ok := player.(sim.Grained); ok {
 		wanted = 512 // its grain grows as its bots prove quick
 	}
@@ -32,6 +32,7 @@ func (s *Schedule) NewWorker() (sim.Worker[*Tally], error) {
 type worker struct {
 	*Schedule
 	player   sim.Player
+	order    []int // of the seatings
 	outcomes []sim.Outcome
 	sums     []dealSums
 	values   []int64
@@ -64,7 +65,8 @@ func (w *worker) Work(ctx context.Context, first, end uint64, tally *Tally) erro
 			clear(w.sums[i].roles)
 			clear(w.sums[i].halfPoints)
 		}
-		for at, seating := range w.seatings {
+		for _, at := range w.order {
+			seating := w.seatings[at]
 			// One deal of a large tournament can take long, so Ctrl-C cannot wait for it.
 			if len(w.seatings) > longSchedule && ctx.Err() != nil {
 				return ctx.Err()

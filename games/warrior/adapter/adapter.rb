@@ -92,7 +92,7 @@ module RubyWarrior
         srand(0)
         declared = @settings['climb'] ? {} : declare(path)
         @sampler = Sampler.new if @profile
-        "#{JSON.generate(protocol: 1, full_view: !@settings['dark'], **declared)}\n"
+        "#{JSON.generate(protocol: 1, setup: true, full_view: !@settings['dark'], **declared)}\n"
       end
 
       def declare(path)
@@ -134,6 +134,7 @@ module RubyWarrior
         Repertoire.grant(level['abilities'] + (dark ? %w[floor_size floor_contents] : []))
         @player = ::Player.new
         @senses.warrior&.instance_variable_set(:@player, @player)
+        @replies.write("\n") # the time for its constructor ends here, and that for its turn begins
       end
 
       def guarded

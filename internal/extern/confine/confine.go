@@ -119,7 +119,7 @@ func NewTemp() (string, error) {
 
 // RemoveTemp removes such a folder once its command has ended, with any folders in it that their owner may not open.
 func RemoveTemp(folder string) {
-	if os.RemoveAll(folder) == nil {
+	if folder == "" || os.RemoveAll(folder) == nil {
 		return
 	}
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {

@@ -60,10 +60,10 @@ func pythonLayout(lines []string) Installation {
 	return python
 }
 
-// installedAt takes a program in a folder bin to need that, and the libraries beside it.
+// installedAt takes a program in a folder bin to need that, and the libraries beside it, unless that is the user's own bin.
 func installedAt(program string) Installation {
 	found := Installation{Program: program, Files: []string{program}}
-	if bin := filepath.Dir(realPath(program)); filepath.Base(bin) == "bin" {
+	if bin := filepath.Dir(realPath(program)); filepath.Base(bin) == "bin" && filepath.Dir(bin) != os.Getenv("HOME") {
 		for _, part := range []string{"bin", "lib", "lib64", "libexec", "share/wasi-sysroot"} {
 			found.Files = append(found.Files, filepath.Join(filepath.Dir(bin), part))
 		}

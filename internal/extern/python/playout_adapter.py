@@ -77,7 +77,7 @@ def find_class(module: types.ModuleType, method: str) -> tuple[Any, str]:
 class Session:
     """The games in flight."""
 
-    def __init__(self, driver_class: type[Driver], greeting: Json) -> None:
+    def __init__(self, driver_class: type[Driver], greeting: Json, replies: IO[bytes]) -> None:
         """Load the bot, and prepare the answer to the greeting."""
         self.shared = share_random()
         module = load(sys.argv[1])
@@ -97,6 +97,7 @@ class Session:
         self.bots: dict[int, Any] = {}
         self.formats: dict[int, struct.Struct] = {}
         self.no_action = b""
+        self.replies = replies
         self.welcome: Json = {
             "protocol": PROTOCOL,
             "batch": self.batch,
@@ -106,6 +107,7 @@ class Session:
             "outcomes": has_outcome,
             "binary": self.driver.reads_records,
             "trim": True,
+            "setup": not is_numpy,
             "json_answers": not self.driver.writes_records,
             **(self.arrays.wants if self.arrays else {}),
         }
@@ -143,13 +145,15 @@ class Session:
         if errors:
             raise errors[0]
 
-    def start(self, game: int, seat: int, seed: int, observation: Any) -> None:
+    def start(self, game: int, seat: int, seed: int, observation: Any, *, alone: bool) -> None:
         """Begin a game, in place of the one that last had its id."""
         state = self.shared.__dict__ = new_state(seed)
         if not self.batch and "numpy" in sys.modules:
             sys.modules["numpy"].random.seed(seed % 2**32)
         self.bots[game], play = self.driver.start(seat, observation)
         self.games[game] = state, play
+        if alone:  # the time for its constructor ends here, and that for its turn begins
+            os.write(self.replies.fileno(), b"\n")
 
     def play_json(self, turns: list[Json]) -> list[Json]:
         """Play one turn in each of several games."""
@@ -158,7 +162,8 @@ class Session:
         for turn in turns:
             try:
                 if "start" in turn:
-                    self.start(turn["id"], turn["start"]["seat"], turn["start"]["seed"], turn["observation"])
+                    seat, seed = turn["start"]["seat"], turn["start"]["seed"]
+                    self.start(turn["id"], seat, seed, turn["observation"], alone=len(turns) == 1)
                 shared.__dict__, play = games[turn["id"]]
                 answers.append({"action": play(turn["observation"])})
             except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
@@ -175,7 +180,8 @@ class Session:
         for turn in self.formats[stride].iter_unpack(data):
             try:
                 if not turn[1]:
-                    self.start(turn[0], seat, TURN_HEADER.unpack_from(data, len(actions) * stride)[2], turn)
+                    seed = TURN_HEADER.unpack_from(data, len(actions) * stride)[2]
+                    self.start(turn[0], seat, seed, turn, alone=len(data) == stride)
                 shared.__dict__, play = games[turn[0]]
                 actions.append(play(turn))
             except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
@@ -227,7 +233,7 @@ def serve(driver_class: type[Driver]) -> None:
 
     gc.set_threshold(20_000)  # or each large message would set off several collections
     try:
-        session = Session(driver_class, greeting)
+        session = Session(driver_class, greeting, replies)
     except BaseException as error:  # noqa: BLE001 (whatever it is, the user must see it)
         send(json_line({"error": explain(error)}))
         return

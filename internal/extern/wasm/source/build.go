@@ -87,6 +87,12 @@ func (builder Builder) Module(ctx context.Context, file string, records RecordsF
 	b := &build{Builder: builder, ctx: ctx, dir: filepath.Dir(file), file: filepath.Base(file), text: text}
 	header := l.Header(records(fullViewDirective.Match(text)))
 	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %q %q %s", recipe, b.file, header, text)))
+	if b.Confine != nil { // what was built freely may hold files that it cannot read now
+		key += "-confined"
+		var cancel context.CancelFunc
+		b.ctx, cancel = context.WithTimeoutCause(ctx, maxBuildTime, fmt.Errorf("it was not built within %v", maxBuildTime))
+		defer cancel()
+	}
 	if module := b.cached(key); module != nil {
 		return module, nil
 	}
@@ -204,7 +210,7 @@ func (b *build) run(c compiler, args ...string) ([]byte, error) {
 	}
 	err := command.Run()
 	if _, ran := errors.AsType[*exec.ExitError](err); !ran || b.ctx.Err() != nil {
-		return output.Bytes(), errors.Join(b.ctx.Err(), err)
+		return output.Bytes(), errors.Join(context.Cause(b.ctx), err)
 	}
 	said := strings.ReplaceAll(complaints.String(), b.scratch+string(filepath.Separator), "")
 	if len(said) > maxCompilerOutput {

@@ -1,0 +1,23 @@
+//go:build !linux
+
+package extern
+
+import "os"
+
+// canMeasure says that the CPU time and the memory of a running process can be read. Without that, a bot's clock
+// runs whenever this process does.
+const canMeasure = false
+
+func activityOf(int) activity { return activity{stalled: true} }
+
+func sizeOf(int) (memory uint64, threads int) { return 0, 0 }
+
+func limitData(int, uint64) {}
+
+func unread(*os.File) int { return 0 }
+
+type answerPipe struct{ *os.File }
+
+func newAnswerPipe(file *os.File) *answerPipe { return &answerPipe{file} }
+
+func (*answerPipe) isDry() bool { return true }
