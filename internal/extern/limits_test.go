@@ -47,8 +47,8 @@ func limitedArena(t *testing.T, name string, options extern.Options) (sim.Arena,
 	return sim.NewArena(game, entrant)
 }
 
-// firstFault plays some games, and returns the kind and the detail of the first fault.
-func firstFault(t *testing.T, name string, games int, options extern.Options) string {
+// faultOf plays some games, and returns the kind and the detail of the first fault.
+func faultOf(t *testing.T, name string, games int, options extern.Options) string {
 	t.Helper()
 	arena, err := limitedArena(t, name, options)
 	if err != nil {
@@ -97,7 +97,7 @@ func TestEachLimitHasItsOwnClock(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			checkFault(t, firstFault(t, limitedBot(t, c.constructor, c.turn), c.games, extern.Options{MoveTimeout: c.move, Limits: c.limits}), c.want)
+			checkFault(t, faultOf(t, limitedBot(t, c.constructor, c.turn), c.games, extern.Options{MoveTimeout: c.move, Limits: c.limits}), c.want)
 		})
 	}
 }
@@ -127,7 +127,7 @@ func TestAConfinedPythonBot(t *testing.T) {
 		"os.fork() or os._exit(0)":                                                   "exception: Traceback",
 		"for name in 'ab': open(os.path.expanduser('~/' + name), 'w').truncate(200 << 20); time.sleep(0.01)": "flood: its temporary folder",
 	} {
-		checkFault(t, firstFault(t, limitedBot(t, "pass", turn), 1, options), want)
+		checkFault(t, faultOf(t, limitedBot(t, "pass", turn), 1, options), want)
 	}
 	if left, _ := filepath.Glob(filepath.Join(temp, "playout-bot-*")); left != nil {
 		t.Errorf("it left %q", left)
@@ -140,17 +140,17 @@ func TestAConfinedPythonBot(t *testing.T) {
 
 func TestAConfinedBotImportsNumpy(t *testing.T) {
 	testenv.Numpy(t)
-	checkFault(t, firstFault(t, limitedBot(t, "import numpy", "import numpy; numpy.ones((99, 99)) @ numpy.ones(99)"), 1, confined(t)), "")
+	checkFault(t, faultOf(t, limitedBot(t, "import numpy", "import numpy; numpy.ones((99, 99)) @ numpy.ones(99)"), 1, confined(t)), "")
 }
 
 func TestAConfinedCommand(t *testing.T) {
 	options := confined(t)
-	checkFault(t, firstFault(t, testBot("sound"), 2, options), "")
+	checkFault(t, faultOf(t, testBot("sound"), 2, options), "")
 	// Its children are orphans, and still count as its own.
 	script := filepath.Join(t.TempDir(), "crowd")
 	text := "#!/bin/sh\nread line; echo '{\"protocol\":1}'; read line || exit\n(for i in $(seq 140); do sleep 99 & done); sleep 99\n"
 	if err := os.WriteFile(script, []byte(text), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	checkFault(t, firstFault(t, "exec:"+script, 1, options), "flood: it had more than 128 threads and processes")
+	checkFault(t, faultOf(t, "exec:"+script, 1, options), "flood: it had more than 128 threads and processes")
 }

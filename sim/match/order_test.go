@@ -43,7 +43,7 @@ func TestALargeFieldKeepsFewProcessesAndSeldomRestartsThem(t *testing.T) {
 		mode                 wumpus.Mode
 		seats                int
 		mostLive, mostStarts int64
-	}{{wumpus.SP, 1, 4, bots}, {wumpus.HK, 2, 8, bots * bots / 8}} {
+	}{{wumpus.SP, 1, 4, bots}, {wumpus.PVP, 2, 8, bots * bots / 8}} {
 		settings := wumpus.Standard(c.mode, c.seats)
 		settings.RoundCap = 10
 		game, err := wumpus.New(settings)

@@ -50,7 +50,7 @@ var forbidden = map[string]func(to targets) error{
 	"truncate":     func(to targets) error { return os.Truncate(to.host, 0) },
 	"edit-own":     func(to targets) error { return second(os.OpenFile(to.own, os.O_WRONLY, 0)) },
 	"empty-own":    func(to targets) error { return second(os.OpenFile(to.own, os.O_RDONLY|os.O_TRUNC, 0)) },
-	"inherited":    func(targets) error { return second(unix.Pread(3, make([]byte, 1), 0)) },
+	"inherited":    func(targets) error { return second(unix.Pread(3+40, make([]byte, 1), 0)) },
 	"tcp":          func(to targets) error { return dial("tcp", to.tcp) },
 	"udp":          func(to targets) error { return dial("udp", to.udp) },
 	"unix":         func(to targets) error { return dial("unix", to.socket) },
@@ -144,7 +144,7 @@ func TestEachGuardHolds(t *testing.T) {
 
 		self := must(os.Executable())
 		cmd := exec.Command(self, "try", own, host, tcp.Addr().String(), udp.LocalAddr().String(), root+"/s", root+"/d", strconv.Itoa(other.Process.Pid))
-		cmd.ExtraFiles, cmd.Env = []*os.File{inherited}, append(os.Environ(), "TMPDIR="+temp)
+		cmd.ExtraFiles, cmd.Env = append(make([]*os.File, 40), inherited), append(os.Environ(), "TMPDIR="+temp)
 		if version != unconfined {
 			if err := (Policy{Read: []string{self, filepath.Dir(own)}, Temp: temp, Landlock: version}).Apply(cmd); err != nil {
 				t.Fatal(err)
