@@ -39,6 +39,9 @@ func followCommand(games registry.Games, name, short string, resume bool) *cobra
 		if err != nil {
 			return err
 		}
+		if asked.Gen == nil && asked.Jobs[0].Job.Kind == job.Tune {
+			return cmdkit.Usagef("job %s is one round of a search, which its tune command leads: run that again, with the same --checkpoint", id)
+		}
 		if err := checkOut(asked, files); err != nil {
 			return err
 		}

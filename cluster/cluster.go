@@ -36,7 +36,7 @@ func Main(app playout.App) int {
 
 func command(games registry.Games) *cobra.Command {
 	group := cmdkit.Group("cluster", "Carry out "+program.Name+"'s jobs across machines, on Temporal", "command",
-		append(submitCommands(games), workerCommand(games), listCommand(), statusCommand(),
+		append(submitCommands(games), tuneCommand(games), workerCommand(games), listCommand(), statusCommand(),
 			attachCommand(games), cancelCommand(), resumeCommand(games))...)
 	group.Example = "  playout-cluster worker --address HOST:PORT\n  playout-cluster run GAME --games 10000M\n  playout-cluster attach ID"
 	addConnectionFlags(group.PersistentFlags())

@@ -52,14 +52,25 @@ func (f *submitFlags) addTo(cmd *cobra.Command) {
 	cmd.Example = strings.ReplaceAll(cmd.Example, "playout ", "playout-cluster ")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
 	flags := cmd.Flags()
-	flags.Lookup("workers").Usage = "the most cores to use on each machine (default all that its worker has)"
 	flags.StringVar(&f.id, "id", "", "the job's `NAME` (default a fresh one)")
 	flags.BoolVar(&f.detach, "detach", false, "print the job's ID, and do not wait for it")
-	flags.DurationVar(&f.shardTime, "shard-time", defaultShardTime, "the `TIME` that a shard should last")
+	f.addSpreadFlags(cmd)
 	for name := range localFlags {
 		flags.String(name, "", "")
 		flags.Lookup(name).Hidden = true
 	}
+}
+
+func (f *submitFlags) addSpreadFlags(cmd *cobra.Command) {
+	cmd.Flags().Lookup("workers").Usage = "the most cores to use on each machine (default all that its worker has)"
+	cmd.Flags().DurationVar(&f.shardTime, "shard-time", defaultShardTime, "the `TIME` that a shard should last")
+}
+
+func (f *submitFlags) checkShardTime() error {
+	if f.shardTime < minShardTime || f.shardTime > maxShardTime {
+		return cmdkit.Usagef("--shard-time is %v: it must be from 10ms to 1h", f.shardTime)
+	}
+	return nil
 }
 
 // localFlags are those of a local command that a cluster does not have, with the reason.
@@ -77,14 +88,12 @@ func (f *submitFlags) check(cmd *cobra.Command) error {
 		}
 	}
 	switch {
-	case f.shardTime < minShardTime || f.shardTime > maxShardTime:
-		return cmdkit.Usagef("--shard-time is %v: it must be from 10ms to 1h", f.shardTime)
 	case set("id") && (f.id == "" || len(f.id) > maxIDLength || f.id[0] == '-' || textio.ShellWord(f.id) != f.id):
 		return cmdkit.Usagef("--id is %s: use up to %d letters, digits, dots and dashes, with no dash first", textio.Quote(f.id), maxIDLength)
 	case f.detach && set("out"):
 		return cmdkit.Usagef("with --detach nobody is left to write --out: give --out to attach")
 	}
-	return nil
+	return f.checkShardTime()
 }
 
 func (f *submitFlags) play(cmd *cobra.Command, flags *cli.GameFlags, works []*job.Work) (results []*job.Result, err error) {

@@ -107,3 +107,17 @@ func formOf(p Param) string {
 	}
 	return "text"
 }
+
+// With returns the bot with some of its parameters set anew.
+func (r Ref) With(values []Assignment) Ref {
+	r.Params = slices.Clone(r.Params)
+	for _, a := range values {
+		if at := slices.IndexFunc(r.Params, func(old Assignment) bool { return old.Name == a.Name }); at >= 0 {
+			r.Params[at] = a
+		} else {
+			r.Params = append(r.Params, a)
+		}
+	}
+	r.Text = r.String()
+	return r
+}

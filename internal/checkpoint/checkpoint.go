@@ -2,32 +2,14 @@
 package checkpoint
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"strings"
 
 	"github.com/playout/playout/internal/job"
-	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/textio"
 )
-
-const (
-	format = 1
-	// maxBytes leaves room for the largest tournament, in each of a game's modes.
-	maxBytes = 256 << 20
-)
-
-// The envelope's checksum is that of its content without white space.
-type envelope struct {
-	Format  int             `json:"playout_checkpoint"`
-	SHA256  string          `json:"sha256"`
-	Content json.RawMessage `json:"content"`
-}
 
 // A Checkpoint is the state of the jobs of one command.
 type Checkpoint struct {
@@ -53,20 +35,15 @@ type Log struct {
 // Load reads the checkpoint of these jobs, or makes an empty one if the file is absent or empty. It refuses a file that
 // is damaged or belongs to other jobs, and never writes.
 func Load(name string, works []*job.Work) (*Checkpoint, error) {
-	info, err := os.Stat(name)
-	switch {
-	case name == "-" || err == nil && !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a plain file, which a checkpoint must be", name)
-	case errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0:
-		return fresh(works), nil
-	}
-	text, err := textio.ReadFile(name, maxBytes)
+	text, err := readFile(name)
 	if err != nil {
 		return nil, err
+	} else if text == nil {
+		return fresh(works), nil
 	}
 	c, err := parse(text, works)
 	if err != nil {
-		return nil, fmt.Errorf("%s %w\nThe file is left as it is. To start afresh, name another or remove it", name, err)
+		return nil, refused(name, err)
 	}
 	return c, nil
 }
@@ -100,24 +77,9 @@ func Jobs(name string) (jobs []job.Job) {
 
 // parse words its errors to follow the name of the file.
 func parse(text []byte, works []*job.Work) (*Checkpoint, error) {
-	damaged := func(cause any) error { return fmt.Errorf("is damaged, or is not a checkpoint: %v", cause) }
-	var outer envelope
-	var content bytes.Buffer
-	switch err := json.Unmarshal(text, &outer); {
-	case err != nil:
-		return nil, damaged(err)
-	case outer.Format < 1:
-		return nil, damaged(`it has no "playout_checkpoint" key`)
-	case outer.Format != format:
-		return nil, fmt.Errorf("is a checkpoint of format %d, but this %s reads format %d", outer.Format, program.Name, format)
-	case json.Compact(&content, outer.Content) != nil || checksum(content.Bytes()) != outer.SHA256:
-		return nil, damaged("its content does not match its checksum")
-	}
 	c := &Checkpoint{}
-	if err := textio.DecodeJSON(content.Bytes(), c); errors.Is(err, textio.ErrUnknownKey) {
-		return nil, fmt.Errorf("has the %w: resume it with the release of %s that wrote it", err, program.Name)
-	} else if err != nil {
-		return nil, damaged(err)
+	if err := unseal(text, c, "jobs"); err != nil {
+		return nil, err
 	}
 	if differences := c.differences(works); differences != nil {
 		return nil, fmt.Errorf("is the checkpoint of another job:\n  %s", strings.Join(differences, "\n  "))
@@ -159,21 +121,4 @@ func (c *Checkpoint) started() bool {
 }
 
 // Save replaces the file in one step, once the new content is on the disk.
-func (c *Checkpoint) Save(name string) error {
-	text, err := c.encode()
-	if err != nil {
-		return err
-	}
-	return textio.WriteBytes(name, text)
-}
-
-func (c *Checkpoint) encode() ([]byte, error) {
-	content, err := json.Marshal(c)
-	if err != nil {
-		return nil, err
-	}
-	text, err := json.Marshal(envelope{format, checksum(content), content})
-	return append(text, '\n'), err
-}
-
-func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+func (c *Checkpoint) Save(name string) error { return writeFile(name, c) }

@@ -186,7 +186,7 @@ func FuzzParse(f *testing.F) {
 				entry.Tally.Merge(jobs[i].NewTally())
 				jobs[i].Result(entry.Tally, job.Circumstances{})
 			}
-			if _, err := parse(must(c.encode()), jobs); err != nil {
+			if _, err := parse(must(seal(c)), jobs); err != nil {
 				t.Errorf("what was read cannot be saved and read again: %v", err)
 			}
 		}

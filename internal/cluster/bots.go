@@ -61,7 +61,7 @@ func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*
 			return nil, fmt.Errorf("bot %s: %w", name, err)
 		}
 	}
-	arena, err := games.Open(ctx, spec)
+	arena, err := j.Kind.Open(ctx, games, spec)
 	if err != nil {
 		return nil, err
 	}

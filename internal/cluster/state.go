@@ -136,7 +136,7 @@ func (s *State) Results() (results []*job.Result, err error) {
 // describe returns a work that can read and judge tallies, but not play.
 func (j *JobState) describe() (*job.Work, error) { return j.Job.On(describedArena{&j.Info, j.Roster}) }
 
-func traced(j job.Job) bool { return len(j.Spec.Bots) <= maxTracedBots }
+func traced(j job.Job) bool { return j.Kind != job.Tune && len(j.Spec.Bots) <= maxTracedBots }
 
 type describedArena struct {
 	info   *sim.Info

@@ -19,6 +19,7 @@ import (
 	"github.com/playout/playout/internal/program"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/sim/match"
 )
 
@@ -38,6 +39,7 @@ const (
 	Run        Kind = "run"
 	Compare    Kind = "compare"
 	Tournament Kind = "tournament"
+	Tune       Kind = "tune" // one round of a search
 )
 
 // A Job is all that a result depends on.
@@ -49,6 +51,8 @@ type Job struct {
 	Precision float64    `json:"precision,omitempty"`
 	Test      match.Test `json:"test,omitzero"`
 	Gauntlet  string     `json:"gauntlet,omitempty"` // the bot whose tables alone a tournament plays
+	// Round is what a job of a search plays. Without it, the job only stands for the search's game and bots.
+	Round *trial.Round `json:"round,omitempty"`
 
 	// Open stamps a new job with these, and refuses a stamped job that they do not fit.
 	Format   int      `json:"format"`

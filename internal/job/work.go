@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
 )
@@ -17,6 +18,7 @@ import (
 type Tally struct {
 	Run   *sim.Tally   `json:"run,omitempty"`
 	Match *match.Tally `json:"match,omitempty"`
+	Round *trial.Tally `json:"round,omitempty"`
 }
 
 // Merge adds another tally of the same job. The zero Tally takes over the other's contents, and does not copy them.
@@ -28,6 +30,8 @@ func (t *Tally) Merge(other *Tally) {
 		t.Run.Merge(other.Run)
 	case other.Match != nil:
 		t.Match.Merge(other.Match)
+	case other.Round != nil:
+		t.Round.Merge(other.Round)
 	}
 }
 
@@ -38,6 +42,8 @@ func (t *Tally) Count() uint64 {
 		return t.Run.Games()
 	case t.Match != nil:
 		return t.Match.Deals()
+	case t.Round != nil:
+		return t.Round.Count
 	}
 	return 0
 }
@@ -73,7 +79,7 @@ var ErrMismatch = errors.New("the job was made for other rules or bots")
 
 // Open finds the job's game and bots. Trying again cannot mend its errors.
 func (j Job) Open(ctx context.Context, games registry.Games) (*Work, error) {
-	arena, err := games.Open(ctx, j.Spec)
+	arena, err := j.Kind.Open(ctx, games, j.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +126,8 @@ func (w *Work) prepare() (err error) {
 			w.schedule, w.plan = w.tournament.Schedule, wrapPlan(w.tournament.Plan(), matchPart)
 		}
 		return err
+	case Tune:
+		return w.prepareRound()
 	default:
 		return fmt.Errorf("unknown kind of job %q", j.Kind)
 	}
@@ -147,6 +155,9 @@ func (w *Work) Settled(t *Tally) bool {
 
 // GamesEach returns how many games one of the job's numbers stands for.
 func (w *Work) GamesEach() uint64 {
+	if w.Job.Kind == Tune {
+		return uint64(w.Job.Spec.Seats)
+	}
 	if w.schedule == nil {
 		return 1
 	}
@@ -155,6 +166,9 @@ func (w *Work) GamesEach() uint64 {
 
 // NewTally returns an empty tally.
 func (w *Work) NewTally() *Tally {
+	if w.Job.Round != nil {
+		return &Tally{Round: w.Job.Round.NewTally()}
+	}
 	if w.schedule == nil {
 		return &Tally{Run: w.run.NewTally()}
 	}
@@ -166,6 +180,8 @@ func (w *Work) CheckTally(t *Tally) error {
 	switch {
 	case t == nil || t.Run != nil && t.Match != nil:
 		return errors.New("the tally is not that of one job")
+	case w.Job.Round != nil:
+		return w.Job.Round.CheckTally(t.Round)
 	case w.schedule == nil:
 		return t.Run.Check(w.Arena.Info())
 	default:
@@ -175,6 +191,9 @@ func (w *Work) CheckTally(t *Tally) error {
 
 // NewWorker returns a worker with its own engine and bots.
 func (w *Work) NewWorker() (sim.Worker[*Tally], error) {
+	if w.Job.Kind == Tune {
+		return w.newRoundWorker()
+	}
 	if w.schedule == nil {
 		inner, err := w.run.NewWorker()
 		return worker[*sim.Tally]{inner, func(t *Tally) *sim.Tally { return t.Run }}, err
@@ -221,6 +240,11 @@ func (w *Work) Explain(err error) error {
 	if seated, ok := errors.AsType[*match.SeatingError](err); ok {
 		seating = seated.Seating
 	}
+	j := w.Job
+	if candidate, ok := errors.AsType[*trial.CandidateError](err); ok {
+		j, seating = j.withParams(candidate.Values), candidate.Seating
+		err = fmt.Errorf("with %s: %w", j.Spec.Bots[0], err)
+	}
 	if failure, ok := errors.AsType[*sim.PanicError](err); ok {
 		game = failure.Game
 	} else if faulty, ok := errors.AsType[*sim.FaultyError](err); ok {
@@ -228,5 +252,5 @@ func (w *Work) Explain(err error) error {
 	} else {
 		return err
 	}
-	return fmt.Errorf("%w\nSee it with: %s %d", err, w.Job.ReplayCommand(seating), game)
+	return fmt.Errorf("%w\nSee it with: %s %d", err, j.ReplayCommand(seating), game)
 }

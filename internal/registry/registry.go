@@ -29,13 +29,15 @@ type Game struct {
 	Choices      map[string][]string `json:"-"` // the named values of its flags
 	DivisionFlag string              `json:"-"` // the flag for each of whose Choices a tournament is held
 
-	// Flags adds the game's flags to a set. It and the next four are nil for a puzzle, which bots do not play.
+	// Flags adds the game's flags to a set. It and the other functions down to Records are nil for a puzzle, which bots do not play.
 	Flags func(flags *pflag.FlagSet) ReadSetup `json:"-"`
 	// Open returns a spec's arena. Its errors are the user's to mend. Each bot in another process is started once, so
 	// that one which cannot start fails here; the error for one that declines wraps sim.ErrDeclined.
 	Open func(ctx context.Context, spec Spec) (sim.Arena, error) `json:"-"`
 	// OpenUntyped is Open for a caller that steps the engine itself.
 	OpenUntyped func(ctx context.Context, spec Spec) (*sim.Game[any, any], []sim.Entrant[any, any], error) `json:"-"`
+	// OpenTunable is Open for a caller that changes the first bot's parameters between games.
+	OpenTunable func(ctx context.Context, spec Spec) (Tunable, error) `json:"-"`
 	// Starter returns a working bot in the language of a file's extension.
 	Starter func(ctx context.Context, file string) ([]byte, error) `json:"-"`
 	// NumpyStarter returns a working numpy bot, which its extension does not tell from a Python class.

@@ -41,6 +41,10 @@ func CSV(w io.Writer, results []*job.Result) error {
 	if results[0].Tournament != nil {
 		sheet.columns = append(sheet.columns, "rating_ci95_low", "rating_ci95_high", "name", "author", "excluded")
 	}
+	return sheet.write(w)
+}
+
+func (sheet *sheet) write(w io.Writer) error {
 	var text strings.Builder
 	header := record{}
 	for _, column := range sheet.columns {

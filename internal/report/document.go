@@ -49,6 +49,7 @@ type section struct {
 	Heading string
 	Table   tabular.Table
 	Lines   []string
+	Code    string // a line to copy
 	// Shades, if set, has a figure from 0 to 1 for the cells of the table that are to be tinted, and NaN for others.
 	Shades [][]float64
 	Chart  func() (svg string, err error)
@@ -83,12 +84,22 @@ func JSON(w io.Writer, results []*job.Result) error {
 
 // Text writes results for a terminal.
 func Text(w io.Writer, results []*job.Result) error {
-	var parts []string
+	if len(results) > 0 && results[0].Run != nil {
+		return Run(w, results[0].Run, runReplay(results[0]))
+	}
+	return writeText(w, layOutAll(results))
+}
+
+func layOutAll(results []*job.Result) (documents []document) {
 	for _, r := range results {
-		if r.Run != nil {
-			return Run(w, r.Run, runReplay(r))
-		}
-		d := layOut(r)
+		documents = append(documents, layOut(r))
+	}
+	return documents
+}
+
+func writeText(w io.Writer, documents []document) error {
+	var parts []string
+	for _, d := range documents {
 		var text strings.Builder
 		text.WriteString(lines(d.Title) + lines(d.Notes...))
 		if d.Headline != "" {
@@ -103,6 +114,9 @@ func Text(w io.Writer, results []*job.Result) error {
 				text.WriteString(s.Table.String())
 			}
 			text.WriteString(lines(s.Lines...))
+			if s.Code != "" {
+				text.WriteString(lines("  " + s.Code))
+			}
 		}
 		if d.Footer != "" {
 			text.WriteString("\n" + lines(d.Footer) + "See a game with: " + d.Replay + "\n")
@@ -123,7 +137,9 @@ func lines(list ...string) string {
 }
 
 // Markdown writes results with GitHub's tables.
-func Markdown(w io.Writer, results []*job.Result) error {
+func Markdown(w io.Writer, results []*job.Result) error { return writeMarkdown(w, layOutAll(results)) }
+
+func writeMarkdown(w io.Writer, documents []document) error {
 	var blocks []string
 	paragraphs := func(list ...string) {
 		for _, text := range list {
@@ -134,8 +150,7 @@ func Markdown(w io.Writer, results []*job.Result) error {
 	}
 	// An indented block has no fence that its text could close.
 	code := func(text string) { blocks = append(blocks, "    "+indented(strings.TrimSpace(text), "    ")) }
-	for _, r := range results {
-		d := layOut(r)
+	for _, d := range documents {
 		blocks = append(blocks, "# "+tabular.MarkdownText(d.Title))
 		if d.Headline != "" {
 			blocks = append(blocks, "**"+tabular.MarkdownText(d.Headline)+"**")
@@ -149,7 +164,9 @@ func Markdown(w io.Writer, results []*job.Result) error {
 			if len(s.Table.Rows) > 0 {
 				blocks = append(blocks, s.Table.Markdown())
 			}
-			paragraphs(s.Lines...)
+			if paragraphs(s.Lines...); s.Code != "" {
+				code(s.Code)
+			}
 		}
 		if d.Excluded != "" {
 			blocks = append(blocks, "## Excluded")

@@ -31,16 +31,16 @@ func Style() template.HTML {
 
 // HTML writes one page that needs no other file, and runs no script.
 func HTML(w io.Writer, results []*job.Result) error {
-	var documents []document
-	for _, r := range results {
-		documents = append(documents, layOut(r))
-	}
+	return writeHTML(w, results[0].Job, layOutAll(results))
+}
+
+func writeHTML(w io.Writer, j job.Job, documents []document) error {
 	return pages().ExecuteTemplate(w, "report.html", struct {
 		Program   string
 		Kind      job.Kind
 		Game      string
 		Documents []document
-	}{program.Name, results[0].Job.Kind, results[0].Job.Spec.Game, documents})
+	}{program.Name, j.Kind, j.Spec.Game, documents})
 }
 
 func drawChart(s section) (template.HTML, error) {
