@@ -39,7 +39,7 @@ const (
 
 // Options change how a maze is solved. The zero value tells one solution from several, with no budget.
 type Options struct {
-	// MaxSolutions is where counting stops; 0 means 2. With 1, a maze that needs search stays Unknown.
+	// MaxSolutions is where counting stops; 0 means 2. With 1, a maze that needs the SAT solver stays Unknown.
 	MaxSolutions int
 	// Budget is the most conflicts that the built-in SAT solver may meet; 0 means no limit.
 	Budget int64
