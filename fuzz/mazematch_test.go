@@ -9,7 +9,7 @@ import (
 
 // With this bug the backtracker finds every arrow in a solution, so the suite fails as soon as matching rules one out.
 func TestTheMatchingSuiteMeetsDeductions(t *testing.T) {
-	mustCatch(t, mazeMatching("pre-filled arrows may change"))
+	_ = mustCatch(t, mazeMatching("pre-filled arrows may change"))
 }
 
 func TestMatchingAgreesWithCadical(t *testing.T) {

@@ -27,7 +27,7 @@ func printExtremes(w io.Writer, points []point) {
 The first %d attempts of `+"`maze gen --difficulty extreme --seed 1`"+`. *Hardness* is the conflicts of CaDiCaL (%s) on the formula
 that `+"`--dimacs`"+` writes: those to find the solution, plus those to refute the formula once that is blocked. It is stopped at
 %s, which a + marks. The generator never runs CaDiCaL. *Own solver* is the conflicts of `+"`maze solve`"+`, as each maze's median
-over its eight symmetries; 0 means that matching settles the maze before any search.
+over its eight symmetries; 0 means that matching settles the maze before any search. An attempt that finds no maze is left out.
 
 ![Median hardness against effort](maze-hardness.svg)
 

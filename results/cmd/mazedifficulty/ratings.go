@@ -120,7 +120,8 @@ func printPredictions(w io.Writer, samples []sample) {
 	fmt.Fprint(w, `
 Of a maze that a solver fails on and one that it solves, how often does the first have the higher value? This is the area
 under the ROC curve: 0.5 is chance, and a tie counts half. The last two columns take only pairs that are alike in the
-other ways, and so show what the rating adds to them.
+other ways, and so show what the rating adds to them. Size foretells the two solvers that make no deduction, and the grade
+the one that does. The rating foretells all three, each a little less well.
 
 | solver | size | grade | rating | rating, at one size | rating, at one size and grade |
 |---|---:|---:|---:|---:|---:|
