@@ -61,7 +61,7 @@ var inks = []color.RGBA{{230, 159, 0, 255}, {204, 121, 167, 255}, {0, 114, 178, 
 
 func drawHardness(file string, points []point) error {
 	chart := plot.New()
-	chart.Title.Text = fmt.Sprintf("Extreme mazes: each one, and the median (CaDiCaL is stopped at %s)", textio.Grouped(maxHardness))
+	chart.Title.Text = fmt.Sprintf("Each extreme maze, and the median (stopped at %s)", textio.Grouped(maxHardness))
 	chart.X.Label.Text, chart.Y.Label.Text = "--effort", "conflicts"
 	chart.X.Scale, chart.Y.Scale = plot.LogScale{}, plot.LogScale{}
 	chart.X.Tick.Marker, chart.Y.Tick.Marker = ticks(efforts...), ticks(10, 100, 1000, 10_000, 100_000)
@@ -80,6 +80,7 @@ func drawHardness(file string, points []point) error {
 		}
 	}
 	chart.X.Min, chart.X.Max, chart.Y.Min, chart.Y.Max, chart.Legend.Padding = 0.9, 23, 10, 1.3*maxHardness, 3
+	chart.Legend.Left, chart.Legend.XOffs = true, 2*vg.Inch
 	picture, err := chart.WriterTo(8*vg.Inch, 5*vg.Inch, "svg")
 	if err != nil {
 		return err
