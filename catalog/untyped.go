@@ -88,3 +88,26 @@ func (e untypedEngine[O, A]) Scramble(seat int, random *rng.Stream) {
 		scrambler.Scramble(seat, random)
 	}
 }
+
+func (e untypedEngine[O, A]) Resample(seat int, random *rng.Stream) {
+	if resampler, ok := e.Engine.(sim.Resampler); ok {
+		resampler.Resample(seat, random)
+	}
+}
+
+// Legal appends nothing if the engine lists no legal actions.
+func (e untypedEngine[O, A]) Legal(seat int, list []any) []any {
+	if lister, ok := e.Engine.(sim.Lister[A]); ok {
+		for _, action := range lister.Legal(seat, nil) {
+			list = append(list, action)
+		}
+	}
+	return list
+}
+
+func (e untypedEngine[O, A]) Deal() any {
+	if dealer, ok := e.Engine.(sim.Dealer); ok {
+		return dealer.Deal()
+	}
+	return nil
+}

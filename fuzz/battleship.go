@@ -71,21 +71,27 @@ func battleshipSettings(random *rng.Stream, size int) battleship.Settings {
 // battleshipEngine compares the engine with a reference that has the named bug, if any.
 func battleshipEngine(bug string) Suite {
 	return Engine("battleship/engine", func(random *rng.Stream, size int) (battleshipSubject, error) {
-		settings := battleshipSettings(random, size)
-		game, err := battleship.New(settings)
-		if err != nil {
-			return battleshipSubject{}, err
-		}
-		deal, err := battleship.Uniform(settings.Rules)
-		newEngine := game.NewEngine
-		game.NewEngine = func() anyBattleship { return fleetScrambler{newEngine().(*battleship.Engine), &settings.Rules, deal} }
-		return battleshipSubject{
-			Game: game, Settings: settings, Reference: plainbattleship.New(settings, bug), MaxSteps: 150,
-			Action: func(random *rng.Stream, _ int, obs *battleship.Observation) battleship.Action {
-				return battleshipAction(random, obs, deal)
-			},
-		}, err
+		return newBattleshipSubject(battleshipSettings(random, size), 150, bug)
 	})
+}
+
+func newBattleshipSubject(settings battleship.Settings, maxSteps int, bug string) (battleshipSubject, error) {
+	game, err := battleship.New(settings)
+	if err != nil {
+		return battleshipSubject{}, err
+	}
+	deal, err := battleship.Uniform(settings.Rules)
+	newEngine := game.NewEngine
+	game.NewEngine = func() anyBattleship { return fleetScrambler{newEngine().(*battleship.Engine), &settings.Rules, deal} }
+	return battleshipSubject{
+		Game: game, Settings: settings, Reference: plainbattleship.New(settings, bug), MaxSteps: maxSteps,
+		usual: func() (battleshipSubject, error) {
+			return newBattleshipSubject(battleship.Settings{Rules: battleship.Standard(), Duel: settings.Duel}, 250, bug)
+		},
+		Action: func(random *rng.Stream, _ int, obs *battleship.Observation) battleship.Action {
+			return battleshipAction(random, obs, deal)
+		},
+	}, err
 }
 
 // A fleetScrambler is the engine, with a check of its invariants and a way to move the hidden fleet.

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/playout/playout/rng"
@@ -43,6 +44,9 @@ type Subject[O, A any] struct {
 	Outcome func(out *sim.Outcome) error
 	// MaxSteps is where a long game is left unfinished; 0 means 1,000.
 	MaxSteps int
+
+	// usual, if set, returns the subject under the game's usual settings, for a rival that may know no others.
+	usual func() (Subject[O, A], error)
 }
 
 // Engine returns the suite for a game. subject draws settings from the stream, smaller ones for a smaller size.
@@ -50,11 +54,21 @@ func Engine[O, A any](name string, subject func(random *rng.Stream, size int) (S
 	return Suite{Name: name, check: func(c Case, log *journal) error {
 		random := c.stream(0)
 		s, err := subject(&random, c.Size)
+		if err == nil && log.rival != nil && s.usual != nil && random.Below(2) == 0 {
+			s, err = s.usual()
+		}
 		if err != nil {
 			return fmt.Errorf("cannot set the game up: %w", err)
 		}
 		t := &trial[O, A]{Subject: s, log: log, obs: make([]O, s.Game.Seats), actions: make([]A, s.Game.Seats)}
-		return t.play(c, &random)
+		if log.rival != nil {
+			t.rival = log.rival.take()
+			defer log.rival.giveBack(t.rival)
+		}
+		if err := t.play(c, &random); !errors.Is(err, errDeclined) {
+			return err
+		}
+		return nil
 	}}
 }
 
@@ -69,6 +83,7 @@ type trial[O, A any] struct {
 	log       *journal
 	engine    sim.Engine[O, A]
 	followers []follower[O, A]
+	rival     *rival                    // may be nil
 	views     map[bool]*viewCheck[O, A] // by whether it is the full view
 	// viewRandom is apart from the other streams, so that a stored failure plays the same game with a view or without.
 	viewRandom rng.Stream
@@ -82,17 +97,28 @@ func (t *trial[O, A]) play(c Case, random *rng.Stream) error {
 	t.log.tell("settings: %s", asJSON(t.Settings))
 	t.log.tell("seed %d, game %d", seed, game)
 	t.deal(seed, game, random)
+	if t.rival != nil {
+		mayForfeit = false // the protocol has no forfeits
+		t.tellRivalDeal(seed, game)
+	}
 
 	steps := cmp.Or(t.MaxSteps, 1000)
 	if c.Steps != nil {
 		steps = len(c.Steps)
 	}
 	for played := 0; ; played++ {
-		if err := t.inspect(random); err != nil {
-			return err
+		err := t.inspect(random)
+		if err == nil && t.engine.Acting() == 0 {
+			err = t.inspectOutcome()
+		}
+		if err == nil && t.rival != nil {
+			err = t.compareRival()
+		}
+		if err != nil {
+			return fmt.Errorf("%s, %w", stepInWords(played), err)
 		}
 		if t.engine.Acting() == 0 {
-			return t.inspectOutcome()
+			return nil
 		}
 		if played == steps {
 			return nil
@@ -107,6 +133,13 @@ func (t *trial[O, A]) play(c Case, random *rng.Stream) error {
 			return err
 		}
 	}
+}
+
+func stepInWords(played int) string {
+	if played == 0 {
+		return "at the deal"
+	}
+	return fmt.Sprint("after step ", played)
 }
 
 func (t *trial[O, A]) deal(seed, game uint64, random *rng.Stream) {
@@ -159,7 +192,12 @@ func (t *trial[O, A]) step(random *rng.Stream, mayForfeit bool) error {
 			continue
 		}
 		chose |= 1 << seat
-		t.actions[seat] = t.Action(random, seat, &t.obs[seat])
+		if t.actions[seat] = t.Action(random, seat, &t.obs[seat]); t.rival != nil {
+			// A rival that lists legal actions is told no others.
+			if legal := legalIn[A](t.engine, seat); legal != nil && t.rival.state.Turn(seat).Legal != nil {
+				t.actions[seat] = rng.Pick(random, legal)
+			}
+		}
 		if t.log.verbose {
 			t.log.tell("step %d: seat %d plays %s", len(t.log.steps), seat, inWords(&t.actions[seat]))
 		}
@@ -168,6 +206,9 @@ func (t *trial[O, A]) step(random *rng.Stream, mayForfeit bool) error {
 	advance(t.engine, t.actions, chose, quit)
 	for _, f := range t.followers {
 		advance(f.Reference, t.actions, chose, quit)
+	}
+	if t.rival != nil {
+		t.tellRivalStep(chose)
 	}
 	if still := t.engine.Acting() & t.forfeits; still != 0 {
 		return fmt.Errorf("seat %d acts after it forfeited", still.First())

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ func (c Case) stream(index int) rng.Stream {
 type Failure struct {
 	Format int    `json:"format"`
 	Suite  string `json:"suite"`
+	// Against is the engine in another process that the suite's was compared with, if any.
+	Against string `json:"against,omitempty"`
 	Case
 	Message string   `json:"message"`
 	Story   []string `json:"story"` // the settings and the actions, in words
@@ -61,6 +64,9 @@ func ParseFailure(data []byte) (*Failure, error) {
 
 // shrink looks for the same suite's failure with smaller settings, and then leaves out every step that it can.
 func (s Suite) shrink(ctx context.Context, failure *Failure) *Failure {
+	if s.rival != nil && s.rival.hung.Load() { // each further try would take as long
+		return cmp.Or(s.Replay(failure.Case), failure)
+	}
 	best := s.dropSteps(ctx, s.smaller(ctx, failure))
 	if told := s.Replay(best.Case); told != nil {
 		return told
@@ -71,6 +77,9 @@ func (s Suite) shrink(ctx context.Context, failure *Failure) *Failure {
 
 func (s Suite) smaller(ctx context.Context, failure *Failure) *Failure {
 	triesPerSize := max(s.Trials/5, 32)
+	if s.rival != nil { // whose steps take a hundred times as long
+		triesPerSize = 8
+	}
 	for size := 1; size < failure.Size; size *= 2 {
 		var shortest *Failure
 		for try := uint64(0); try < triesPerSize && ctx.Err() == nil; try++ {
@@ -89,6 +98,9 @@ func (s Suite) smaller(ctx context.Context, failure *Failure) *Failure {
 // dropSteps removes ever shorter stretches of steps, as delta debugging does.
 func (s Suite) dropSteps(ctx context.Context, best *Failure) *Failure {
 	triesLeft := 600
+	if s.rival != nil {
+		triesLeft = min(triesLeft, 5000/(len(best.Steps)+1))
+	}
 	for length := len(best.Steps) / 2; length > 0; length /= 2 {
 		for at := 0; at+length <= len(best.Steps) && triesLeft > 0 && ctx.Err() == nil; triesLeft-- {
 			shorter := best.Case

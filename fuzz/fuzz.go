@@ -6,6 +6,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,6 +26,7 @@ type Suite struct {
 	// Trials is how many cases a run tries by default: a second or two of them. 0 means 1,000.
 	Trials uint64
 	check  func(c Case, log *journal) error
+	rival  *rivals // set by Against
 }
 
 // A journal records what a case did, up to its failure.
@@ -32,6 +34,7 @@ type journal struct {
 	steps   []int
 	verbose bool
 	story   []string
+	rival   *rivals
 }
 
 func (j *journal) tell(format string, args ...any) {
@@ -85,10 +88,13 @@ func (s Suite) Run(ctx context.Context, options Options) (passed uint64, err err
 func (s Suite) Replay(c Case) *Failure { return s.try(c, true) }
 
 func (s Suite) try(c Case, verbose bool) (failure *Failure) {
-	log := &journal{verbose: verbose, steps: []int{}}
+	log := &journal{verbose: verbose, steps: []int{}, rival: s.rival}
 	fail := func(message string) {
 		c.Steps = log.steps
 		failure = &Failure{Format: FailureFormat, Suite: s.Name, Case: c, Message: message, Story: log.story}
+		if s.rival != nil {
+			failure.Against = s.rival.program.Text
+		}
 	}
 	defer func() {
 		if value := recover(); value != nil {
@@ -115,12 +121,12 @@ func (t trialTask) NewTally() noTally                       { return noTally{} }
 func (t trialTask) NewWorker() (sim.Worker[noTally], error) { return t, nil }
 func (t trialTask) Close() error                            { return nil }
 
-func (t trialTask) Work(_ context.Context, first, end uint64, _ noTally) error {
+func (t trialTask) Work(ctx context.Context, first, end uint64, _ noTally) error {
 	for trial := first; trial < end; trial++ {
 		// 37 is coprime to MaxSize, so even a short run meets small and large cases.
 		size := 1 + int(trial%MaxSize*37%MaxSize)
 		if failure := t.suite.try(Case{Seed: t.seed, Trial: trial, Size: size}, false); failure != nil {
-			return failure
+			return cmp.Or(ctx.Err(), error(failure)) // an interruption ends a rival's process
 		}
 	}
 	return nil

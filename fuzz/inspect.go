@@ -2,9 +2,11 @@ package fuzz
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 
+	"github.com/playout/playout/internal/extern/engine"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 )
@@ -16,24 +18,24 @@ func (t *trial[O, A]) inspect(random *rng.Stream) error {
 	}
 	acting := t.engine.Acting()
 	if acting>>t.Game.Seats != 0 {
-		return fmt.Errorf("the acting seats are %b, in a game of %d", acting, t.Game.Seats)
+		return fmt.Errorf("%s, but the seats are 0 to %d", engine.SeatsInWords(acting), t.Game.Seats-1)
 	}
 	for _, f := range t.followers {
 		if other := f.Acting(); other != acting {
-			return fmt.Errorf("the acting seats are %b, but %s has %b", acting, f.name, other)
+			return fmt.Errorf("%s in the engine, but %s in %s", engine.SeatsInWords(acting), engine.SeatsInWords(other), f.name)
 		}
 	}
 	for ; acting != 0; acting = acting.Rest() {
 		if err := t.inspectSeat(acting.First(), random); err != nil {
-			return fmt.Errorf("seat %d %w", acting.First(), err)
+			return err
 		}
 	}
 	return nil
 }
 
 func (t *trial[O, A]) checkInvariants() error {
-	for _, engine := range []any{t.engine, t.Reference} {
-		if checker, ok := engine.(Checker); ok {
+	for _, checked := range []any{t.engine, t.Reference} {
+		if checker, ok := checked.(Checker); ok {
 			if err := checker.Check(); err != nil {
 				return err
 			}
@@ -50,29 +52,69 @@ func (t *trial[O, A]) inspectSeat(seat int, random *rng.Stream) error {
 	obs := &t.obs[seat]
 	t.engine.Observe(seat, obs)
 	for _, f := range t.followers {
-		var other O
-		if f.Observe(seat, &other); !same(obs, &other) {
-			return fmt.Errorf("observes %s, but in %s %s", asJSON(obs), f.name, asJSON(&other))
+		if err := t.compareSeat(seat, f.Reference, "in "+f.name); err != nil {
+			return err
 		}
 	}
 	if err := t.inspectViews(seat); err != nil {
-		return err
+		return fmt.Errorf("seat %d %w", seat, err)
 	}
 	if random.Below(4) != 0 {
 		return nil
 	}
 	if fast, ok := any(obs).(interface{ AppendJSON([]byte) []byte }); ok && !sameJSON(fast.AppendJSON(nil), asJSON(obs)) {
-		return fmt.Errorf("observes %s, but AppendJSON writes %s", asJSON(obs), fast.AppendJSON(nil))
+		return fmt.Errorf("seat %d observes %s, but AppendJSON writes %s", seat, asJSON(obs), fast.AppendJSON(nil))
 	}
+	const there = "when only hidden state changes"
 	if _, ok := t.engine.(Scrambler); ok {
-		var other O
 		scrambled := t.engine.Clone()
 		scrambled.(Scrambler).Scramble(seat, random)
-		if scrambled.Observe(seat, &other); !same(obs, &other) {
-			return fmt.Errorf("observes %s, but %s when only hidden state changes", asJSON(obs), asJSON(&other))
+		// A scrambled engine need only be fit to observe, so its legal actions are hidden.
+		if err := t.compareSeat(seat, struct{ Reference[O, A] }{scrambled}, there); err != nil {
+			return err
 		}
 	}
+	if _, ok := t.engine.(sim.Resampler); !ok {
+		return nil
+	}
+	// The case's own stream is left alone, so that a stored failure plays the same game.
+	resampled := t.engine.Clone()
+	resampled.(sim.Resampler).Resample(seat, &t.viewRandom)
+	return t.compareSeat(seat, resampled, there)
+}
+
+// compareSeat words the first difference in what a seat observes or may play.
+func (t *trial[O, A]) compareSeat(seat int, other Reference[O, A], there string) error {
+	var obs O
+	other.Observe(seat, &obs)
+	mine, theirs := legalIn[A](t.engine, seat), legalIn[A](other, seat)
+	isSame := same(&t.obs[seat], &obs)
+	if isSame && (mine == nil || theirs == nil || reflect.DeepEqual(mine, theirs)) {
+		return nil
+	}
+	c := engine.Comparison{Here: "in the engine", There: there, AnyOrder: true}
+	if difference := c.Turns(turnOf(seat, &t.obs[seat], mine), turnOf(seat, &obs, theirs)); difference != "" {
+		return errors.New(difference)
+	} else if !isSame {
+		return fmt.Errorf("seat %d observes %+v in the engine, but %+v %s", seat, t.obs[seat], obs, there)
+	}
 	return nil
+}
+
+// legalIn returns nil for an engine that lists no legal actions.
+func legalIn[A any](e any, seat int) []A {
+	if lister, ok := e.(sim.Lister[A]); ok {
+		return lister.Legal(seat, nil)
+	}
+	return nil
+}
+
+func turnOf[O, A any](seat int, obs *O, legal []A) *engine.Turn {
+	turn := &engine.Turn{Seat: seat, Observation: json.RawMessage(asJSON(obs))}
+	for i := range legal {
+		turn.Legal = append(turn.Legal, json.RawMessage(asJSON(&legal[i])))
+	}
+	return turn
 }
 
 func (t *trial[O, A]) inspectOutcome() error {
@@ -87,7 +129,8 @@ func (t *trial[O, A]) inspectOutcome() error {
 			other.Seats[seat] = sim.SeatOutcome{Score: -1, Won: true, Fate: 255, Role: 255}
 		}
 		if f.Outcome(other); !reflect.DeepEqual(out, other) {
-			return fmt.Errorf("the outcome is %+v, but in %s %+v", *out, f.name, *other)
+			here, there := outcomeDifference(info, out, other)
+			return fmt.Errorf("%s in the engine, but %s in %s", here, there, f.name)
 		}
 	}
 	if out.Length < 0 || out.Ending < 0 || out.Ending >= len(info.Endings) {
@@ -108,6 +151,31 @@ func (t *trial[O, A]) inspectOutcome() error {
 		}
 	}
 	return nil
+}
+
+// outcomeDifference words the first part in which two outcomes differ.
+func outcomeDifference(info *sim.Info, a, b *sim.Outcome) (here, there string) {
+	name := func(names []string, i int) string {
+		if i >= 0 && i < len(names) {
+			return names[i]
+		}
+		return fmt.Sprint("number ", i)
+	}
+	parts := func(out *sim.Outcome) (list []string) {
+		for i, seat := range out.Seats {
+			list = append(list, fmt.Sprintf("seat %d scores %v", i, info.Points(seat.Score)),
+				fmt.Sprintf("seat %d %s", i, map[bool]string{true: "wins", false: "does not win"}[seat.Won]),
+				fmt.Sprintf("seat %d's fate is %s", i, name(info.Fates, int(seat.Fate))),
+				fmt.Sprintf("seat %d's role is %s", i, name(info.Roles, int(seat.Role))))
+		}
+		return append(list, "the ending is "+name(info.Endings, out.Ending), fmt.Sprint("the length is ", out.Length), fmt.Sprintf("the outcome is %+v", *out))
+	}
+	mine, theirs := parts(a), parts(b)
+	at := 0
+	for at < len(mine)-1 && mine[at] == theirs[at] {
+		at++
+	}
+	return mine[at], theirs[at]
 }
 
 // same is lenient only about what JSON does not show, such as unexported working space.

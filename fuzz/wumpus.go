@@ -20,17 +20,23 @@ type wumpusSubject = Subject[wumpus.Observation, wumpus.Action]
 // wumpusEngine compares the engine with a reference that has the named bug, if any.
 func wumpusEngine(bug string) Suite {
 	return Engine("wumpus/engine", func(random *rng.Stream, size int) (wumpusSubject, error) {
-		settings := wumpusSettings(random, size)
-		game, err := wumpus.New(settings)
-		patience := random.Below(10) // patient players reach the later rounds
-		return wumpusSubject{
-			Game: game, Settings: settings, Reference: &plainwumpus.Game{Settings: settings, Bug: bug},
-			Action: func(random *rng.Stream, _ int, obs *wumpus.Observation) wumpus.Action {
-				return wumpusAction(random, obs, patience)
-			},
-			Outcome: func(out *sim.Outcome) error { return checkWumpusPoints(game, settings.Mode, out) },
-		}, err
+		return newWumpusSubject(wumpusSettings(random, size), random, bug)
 	})
+}
+
+func newWumpusSubject(settings wumpus.Settings, random *rng.Stream, bug string) (wumpusSubject, error) {
+	game, err := wumpus.New(settings)
+	patience := random.Below(10) // patient players reach the later rounds
+	return wumpusSubject{
+		usual: func() (wumpusSubject, error) {
+			return newWumpusSubject(wumpus.Standard(settings.Mode, settings.Players), random, bug)
+		},
+		Game: game, Settings: settings, Reference: &plainwumpus.Game{Settings: settings, Bug: bug},
+		Action: func(random *rng.Stream, _ int, obs *wumpus.Observation) wumpus.Action {
+			return wumpusAction(random, obs, patience)
+		},
+		Outcome: func(out *sim.Outcome) error { return checkWumpusPoints(game, settings.Mode, out) },
+	}, err
 }
 
 func wumpusSettings(random *rng.Stream, size int) wumpus.Settings {

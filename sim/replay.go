@@ -33,6 +33,8 @@ type Replay struct {
 // A Scene is what the deal or a step did.
 type Scene struct {
 	Events []Event `json:"events"`
+	// Data is the deal, where the engine is a Dealer.
+	Data json.RawMessage `json:"data,omitempty"`
 	// Paint draws the true state afterwards as SVG. It is nil unless the engine is a Painter.
 	Paint func() string `json:"-"`
 	// Rasterize draws it in pixels. It is nil unless the engine is a Rasterizer.
@@ -152,8 +154,12 @@ func (r *recorder[O, A]) scene() Scene {
 }
 
 func (r *recorder[O, A]) dealt() {
-	if r != nil {
-		r.replay.Deal = r.scene()
+	if r == nil {
+		return
+	}
+	r.replay.Deal = r.scene()
+	if dealer, ok := r.engine.(Dealer); ok {
+		r.replay.Deal.Data, r.err = json.Marshal(dealer.Deal())
 	}
 }
 

@@ -51,17 +51,18 @@ static void print_state(const Game *game) {
         return;
     }
     if (count == 0) {
-        fputs("{\"scores\":[0.5,0.5]}", stdout);
+        fputs("{\"scores\":[0,0]}", stdout);
         return;
     }
-    printf("{\"turns\":[{\"seat\":%d,\"observation\":{\"board\":[", seat);
+    printf("{\"turns\":[{\"seat\":%d,\"observation\":[", seat);
     for (int row = ROWS - 1; row >= 0; row--) {
-        char text[COLUMNS + 1] = "";
-        for (int column = 0; column < COLUMNS; column++)
-            text[column] = game->pieces[0] & cell(column, row) ? 'X' : game->pieces[1] & cell(column, row) ? 'O' : '.';
-        printf("\"%s\"%s", text, row > 0 ? "," : "");
+        char text[] = "[0,0,0,0,0,0,0]";
+        for (int column = 0; column < COLUMNS; column++) {
+            if (game->pieces[seat] & cell(column, row)) text[1 + 2 * column] = '1';
+            if (game->pieces[1 - seat] & cell(column, row)) text[1 + 2 * column] = '2';
+        }
+        printf("%s%s", text, row > 0 ? "," : "],\"legal\":[");
     }
-    printf("],\"piece\":\"%c\"},\"legal\":[", "XO"[seat]);
     for (int i = 0; i < count; i++) printf("%s%d", i > 0 ? "," : "", legal[i]);
     fputs("]}]}", stdout);
 }

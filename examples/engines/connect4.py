@@ -6,9 +6,6 @@ playout run examples/engines/connect4.py
 from __future__ import annotations
 
 from random import Random
-from typing import Any
-
-PIECES = "XO"
 
 
 class ConnectFour:
@@ -35,13 +32,12 @@ class ConnectFour:
             return []
         return [self.moves % 2]
 
-    def observe(self, seat: int) -> dict[str, Any]:
-        """Show the board from the top row down, and the seat's own piece."""
-        board = [
-            "".join([PIECES[stack[row]] if row < len(stack) else "." for stack in self.stacks])
+    def observe(self, seat: int) -> list[list[int]]:
+        """Show the rows from the top, with 1 for the seat's own pieces and 2 for its rival's."""
+        return [
+            [0 if row >= len(stack) else 1 if stack[row] == seat else 2 for stack in self.stacks]
             for row in reversed(range(self.rows))
         ]
-        return {"board": board, "piece": PIECES[seat]}
 
     def legal(self, seat: int) -> list[int]:
         """List the columns that have room."""
@@ -66,9 +62,7 @@ class ConnectFour:
         return count
 
     def scores(self) -> list[float]:
-        """Give the winner a point, or each seat a half."""
-        if self.winner is None:
-            return [0.5, 0.5]
+        """Give the winner a point."""
         return [float(seat == self.winner) for seat in range(self.seats)]
 
     def check(self) -> None:

@@ -64,6 +64,7 @@ func (a App) Root(games registry.Games) *cobra.Command {
 	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games),
 		cmdkit.Group("bot", "Start a bot of your own, and check it", "command", botNewCommand(games), botCheckCommand(games),
 			botBuildCommand(games), botHeaderCommand(games)),
+		cmdkit.Group("game", "Start a game of your own", "command", gameNewCommand()),
 		benchCommand(workloadsOf(games, a.Workloads)), fuzzCommand(suitesOf(games, a.Suites)))
 	for _, game := range games {
 		if game.Command != nil {

@@ -20,7 +20,11 @@ func isOurs(games registry.Games, path string) bool {
 
 // workloadsOf returns Playout's workloads for its own games, one for each bot that they leave out, and the app's.
 func workloadsOf(games registry.Games, declared []bench.Workload) []bench.Workload {
-	workloads := slices.DeleteFunc(bench.Workloads(), func(w bench.Workload) bool { return !isOurs(games, w.Name) })
+	// Those of engines in other processes belong to no game, and come with any of Playout's.
+	hasOurs := slices.ContainsFunc(games, func(g *registry.Game) bool { return g.Stable })
+	workloads := slices.DeleteFunc(bench.Workloads(), func(w bench.Workload) bool {
+		return !isOurs(games, w.Name) && (!hasOurs || !strings.HasPrefix(w.Name, "engine/"))
+	})
 	for _, game := range games.Playable() {
 		covered := slices.ContainsFunc(workloads, func(w bench.Workload) bool { return isOurs(registry.Games{game}, w.Name) })
 		for _, bot := range game.Bots {

@@ -49,7 +49,9 @@ func Group(use, short, noun string, children ...*cobra.Command) *cobra.Command {
 				}
 			}
 			if len(args) > 0 {
-				if _, err := textio.Choose(noun, args[0], names); err != nil {
+				if _, err := textio.Choose(noun, args[0], names); err != nil && noun == "game" {
+					return Usagef("%w\nA game of your own is a .py file or exec:COMMAND", err)
+				} else if err != nil {
 					return Usage(err)
 				}
 			}

@@ -70,3 +70,6 @@ func AssignParams(ref botref.Ref, declared json.RawMessage) (json.RawMessage, er
 	}
 	return encodeParams(params), err
 }
+
+// FindPython returns the interpreter that runs .py files.
+func FindPython(ctx context.Context) (string, error) { return findPython(ctx) }

@@ -21,7 +21,7 @@ import (
 // engine's own rules are known by its hash.
 const Rules = 1
 
-//go:embed starter
+//go:embed starter/bot.py starter/python/*.py starter/python/*.md starter/go
 var starters embed.FS
 
 // settings are the game's flags. Those of the engine itself are part of its text.

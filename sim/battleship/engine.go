@@ -64,6 +64,20 @@ func (e *Engine) Reset(seed, game uint64) {
 	}
 }
 
+// Deal implements sim.Dealer. A solo game has one fleet, the hidden one. A duel has each seat's, for use if it places none.
+func (e *Engine) Deal() any {
+	deal := struct {
+		Fleets [][]Placement `json:"fleets"`
+		First  int           `json:"first"` // the seat that starts
+	}{First: e.mover}
+	for seat := range e.sides {
+		if e.settings.Duel || seat == 1 {
+			deal.Fleets = append(deal.Fleets, slices.Clone(e.sides[seat].waters.Fleet()))
+		}
+	}
+	return deal
+}
+
 // Acting returns the seat whose move it is.
 func (e *Engine) Acting() sim.Seats {
 	if e.mover == nobody {

@@ -54,3 +54,26 @@ func (e *engine) tellDeal() {
 			"Seat %d%s starts in room %d with %s.", seat, role, me.room, textio.Counted(me.arrows, "arrow"))})
 	}
 }
+
+// Deal implements sim.Dealer.
+func (e *engine) Deal() any {
+	type start struct {
+		Room     int  `json:"room"`
+		Arrows   int  `json:"arrows"`
+		Impostor bool `json:"impostor"`
+	}
+	deal := struct {
+		Tunnels [][]int `json:"tunnels"` // for each room, the adjacent ones
+		Bats    []int   `json:"bats"`
+		Pits    []int   `json:"pits"`
+		Wumpus  int     `json:"wumpus"`
+		Players []start `json:"players"`
+	}{Bats: e.bats.AppendTo([]int{}), Pits: e.pits.AppendTo([]int{}), Wumpus: e.wumpus}
+	for room := range e.Rooms {
+		deal.Tunnels = append(deal.Tunnels, e.cave[room].AppendTo(nil))
+	}
+	for seat, me := range e.players {
+		deal.Players = append(deal.Players, start{me.room, me.arrows, e.impostors.Has(seat)})
+	}
+	return deal
+}

@@ -24,6 +24,7 @@ type Game struct {
 
 	players   [2]player
 	chance    rng.Stream
+	drawn     []event // in the last move
 	mover     int
 	shotsLeft int
 	volley    []battleship.Cell
@@ -88,6 +89,7 @@ func (g *Game) Observe(seat int, obs *battleship.Observation) {
 // Apply plays one move.
 func (g *Game) Apply(actions []battleship.Action) {
 	action, own, enemy := actions[g.mover], &g.players[g.mover], &g.players[1-g.mover]
+	g.drawn = nil
 	for i, guess := range action.Guesses {
 		if guess != 0 {
 			own.guesses[i] = guess
@@ -144,10 +146,11 @@ func (g *Game) fire(own, enemy *player, cell battleship.Cell) battleship.Shot {
 	own.shots = append(own.shots, shot)
 	if after := afloat(enemy.fleet, own.shots); 0 < after && after < before && g.settings.Duel && !g.settings.NoSpysubs {
 		codes := []int{12, 8, 7, 14, 20}
-		if rng.Pick(&g.chance, codes) == enemy.guesses[0] {
+		drawn := [2]int{rng.Pick(&g.chance, codes), rng.Pick(&g.chance, codes)}
+		if g.drawn = append(g.drawn, event{"spysubs", drawn}); drawn[0] == enemy.guesses[0] {
 			enemy.bonus++
 		}
-		if rng.Pick(&g.chance, codes) == enemy.guesses[1] {
+		if drawn[1] == enemy.guesses[1] {
 			enemy.bonus += 2
 		}
 	}
@@ -205,3 +208,12 @@ func (g *Game) Outcome(out *sim.Outcome) {
 		}
 	}
 }
+
+// An event is one outcome of chance.
+type event struct {
+	Kind  string `json:"kind"`
+	Codes [2]int `json:"codes"`
+}
+
+// Chance returns the chance events of the last move, in order.
+func (g *Game) Chance() any { return append([]event{}, g.drawn...) }

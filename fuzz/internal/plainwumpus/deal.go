@@ -25,6 +25,7 @@ type Game struct {
 	Bug string
 
 	chance     rng.Stream
+	drawn      []event // in the last round
 	tunnels    map[int]map[int]bool
 	bats, pits map[int]bool
 	loose      map[int]int
@@ -153,3 +154,21 @@ func (g *Game) join(a, b int) {
 }
 
 func (g *Game) exits(room int) []int { return slices.Sorted(maps.Keys(g.tunnels[room])) }
+
+// An event is one outcome of chance. It has the kind of the replay's event.
+type event struct {
+	Kind string `json:"kind"`
+	Seat *int   `json:"seat,omitempty"`
+	Room int    `json:"room"`
+}
+
+func (g *Game) drew(kind string, p *player, room int) {
+	e := event{Kind: kind, Room: room}
+	if p != nil {
+		e.Seat = new(slices.Index(g.players, p))
+	}
+	g.drawn = append(g.drawn, e)
+}
+
+// Chance returns the chance events of the last round, in order.
+func (g *Game) Chance() any { return append([]event{}, g.drawn...) }

@@ -79,7 +79,7 @@ func (g *Game) Forfeit(seat int) {
 
 // Apply plays a round.
 func (g *Game) Apply(actions []wumpus.Action) {
-	g.round++
+	g.round, g.drawn = g.round+1, nil
 	moves, shots := map[*player]int{}, map[*player]int{}
 	for seat, p := range g.players {
 		action := actions[seat]
@@ -97,11 +97,11 @@ func (g *Game) Apply(actions []wumpus.Action) {
 			found += corpse.arrows
 			corpse.arrows = 0
 		}
-		g.share(p.room, found)
+		g.share("robs", p.room, found)
 	}
 	g.move(moves)
 	for _, p := range g.living() {
-		g.share(p.room, g.loose[p.room])
+		g.share("picks_up", p.room, g.loose[p.room])
 		delete(g.loose, p.room)
 	}
 	if g.land(shots) {
@@ -111,13 +111,16 @@ func (g *Game) Apply(actions []wumpus.Action) {
 	if len(shots) > 0 || g.deathmatch() {
 		exits := g.exits(g.wumpus)
 		g.wumpus = exits[g.chance.Below(len(exits))]
+		g.drew("wumpus_moves", nil, g.wumpus)
 		for _, p := range g.livingIn(g.wumpus) {
 			g.die(p, "wumpus")
 		}
 	}
 	g.over = g.decided() || g.round >= g.Settings.RoundCap
 	if !g.over && g.round%10 == 0 {
-		g.loose[g.emptyRoom()]++
+		room := g.emptyRoom()
+		g.loose[room]++
+		g.drew("arrow_appears", nil, room)
 	}
 }
 
@@ -127,11 +130,13 @@ func (g *Game) die(p *player, cause string) {
 	}
 }
 
-func (g *Game) share(room, arrows int) {
+func (g *Game) share(kind string, room, arrows int) {
 	if here := g.livingIn(room); arrows > 0 && len(here) == 1 {
 		here[0].arrows += arrows
 	} else if arrows > 0 {
-		here[g.chance.Below(len(here))].arrows += arrows
+		lucky := here[g.chance.Below(len(here))]
+		lucky.arrows += arrows
+		g.drew(kind, lucky, room)
 	}
 }
 
@@ -147,6 +152,7 @@ func (g *Game) move(moves map[*player]int) {
 	for _, p := range g.living() {
 		if g.bats[p.room] {
 			p.room = g.emptyRoom()
+			g.drew("bats", p, p.room)
 		}
 	}
 }

@@ -150,7 +150,7 @@ func (h *host) trace(games []*Game, fault *Fault) {
 
 // isOverload reports whether many requests together may have outrun a limit that each keeps alone.
 func isOverload(fault *Fault) bool {
-	return fault.Kind == sim.FaultTimeout || fault.Kind == sim.FaultFlood
+	return fault.IsTimeout() || fault.Kind == sim.FaultFlood
 }
 
 func untraced(games int, err error) error {

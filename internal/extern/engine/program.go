@@ -41,8 +41,8 @@ type Limits struct {
 type Options struct {
 	Limits
 	Fuzz bool // a Python class has its lines counted, and may not use the random module's own generator
-	// Seats, if set, takes the place of what the engine says, for one that is told each game's settings.
-	Seats int
+	// Follows says that the engine is told each game's settings, and so need not declare its seats.
+	Follows bool
 }
 
 // IsProgram reports whether a game's text names an engine outside this program: a Python file or exec:COMMAND.
@@ -100,9 +100,11 @@ func (p *Program) meet(ctx context.Context, options Options) error {
 			return err
 		}
 	}
-	p.Seats = cmp.Or(options.Seats, p.Seats)
 	if p.Hash, err = p.launcher.Cover(p.DataFiles); err != nil {
 		return fmt.Errorf("it declares a data file, but: %w", err)
+	}
+	if options.Follows && p.Seats == 0 {
+		return nil
 	}
 	return p.check()
 }
@@ -157,6 +159,9 @@ func (p *Program) NewProcess() *Process { return &Process{Program: p} }
 type Fault struct{ sim.Fault }
 
 func (f *Fault) Error() string { return f.Detail }
+
+// IsTimeout reports whether the engine gave no answer in time.
+func (f *Fault) IsTimeout() bool { return f.Kind == sim.FaultTimeout }
 
 // Call sends one message, with the engine's time for a step. Its error is a *Fault, or else no fault of any game's.
 func (p *Process) Call(ctx context.Context, requests ...Request) ([]Answer, error) {

@@ -44,6 +44,8 @@ type Welcome struct {
 	Params     json.RawMessage `json:"params"`
 	DataFiles  []string        `json:"data_files"`
 	Error      string          `json:"error"`
+
+	follows bool // it is told actions, and need not list legal ones
 }
 
 // A Request is one item of a message. Which fields it has depends on its Op.
@@ -96,6 +98,8 @@ type Coverage struct {
 type State struct {
 	Turns  []Turn    `json:"turns"`
 	Scores []float64 `json:"scores"`
+	// Chance, if the engine tells it, is what it drew on the way here. It is passed on to an engine that is compared with it.
+	Chance json.RawMessage `json:"chance,omitempty"`
 }
 
 // A Turn is what an acting seat knows and may do.
@@ -160,6 +164,12 @@ func readAnswers(line []byte, requests int) ([]Answer, error) {
 	return answers, nil
 }
 
+// Following returns the welcome for one game of an engine that is told its settings, and actions that may be illegal.
+func (w Welcome) Following(seats int) *Welcome {
+	w.Seats, w.follows = seats, true
+	return &w
+}
+
 // StateOf returns the state that an answer holds, with its turns in order of seat, or else what is wrong.
 func (w *Welcome) StateOf(a *Answer) (*State, error) {
 	if a.Error != "" {
@@ -176,7 +186,7 @@ func (w *Welcome) StateOf(a *Answer) (*State, error) {
 			return nil, fmt.Errorf("seat %d acts, but the seats are 0 to %d", turn.Seat, w.Seats-1)
 		case i > 0 && turn.Seat == s.Turns[i-1].Seat:
 			return nil, fmt.Errorf("seat %d is listed twice among those that act", turn.Seat)
-		case len(turn.Legal) == 0:
+		case len(turn.Legal) == 0 && !w.follows:
 			return nil, fmt.Errorf("seat %d must act, but has no legal action: end the game, or let it pass", turn.Seat)
 		case turn.Observation == nil:
 			return nil, fmt.Errorf(`the turn of seat %d has no "observation"`, turn.Seat)

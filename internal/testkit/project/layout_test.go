@@ -25,7 +25,7 @@ var layers = []string{
 	`^\.$`,
 	`^internal/cli\b`,
 	`^bench\b`,
-	`^fuzz\b`,
+	`^(fuzz|internal/enginefuzz)\b`,
 	`^games/`,
 	`^internal/(job|tune|checkpoint|store|report|site|outside|cmdkit)\b`,
 	`^catalog\b`,

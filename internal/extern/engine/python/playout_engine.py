@@ -10,7 +10,7 @@ from random import Random
 from playout_adapter import load, take_streams
 from playout_declared import data_files, declared_params, neighbours, set_params
 from playout_driver import check_method, explain
-from playout_lines import Lines, trap_outside_chance
+from playout_lines import Lines, RecordingRandom, trap_outside_chance
 from playout_prints import Prints
 from playout_sampler import Sampler
 from playout_search import Searches
@@ -112,14 +112,14 @@ class Host:
 
     def new(self, request: Json) -> Json:
         """Deal a game."""
-        random = Random(request["seed"])
-        return self.put(request, Table(self.game_class(random), random))
+        random = (RecordingRandom if self.lines else Random)(request["seed"])
+        return with_chance(self.put(request, Table(self.game_class(random), random)), random)
 
     def apply(self, request: Json) -> Json:
         """Play a step."""
         table = self.games[request["id"]]
         table.apply(request["choices"])
-        return table.state()
+        return with_chance(table.state(), table.random)
 
     def check(self, request: Json) -> Json:
         """Have a game test its invariants."""
@@ -136,6 +136,13 @@ class Host:
         except BaseException as error:  # noqa: BLE001 (whatever it is, the user must see it)
             return {"results": results, "error": explain(error)}
         return {"results": results}
+
+
+def with_chance(state: Json, random: Random) -> Json:
+    """Add to a state what has been drawn since the last one, if that is recorded."""
+    if isinstance(random, RecordingRandom) and random.drawn:
+        state["chance"], random.drawn = random.drawn, []
+    return state
 
 
 def play_randomly(game: Any, states: dict[int, int], max_steps: int) -> list[float]:

@@ -1,4 +1,4 @@
-"""What fuzzing adds to a game's process: a count of the lines that run, and a trap for chance from outside the seed."""
+"""What fuzzing adds to a game's process: a count of the lines that run, a record of chance, and a trap for other chance."""
 
 from __future__ import annotations
 
@@ -30,6 +30,25 @@ def trap_outside_chance() -> None:
 
     shared = vars(random)["_inst"]
     shared.random = shared.getrandbits = random.random = random.getrandbits = refuse
+
+
+class RecordingRandom(random.Random):
+    """Draws as Random does, and keeps each number for an engine in another language. All its methods rest on these two."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        """Start with nothing drawn."""
+        super().__init__(seed)
+        self.drawn: list[float] = []
+
+    def _randbelow(self, bound: int) -> int:
+        number: int = super()._randbelow(bound)  # type: ignore[misc]
+        self.drawn.append(number)
+        return number
+
+    def random(self) -> float:
+        """Return a number from 0 up to 1."""
+        self.drawn.append(number := super().random())
+        return number
 
 
 def functions_in(code: types.CodeType) -> Iterator[types.CodeType]:
