@@ -138,9 +138,16 @@ func (d *Definition[S, O, A]) compiled(settings S, game *sim.Game[O, A], ref bot
 		entrant.Name = botref.Ref{Name: bot.Name, Suffix: ref.Suffix}.String()
 	}
 	entrant.Name += ref.ParamText()
+	entrant.Counts = entrant.Counts || bot.Version != Stable && embedsCounter(entrant.New)
 	code, err := hashOf(bot.Version)
 	if code != "" || ref.Params != nil {
 		entrant.Hash = hashAll(code, entrant.Hash, ref.ParamText())
 	}
 	return entrant, err
+}
+
+// embedsCounter makes a bot to find out. A panic is left to the first game, whose report says more.
+func embedsCounter[O, A any](newBot func() sim.Bot[O, A]) bool {
+	defer func() { _ = recover() }()
+	return newBot != nil && sim.CounterOf(newBot()) != nil
 }

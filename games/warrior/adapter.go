@@ -20,7 +20,7 @@ var ruby = catalog.Adapter{
 	Extension: ".rb", FS: files, Starter: "starter/player.rb",
 	Sources: []string{
 		"adapter/strings.rb", "adapter/ui.rb", "adapter/world.rb", "adapter/units.rb", "adapter/turn.rb", "adapter/senses.rb",
-		"adapter/declared.rb", "adapter/sampler.rb", "adapter/adapter.rb",
+		"adapter/declared.rb", "adapter/sampler.rb", "adapter/counts.rb", "adapter/adapter.rb",
 	},
 	Encode: func(b []byte, obs any) []byte { return appendForRuby(b, obs.(*warrior.Observation)) },
 }

@@ -30,6 +30,8 @@ type Log struct {
 	JSON  bool   `json:"json"`
 	Bytes int64  `json:"bytes"`
 	CRC32 uint32 `json:"crc32"`
+	// Counts says that its rows end with what the bots counted.
+	Counts bool `json:"counts,omitempty"`
 }
 
 // Load reads the checkpoint of these jobs, or makes an empty one if the file is absent or empty. It refuses a file that

@@ -79,7 +79,11 @@ func (s *Session) openLog(name string, stdout io.Writer) (err error) {
 		seats = max(seats, w.Job.Spec.Seats)
 	}
 	if s.log = job.NewLog(out, name, isJSON, seats); resuming {
+		s.log.Counts = s.logFile.Counts
 		return nil
+	}
+	if s.log.Counts = slices.ContainsFunc(s.works, (*job.Work).MayCount); s.logFile != nil {
+		s.logFile.Counts = s.log.Counts
 	}
 	return s.log.Start()
 }

@@ -61,7 +61,7 @@ func (a App) Root(games registry.Games) *cobra.Command {
 		root.Example += "\n" + runExamples(last) + "\n  playout replay " + last.Name + " --game 7"
 	}
 	root.AddCommand(localJobCommands(games)...)
-	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games),
+	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games), diffCommand(games),
 		cmdkit.Group("bot", "Start a bot of your own, and check it", "command", botNewCommand(games), botCheckCommand(games),
 			botBuildCommand(games), botHeaderCommand(games)),
 		cmdkit.Group("game", "Start a game of your own", "command", gameNewCommand()),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,22 +19,44 @@ import (
 )
 
 func replayCommand(games registry.Games) *cobra.Command {
-	return perGame(games, "replay", "Tell one game of a run, step by step", func(cmd *cobra.Command, flags *GameFlags) {
+	return perGame(games, "replay", "Tell one game of a run step by step, or many of one kind", func(cmd *cobra.Command, flags *GameFlags) {
 		var game uint64
 		cmdkit.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
-		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (if the game draws in pixels), .json or .txt")
-		// Taken so that a run's command line works with only its verb changed.
-		cmd.Flags().String("checkpoint", "", "")
-		cmd.Flags().String("log", "", "")
-		for _, name := range []string{"games", "precision", "workers", "checkpoint", "log"} {
-			_ = cmd.Flags().MarkHidden(name)
+		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (if the game draws in pixels), .json or .txt; "+
+			"many games get their numbers in that name, or go to a FOLDER/")
+		choice := addChoiceFlags(cmd)
+		reword(cmd, "games", "the games of the run, among which those of a kind are sought")
+		ignoreFlags(cmd, "precision", "workers", "checkpoint", "log")
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case slices.ContainsFunc(choiceFlags, cmd.Flags().Changed):
+			case cmd.Flags().Changed("seat"):
+				return cmdkit.Usagef("--seat says whom --fate, --counted, --won or --lost is about: give one of them, or --seats for the number of seats")
+			case !isSite(*out):
+				return replay(cmd, flags, game, *out)
+			case cmd.Flags().Changed("game"):
+				choice.limit = 1
+			}
+			return replayMany(cmd, flags, choice, game, replayNames(*out))
 		}
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return replay(cmd, flags, game, *out) }
 	})
+}
+
+// ignoreFlags takes flags without showing them, so that a job's command line works with only its verb changed.
+func ignoreFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if cmd.Flags().Lookup(name) == nil {
+			cmd.Flags().String(name, "", "")
+		}
+		_ = cmd.Flags().MarkHidden(name)
+	}
 }
 
 func replay(cmd *cobra.Command, flags *GameFlags, game uint64, out string) error {
 	write, err := replayFormat(out, flags.JSON)
+	if err == nil && out != "" {
+		err = textio.CheckWritable(out)
+	}
 	if err != nil {
 		return cmdkit.Usagef("--out: %w", err)
 	}
@@ -59,9 +82,9 @@ func replayFormat(file string, asJSON bool) (func(io.Writer, *sim.Replay) error,
 	toStdout := file == "" || file == "-"
 	switch extension := strings.ToLower(filepath.Ext(file)); {
 	case extension == ".html" || extension == ".htm":
-		return report.ReplayHTML, textio.CheckWritable(file)
+		return report.ReplayHTML, nil
 	case extension == ".gif":
-		return report.ReplayGIF, textio.CheckWritable(file)
+		return report.ReplayGIF, nil
 	case extension == ".json" || toStdout && asJSON:
 		return func(w io.Writer, record *sim.Replay) error { return cmdkit.PrintJSON(w, record) }, nil
 	case extension == ".txt" || toStdout:

@@ -66,7 +66,7 @@ for name, source in json.loads(sys.stdin.buffer.readline()):
 
 func pythonPreamble(sources []source) (string, error) {
 	names := []string{}
-	for name := range strings.FieldsSeq("sharing declared sampler random prints records driver arrays adapter") { // as they import
+	for name := range strings.FieldsSeq("sharing declared sampler random counts prints records driver arrays adapter") { // as they import
 		names = append(names, "python/playout_"+name+".py")
 	}
 	if sources == nil {

@@ -29,12 +29,12 @@ type agent[O, A any] struct {
 
 func newAgent[O, A any](b *bot, game *sim.Game[O, A], view *flatView[O, A], listen bool) *agent[O, A] {
 	a := &agent[O, A]{bot: b, info: &game.Info, params: b.greeting.Params}
-	a.reader = answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey}
+	a.reader = answerReader[A]{parse: game.ParseAction, known: map[string]A{}, unknownKey: b.warnOfKey, counts: b.countReader()}
 	if listen {
 		a.use = forReplay
 	}
 	if view != nil {
-		a.flat = &flatCodec[O, A]{flatView: view}
+		a.flat = &flatCodec[O, A]{flatView: view, counts: b.countReader()}
 	}
 	return a
 }
@@ -223,7 +223,7 @@ func appendTurn[O, A any](message []byte, question *sim.Question[O, A], encode f
 func (a *agent[O, A]) read(line []byte, questions []sim.Question[O, A]) *sim.Fault {
 	answers, fault := a.reader.split(line, a.bot.welcome.Batch, len(questions))
 	for i := 0; fault == nil && i < len(answers); i++ {
-		questions[i].Action, questions[i].Fault, fault = a.reader.read(answers[i])
+		questions[i].Action, questions[i].Fault, fault = a.reader.read(answers[i], questions[i].Counter)
 	}
 	return fault
 }

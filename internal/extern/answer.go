@@ -14,20 +14,29 @@ import (
 	"github.com/playout/playout/sim"
 )
 
-// An answer is a bot's reply to one turn. It has one of these keys.
+// An answer is a bot's reply to one turn. It has one of the first three keys.
 type answer struct {
 	Action  json.RawMessage `json:"action"`
 	Error   string          `json:"error"`   // the bot failed
 	Garbage string          `json:"garbage"` // an adapter's bot returned something that is no action
+	Counts  json.RawMessage `json:"counts"`
 }
 
 // An answerReader decodes answers. Bots give the same few over and over, so it remembers them.
 type answerReader[A any] struct {
 	parse func(string) (A, error)
 	known map[string]A
-	parts [][]byte
+	// The answers that hold counts are kept apart, so that others pay nothing for them.
+	counting map[string]countingAnswer[A]
+	counts   countReader
+	parts    [][]byte
 	// unknownKey, if set, is told of the first key of an answer that means nothing here.
 	unknownKey func(error)
+}
+
+type countingAnswer[A any] struct {
+	action A
+	counts *sim.Counts
 }
 
 // The limits on what an answerReader remembers.
@@ -80,12 +89,18 @@ func appendElements(parts [][]byte, list []byte, most int) [][]byte {
 
 // read returns the action of one answer, or the fault of its turn. If the text is no answer at all, the bot is out of
 // step with the protocol, and the fault is that of the whole process.
-func (r *answerReader[A]) read(text []byte) (action A, ofTurn, ofProcess *sim.Fault) {
+func (r *answerReader[A]) read(text []byte, counter *sim.Counter) (action A, ofTurn, ofProcess *sim.Fault) {
 	if action, found := r.known[string(text)]; found {
 		return action, nil, nil
 	}
+	if known, found := r.counting[string(text)]; found {
+		addCounts(counter, known.counts)
+		return known.action, nil, nil
+	}
 	var a answer
-	switch err := json.Unmarshal(text, &a); {
+	err := json.Unmarshal(text, &a)
+	counts := r.counts.read(a.Counts)
+	switch addCounts(counter, counts); {
 	case err == nil && a.Error != "":
 		return action, &sim.Fault{Kind: sim.FaultException, Detail: clip(a.Error)}, nil
 	case err == nil && a.Garbage != "":
@@ -94,20 +109,36 @@ func (r *answerReader[A]) read(text []byte) (action A, ofTurn, ofProcess *sim.Fa
 		return action, nil, garbage(`it answered %s instead of {"action":...}; %s`, textio.Quote(string(text)), printHint)
 	}
 	// Reading it again is slow, and a shorter answer has no room for a second key.
-	if r.unknownKey != nil && len(text) >= len(a.Action)+len(`{"action":,"":0}`) {
+	if r.unknownKey != nil && len(text) >= len(a.Action)+len(`{"action":,"":0}`)+sizeOfCounts(a.Counts) {
 		if err := textio.DecodeJSON(text, new(answer)); errors.Is(err, textio.ErrUnknownKey) {
 			r.unknownKey(err)
 			r.unknownKey = nil
 		}
 	}
-	action, err := r.decode(a.Action)
-	if err != nil {
+	if action, err = r.decode(a.Action); err != nil {
 		return action, garbage("%s is not an action: %s", textio.Quote(string(a.Action)), clip(err.Error())), nil
 	}
-	if len(r.known) < mostKnown && len(text) <= longestKnown {
-		r.known[string(text)] = action
-	}
+	r.remember(text, action, counts)
 	return action, nil, nil
+}
+
+func sizeOfCounts(counts json.RawMessage) int {
+	if counts == nil {
+		return 0
+	}
+	return len(`,"counts":`) + len(counts)
+}
+
+func (r *answerReader[A]) remember(text []byte, action A, counts *sim.Counts) {
+	switch {
+	case len(r.known)+len(r.counting) >= mostKnown || len(text) > longestKnown:
+	case counts == nil:
+		r.known[string(text)] = action
+	case r.counting == nil:
+		r.counting = map[string]countingAnswer[A]{string(text): {action, counts}}
+	default:
+		r.counting[string(text)] = countingAnswer[A]{action, counts}
+	}
 }
 
 // decode reads an action in the game's JSON, or as an item of a script.

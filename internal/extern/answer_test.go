@@ -33,7 +33,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		reader := newWumpusReader()
 		for range 2 { // the second time from memory
-			action, ofTurn, ofProcess := reader.read([]byte(text))
+			action, ofTurn, ofProcess := reader.read([]byte(text), nil)
 			got := action.String()
 			if ofTurn != nil {
 				got = "turn: " + ofTurn.Kind
@@ -68,7 +68,7 @@ func FuzzAnswers(f *testing.F) {
 			if valid && !bytes.Equal(bytes.TrimSpace(parts[i]), want[i]) {
 				t.Fatalf("answer %d is %s, want %s", i, parts[i], want[i])
 			}
-			_, _, fault = reader.read(parts[i])
+			_, _, fault = reader.read(parts[i], nil)
 		}
 		if fault == nil && !valid {
 			t.Fatal("accepted")

@@ -94,8 +94,9 @@ func roundUp(size int) int { return (size + 7) &^ 7 }
 // A flatCodec writes one agent's questions as records, and reads the records that answer them.
 type flatCodec[O, A any] struct {
 	*flatView[O, A]
-	games []flatGame // by slot
-	reply []byte
+	games  []flatGame // by slot
+	reply  []byte
+	counts countReader
 }
 
 type flatGame struct {
@@ -169,11 +170,12 @@ func (c *flatCodec[O, A]) receive(p *process, turns int) ([]byte, error) {
 	return c.reply, err
 }
 
-// A note in a reply forfeits one game or, without an id, one that the bot cannot name.
+// A note in a reply forfeits one game or, without an id, one that the bot cannot name. Or it holds counts.
 type note struct {
-	ID      *int   `json:"id"`
-	Error   string `json:"error"`
-	Garbage string `json:"garbage"`
+	ID      *int            `json:"id"`
+	Error   string          `json:"error"`
+	Garbage string          `json:"garbage"`
+	Counts  json.RawMessage `json:"counts"`
 }
 
 func (n note) fault() *sim.Fault {
@@ -201,15 +203,28 @@ func (c *flatCodec[O, A]) read(reply []byte, questions []sim.Question[O, A]) (fa
 	if json.Unmarshal(text, &notes) != nil {
 		return garbage(`its notes are %s instead of [{"id":...,"error":...}]`, textio.Quote(string(text))), false
 	}
+	places := make(map[int]int, len(questions))
+	for i := range questions {
+		places[questions[i].Slot] = i
+	}
 	for _, n := range notes {
+		forfeits := n.Counts == nil || n.Error != "" || n.Garbage != ""
 		if n.ID == nil {
-			return n.fault(), true
+			if n.Counts != nil {
+				addColumns(&c.counts, n.Counts, questions)
+			}
+			if forfeits {
+				return n.fault(), true
+			}
+			continue
 		}
-		at := slices.IndexFunc(questions, func(q sim.Question[O, A]) bool { return q.Slot == *n.ID })
-		if at < 0 {
+		at, asked := places[*n.ID]
+		if !asked {
 			return garbage("it has a note for the id %d, which was not asked", *n.ID), false
 		}
-		questions[at].Fault = n.fault()
+		if addCounts(questions[at].Counter, c.counts.read(n.Counts)); forfeits {
+			questions[at].Fault = n.fault()
+		}
 	}
 	return nil, true
 }

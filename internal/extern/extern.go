@@ -69,6 +69,7 @@ type welcome struct {
 	Trim        bool            `json:"trim"`
 	JSONAnswers bool            `json:"json_answers"`
 	Setup       bool            `json:"setup"` // an adapter marks the end of the constructor in a lone first turn
+	Counts      bool            `json:"counts"`
 }
 
 // A bot is what the processes of one entrant share.
@@ -125,7 +126,7 @@ func Open[O, A any](ctx context.Context, game *sim.Game[O, A], ref botref.Ref, o
 		Untraced: b.warn,
 	}
 	return sim.Entrant[O, A]{
-		Name: b.name, FullView: b.welcome.FullView, Hash: b.launcher.hash, Remote: remote, Params: params, Meter: &b.meter,
+		Name: b.name, FullView: b.welcome.FullView, Hash: b.launcher.hash, Remote: remote, Params: params, Meter: &b.meter, Counts: b.welcome.Counts,
 	}, nil
 }
 

@@ -24,6 +24,7 @@ func FuzzReadParams(f *testing.F) {
 func FuzzReadRecords(f *testing.F) {
 	f.Add([]byte("\x07\x00\x00\x00\x01\x00\x00\x00"+`[{"id":3,"error":"no"}]`), false)
 	f.Add([]byte("\xff\x00\x00\x00[{}] "), true)
+	f.Add([]byte("\x07\x00\x00\x00\x01\x00\x00\x00"+`[{"id":3,"counts":{"a":1}},{"counts":{"a":[1],"b":[1,2]}}]`), false)
 	game, _ := wumpus.New(wumpus.Standard(wumpus.SP, 1))
 	f.Fuzz(func(t *testing.T, reply []byte, discrete bool) {
 		view, err := newFlatView(game, welcome{Discrete: discrete})
@@ -34,7 +35,7 @@ func FuzzReadRecords(f *testing.F) {
 			return
 		}
 		codec := flatCodec[wumpus.Observation, wumpus.Action]{flatView: view}
-		questions := []sim.Question[wumpus.Observation, wumpus.Action]{{Slot: 3, Observation: &wumpus.Observation{}}}
+		questions := []sim.Question[wumpus.Observation, wumpus.Action]{{Slot: 3, Observation: &wumpus.Observation{}, Counter: new(sim.Counter)}}
 		if fault, inStep := codec.read(reply, questions); fault == nil && !inStep {
 			t.Error("it is out of step without a fault")
 		}

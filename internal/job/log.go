@@ -21,6 +21,10 @@ const maxHeldRows = 1 << 16
 
 // A Log streams a row for each game, in order of deal and seating whatever the number of workers.
 type Log struct {
+	// Counts, if it is set before Start, ends each row with the seats' counts.
+	Counts bool
+
+	seats   int
 	out     *bufio.Writer
 	name    string
 	isJSON  bool
@@ -38,7 +42,7 @@ var (
 
 // NewLog returns a log of CSV or of JSON lines, with columns for the given number of seats. Its name is for messages.
 func NewLog(w io.Writer, name string, isJSON bool, seats int) *Log {
-	l := &Log{out: bufio.NewWriterSize(w, 256<<10), name: name, isJSON: isJSON, columns: slices.Clone(gameColumns)}
+	l := &Log{out: bufio.NewWriterSize(w, 256<<10), name: name, isJSON: isJSON, seats: seats, columns: slices.Clone(gameColumns)}
 	for seat := range seats {
 		for _, column := range seatColumns {
 			l.columns = append(l.columns, fmt.Sprint(column, "_", seat))
@@ -50,7 +54,11 @@ func NewLog(w io.Writer, name string, isJSON bool, seats int) *Log {
 // Start writes what comes before the first row of a new file.
 func (l *Log) Start() error {
 	if !l.isJSON {
-		_, _ = l.out.WriteString(strings.Join(l.columns, ",") + "\n")
+		header := strings.Join(l.columns, ",")
+		for seat := 0; l.Counts && seat < l.seats; seat++ {
+			header += fmt.Sprint(",counts_", seat)
+		}
+		_, _ = l.out.WriteString(header + "\n")
 	}
 	return l.flush()
 }
@@ -85,7 +93,7 @@ func (l *Log) watch(w *Work) sim.Arena {
 	l.players = nil
 	info := w.Arena.Info()
 	f := &rowFormat{
-		info: info, empty: l.cell(""), variant: l.cell(info.Variant), cell: l.cell, end: "\n",
+		info: info, empty: l.cell(""), variant: l.cell(info.Variant), log: l, end: "\n",
 		endings: l.cells(info.Endings), roles: l.cells(info.Roles), fates: l.cells(info.Fates),
 	}
 	for _, member := range w.Arena.Roster() {
@@ -130,7 +138,7 @@ type rowFormat struct {
 	leads                       []string // what comes before each cell
 	end, empty, variant         string
 	endings, roles, fates, bots []string
-	cell                        func(text string) string
+	log                         *Log
 }
 
 func (f *rowFormat) append(row []byte, game uint64, seating []int, out *sim.Outcome) []byte {
@@ -146,7 +154,7 @@ func (f *rowFormat) append(row []byte, game uint64, seating []int, out *sim.Outc
 	for i, seat := range out.Seats {
 		fault := f.empty
 		if seat.Fault != nil {
-			fault = f.cell(seat.Fault.Kind)
+			fault = f.log.cell(seat.Fault.Kind)
 		}
 		row = append(next(), f.bots[seating[i]]...)
 		row = strconv.AppendFloat(next(), f.info.Points(seat.Score), 'f', -1, 64)
@@ -161,7 +169,7 @@ func (f *rowFormat) append(row []byte, game uint64, seating []int, out *sim.Outc
 	for len(leads) > 0 {
 		row = append(next(), f.empty...)
 	}
-	return append(row, f.end...)
+	return append(f.log.appendCounts(row, out), f.end...)
 }
 
 type loggedArena struct {

@@ -45,6 +45,7 @@ func CSV(w io.Writer, results []*job.Result) error {
 }
 
 func (sheet *sheet) write(w io.Writer) error {
+	sheet.columns = append(sheet.columns, sheet.countColumns...)
 	var text strings.Builder
 	header := record{}
 	for _, column := range sheet.columns {
@@ -76,8 +77,8 @@ func csvCell(value any) string {
 }
 
 type sheet struct {
-	columns []string
-	rows    []record
+	columns, countColumns []string
+	rows                  []record
 }
 
 func (s *sheet) add(result *job.Result) {
@@ -93,6 +94,7 @@ func (s *sheet) add(result *job.Result) {
 			}
 			row.interval("ci95", seat.CI95)
 			row.interval("win_ci95", seat.WinCI95)
+			s.addCounts(row, seat.Counts)
 			for _, role := range seat.Roles {
 				if role.Games > 0 {
 					s.addRole(row, role.Role, role.MeanScore, role.CI95)
@@ -132,6 +134,7 @@ func (s *sheet) addBot(o *match.Overview, bot match.BotResult) record {
 		"win_rate": bot.WinRate, "faults": bot.Faults, "few_games": o.FewGames, "no_variation": o.NoVariation,
 	}
 	row.interval("ci95", bot.CI95)
+	s.addCounts(row, bot.Counts)
 	for _, role := range bot.Roles {
 		s.addRole(row, role.Role, role.Mean, role.CI95)
 	}

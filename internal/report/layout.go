@@ -38,15 +38,14 @@ func runDocument(result *job.Result) document {
 	return document{
 		Title: runTitle(r),
 		Notes: RunNotes(r),
-		Sections: []section{
+		Sections: slices.Concat([]section{
 			{Heading: "Scores", Table: SeatTable(r), Chart: intervalChart(measure, names, result.Point().Estimates)},
 			{Heading: "Roles", Table: RoleTable(r)},
 			convergence(result, measure, names),
 			lengths(r.LengthUnit, mean+" ("+span+")", r.LengthQuantiles, r.Lengths),
 			{Heading: "Endings", Table: EndingTable(r), Chart: endingChart(r.Endings)},
 			{Heading: "Fates", Table: FateTable(r)},
-			{Heading: "Cost", Lines: costLines(r.Costs)},
-		},
+		}, runCountSections(r), []section{{Heading: "Cost", Lines: costLines(r.Costs)}}),
 		Faults: RunFaults(r, replay),
 		Footer: speedLine(r.GamesPerSecond, r.Workers, r.Seconds, r.Digest),
 		Replay: fmt.Sprint(replay, " ", r.Endings[0].Example),
@@ -78,7 +77,7 @@ func matchDocument(r *job.Result, o *match.Overview, bots []match.BotResult, sec
 		Title: fmt.Sprintf("%s (%s), %s, rules %d, seed %d: %s on %s", o.Game, o.Variant, textio.Counted(o.Seats, "seat"),
 			o.Rules, o.Seed, textio.Counted(o.Games, "game"), textio.Counted(o.Deals, "deal")),
 		Notes: RunNotes(&sim.Result{Partial: o.Partial, Caveats: o.Caveats, Precision: o.Precision, PrecisionMet: o.PrecisionMet}),
-		Sections: append(sections,
+		Sections: append(slices.Concat(sections, matchCountSections(bots)),
 			lengths(o.LengthUnit, fmt.Sprintf("%.2f", o.MeanLength), o.LengthQuantiles, o.Lengths),
 			section{Heading: "Endings", Table: endings, Chart: endingChart(o.Endings), Detail: true},
 			section{Heading: "Cost", Lines: costLines(o.Costs), Detail: len(o.Costs) > maxForText}),
@@ -164,7 +163,8 @@ func comparisonDocument(result *job.Result) document {
 		{Heading: "Difference", Lines: differenceLines(r)},
 		{Heading: "Scores", Table: table, Chart: intervalChart(measure, names, estimates)},
 	}, roleSections(&r.Overview, r.Bots)...)
-	sections = append(sections, convergence(result, measure+", A less B", []string{""}), section{Heading: "The test", Lines: testLines(r)})
+	sections = append(sections, convergence(result, measure+", A less B", []string{""}), section{Heading: "The test", Lines: testLines(r)},
+		differingDeals(result))
 	d := matchDocument(result, &r.Overview, r.Bots, sections...)
 	d.Headline = verdictLine(r)
 	return d

@@ -16,14 +16,12 @@ func Replay(w io.Writer, r *sim.Replay) error {
 	text.WriteString(replayTitle(r) + "\n")
 	tellEvents(&text, r.Deal.Events)
 	for _, step := range r.Steps {
-		fmt.Fprintf(&text, "\n%s %d\n", r.StepName, step.Number)
-		for _, turn := range step.Turns {
-			tellTurn(&text, r.Seats[turn.Seat].Bot, turn)
-		}
-		tellEvents(&text, step.Events)
+		text.WriteString("\n")
+		tellStep(&text, r, step)
 	}
 	if r.Ending != "" {
-		fmt.Fprintf(&text, "\nending: %s; %s: %d\n%s", r.Ending, r.LengthUnit, r.Length, replaySeats(r))
+		text.WriteString("\n")
+		tellEnding(&text, r)
 	}
 	_, err := io.WriteString(w, textio.Printable(text.String()))
 	return err
@@ -33,10 +31,25 @@ func replayTitle(r *sim.Replay) string {
 	return fmt.Sprintf("%s (%s), rules %d, seed %d, game %d", r.Game, r.Variant, r.Rules, r.Seed, r.Number)
 }
 
+func tellStep(text *strings.Builder, r *sim.Replay, step sim.Step) {
+	fmt.Fprintf(text, "%s %d\n", r.StepName, step.Number)
+	for _, turn := range step.Turns {
+		tellTurn(text, r.Seats[turn.Seat].Bot, turn)
+	}
+	tellEvents(text, step.Events)
+}
+
+func tellEnding(text *strings.Builder, r *sim.Replay) {
+	fmt.Fprintf(text, "ending: %s; %s: %d\n%s", r.Ending, r.LengthUnit, r.Length, replaySeats(r))
+}
+
 func tellTurn(text *strings.Builder, bot string, turn sim.Turn) {
 	fmt.Fprintf(text, "  seat %d (%s): %s\n", turn.Seat, bot, indented(turn.Knew, "    "))
 	for line := range strings.Lines(turn.Printed) {
 		fmt.Fprintf(text, "    | %s\n", strings.TrimRight(line, "\r\n"))
+	}
+	if turn.Counts != nil {
+		fmt.Fprintf(text, "    counted %s\n", turn.Counts)
 	}
 	if turn.Fault != nil {
 		fmt.Fprintf(text, "    FAULT (%s): %s\n", turn.Fault.Kind, indented(turn.Fault.Detail, "      "))
@@ -63,6 +76,9 @@ func replaySeats(r *sim.Replay) tabular.Table {
 			if remark != "" {
 				remarks = append(remarks, remark)
 			}
+		}
+		if seat.Counts != nil {
+			remarks = append(remarks, "counted "+seat.Counts.String())
 		}
 		table.Add(i, seat.Bot, fmt.Sprintf("%.6g", seat.Score), strings.Join(remarks, ", "))
 	}

@@ -73,6 +73,7 @@ type frameTurn struct {
 	Knew    string `json:"knew"`
 	Did     string `json:"did"`
 	Printed string `json:"printed,omitempty"`
+	Counted string `json:"counted,omitempty"`
 	Fault   string `json:"fault,omitempty"`
 }
 
@@ -129,7 +130,7 @@ func pictureStride(steps []sim.Step) int {
 func frameOf(step sim.Step, picture int) frame {
 	f := frame{Step: step.Number, Picture: picture}
 	for _, turn := range step.Turns {
-		told := frameTurn{Seat: turn.Seat, Knew: turn.Knew, Did: turn.Did, Printed: textio.Printable(turn.Printed)}
+		told := frameTurn{Seat: turn.Seat, Knew: turn.Knew, Did: turn.Did, Printed: textio.Printable(turn.Printed), Counted: turn.Counts.String()}
 		if turn.Fault != nil {
 			told.Fault = textio.Printable(fmt.Sprintf("FAULT (%s): %s", turn.Fault.Kind, turn.Fault.Detail))
 		}

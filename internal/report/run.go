@@ -24,6 +24,9 @@ func Run(w io.Writer, r *sim.Result, replay string) error {
 			fmt.Fprint(&text, "\n", table)
 		}
 	}
+	for _, s := range runCountSections(r) {
+		fmt.Fprint(&text, "\n", s.Table, lines(s.Lines...))
+	}
 	mean, span := tabular.Estimated(r.MeanLength, r.LengthCI95)
 	q := r.LengthQuantiles
 	fmt.Fprintf(&text, "\n%s: mean %s (%s), sd %.2f, min %d, median %d, p95 %d, max %d\n%s",

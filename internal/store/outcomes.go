@@ -10,14 +10,14 @@ import (
 
 // An outcome is varints: its length, its ending, and for each seat its traits and its score. The traits are the bits
 // below, then the fate times the number of roles, plus the role. A fault's kind and detail follow as strings with
-// their lengths, unless they are those of the record's last fault.
+// their lengths, unless they are those of the record's last fault. Counts, as a string of JSON, come before that.
 const (
-	wonBit = 1 << iota
-	faultBit
+	wonBit    = 1 << iota
+	detailBit // a fault or counts follow
 	traitBits = iota
 
-	sameFault, newFault = 0, 1
-	maxFaultBytes       = 24 << 10
+	sameFault, newFault, noFault, withCounts = 0, 1, 2, 3
+	maxFaultBytes                            = 24 << 10
 	// ownName stands for a bot's name in a fault, since the bot may be found under another later.
 	ownName = "\x00\x01"
 )
@@ -39,10 +39,16 @@ func (c *codec) append(body []byte, out *sim.Outcome) []byte {
 		if seat.Won {
 			traits |= wonBit
 		}
-		if seat.Fault != nil {
-			traits |= faultBit
+		if seat.Fault != nil || seat.Counts != nil {
+			traits |= detailBit
 		}
-		if body = binary.AppendVarint(binary.AppendUvarint(body, traits), seat.Score); seat.Fault != nil {
+		if body = binary.AppendVarint(binary.AppendUvarint(body, traits), seat.Score); seat.Counts != nil {
+			text, _ := seat.Counts.MarshalJSON()
+			if body = append(binary.AppendUvarint(append(body, withCounts), uint64(len(text))), text...); seat.Fault == nil {
+				body = append(body, noFault)
+			}
+		}
+		if seat.Fault != nil {
 			body = c.appendFault(body, sim.Fault{Kind: seat.Fault.Kind, Detail: strings.ReplaceAll(seat.Fault.Detail, c.names[i], ownName)})
 		}
 	}
@@ -75,10 +81,19 @@ func (c *codec) read(from *cursor, out *sim.Outcome) error {
 		}
 		fits = fits && fate < uint64(max(len(c.info.Fates), 1))
 		out.Seats[i] = sim.SeatOutcome{Score: int64(score>>1) ^ -int64(score&1), Won: traits&wonBit != 0, Fate: uint8(fate), Role: uint8(role)}
-		if traits&faultBit == 0 {
+		if traits&detailBit == 0 {
 			continue
 		}
-		if from.uint() == newFault {
+		detail := from.uint()
+		if detail == withCounts {
+			out.Seats[i].Counts = new(sim.Counts)
+			fits = out.Seats[i].Counts.UnmarshalJSON([]byte(from.text())) == nil && fits
+			detail = from.uint()
+		}
+		switch detail {
+		case noFault:
+			continue
+		case newFault:
 			c.last = sim.Fault{Kind: from.text(), Detail: from.text()}
 		}
 		out.Seats[i].Fault = &sim.Fault{Kind: c.last.Kind, Detail: strings.ReplaceAll(c.last.Detail, ownName, c.names[i])}

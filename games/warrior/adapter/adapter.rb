@@ -80,7 +80,7 @@ module RubyWarrior
       def serve(path)
         @replies.write(guarded { welcome(path) })
         while (line = @requests.gets("\n"))
-          @replies.write(guarded { answer(line) })
+          @replies.write(::Playout.with_counts(guarded { answer(line) }))
         end
       end
 
@@ -99,7 +99,7 @@ module RubyWarrior
         @script.run
         @declared = Declared.new(path)
         @declared.assign(@params) if @params
-        { params: @declared.defaults, data_files: @declared.files }
+        { params: @declared.defaults, data_files: @declared.files, counts: @declared.counts? }
       end
 
       def answer(line)
@@ -130,6 +130,7 @@ module RubyWarrior
         @senses = dark ? DarkSenses.new(level) : OpenSenses.new(level, @settings['name'])
         srand(seed)
         @script.run
+        ::Playout.forget_counts # the file is not run anew for every game
         @declared.assign(@params) if @params
         Repertoire.grant(level['abilities'] + (dark ? %w[floor_size floor_contents] : []))
         @player = ::Player.new

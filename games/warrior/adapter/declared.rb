@@ -31,6 +31,8 @@ module RubyWarrior
 
       def files = neighbours + data_files
 
+      def counts? = [@path, *neighbours].any? { |file| File.binread(file).match?(/\bPlayout(\.|::)count\b/) }
+
       private
 
       def parameter?(owner, name)

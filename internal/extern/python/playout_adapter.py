@@ -14,7 +14,8 @@ import struct
 import sys
 import types
 
-from playout_arrays import Arrays, limit_threads
+from playout_arrays import Arrays, calls_count, limit_threads
+from playout_counts import Counts
 from playout_declared import NeighbourFinder, data_files, declared_params, neighbours, set_params
 from playout_driver import Driver, check_method, explain, fault_of, frozen
 from playout_prints import Prints
@@ -80,6 +81,7 @@ class Session:
     def __init__(self, driver_class: type[Driver], greeting: Json, replies: IO[bytes]) -> None:
         """Load the bot, and prepare the answer to the greeting."""
         self.shared = share_random()
+        self.counts = Counts(self.shared, sys.argv[1])
         module = load(sys.argv[1])
         bot_class, method = find_class(module, driver_class.method)
         declared = getattr(bot_class, "batch", None)
@@ -105,6 +107,7 @@ class Session:
             "declines": self.driver.declines(),
             "params": self.params,
             "outcomes": has_outcome,
+            "counts": self.counts.imported or (is_numpy and calls_count(module)),
             "binary": self.driver.reads_records,
             "trim": True,
             "setup": not is_numpy,
@@ -138,6 +141,7 @@ class Session:
         for outcome in outcomes:
             game = outcome.pop("id")
             self.shared.__dict__, _ = self.games[game]
+            self.shared.__dict__["game"] = None  # it is too late to count
             try:
                 self.bots[game].on_outcome(types.SimpleNamespace(**outcome))
             except BaseException as error:  # noqa: BLE001
@@ -148,6 +152,7 @@ class Session:
     def start(self, game: int, seat: int, seed: int, observation: Any, *, alone: bool) -> None:
         """Begin a game, in place of the one that last had its id."""
         state = self.shared.__dict__ = new_state(seed)
+        state["game"] = game
         if not self.batch and "numpy" in sys.modules:
             sys.modules["numpy"].random.seed(seed % 2**32)
         self.bots[game], play = self.driver.start(seat, observation)
@@ -168,6 +173,8 @@ class Session:
                 answers.append({"action": play(turn["observation"])})
             except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
                 answers.append(fault_of(error))
+        if self.counts.waiting:
+            self.counts.attach([turn["id"] for turn in turns], answers)
         return answers
 
     def play_records(self, data: bytes, stride: int, seat: int) -> tuple[list[Any], dict[int, Json]]:
@@ -205,9 +212,14 @@ class Session:
             actions, faults = self.play_records(data, stride, seat)
             if not self.driver.writes_records:
                 answers = [faults.get(place) or {"action": action} for place, action in enumerate(actions)]
+                if self.counts.waiting:
+                    starts = range(0, len(data), stride)
+                    self.counts.attach([TURN_HEADER.unpack_from(data, at)[0] for at in starts], answers)
                 return json_line(answers if self.batch else answers[0])
             records = b"".join(actions)
             notes = [{"id": TURN_HEADER.unpack_from(data, at * stride)[0], **fault} for at, fault in faults.items()]
+            if self.counts.waiting:
+                notes += [{"id": game, "counts": counts} for game, counts in self.counts.take().items()]
         text = json_line(notes) if notes else b""
         return REPLY_HEADER.pack(len(data) // stride, len(text)) + records + text
 

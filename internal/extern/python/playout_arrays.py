@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 import math
 import os
 import reprlib
 import types
 
+from playout_counts import MAX_AMOUNT, check_name
 from playout_driver import Driver, GarbageError, check_method, fault_of, takes
 from playout_records import TURN_HEADER
-from playout_sharing import BotError
+from playout_sharing import BotError, own_modules, read_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +33,12 @@ def limit_threads(module: types.CodeType) -> None:
     classes = [item for item in module.co_consts if isinstance(item, types.CodeType)]
     if any(Arrays.method in item.co_names and "action" not in item.co_names for item in classes):
         os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def calls_count(module: types.ModuleType) -> bool:
+    """Tell whether a bot's source looks as if it calls games.count."""
+    nodes = (node for file in own_modules(module).values() for node in ast.walk(ast.parse(read_source(file))))
+    return any(isinstance(node, ast.Attribute) and node.attr == "count" for node in nodes)
 
 
 @functools.lru_cache(maxsize=256)
@@ -58,10 +66,27 @@ class Games:
         self.new = np.logical_not(self.turn)
         self.seat = seat
         self._turn, self._drawn = self.turn.view(np.uint64), 0
+        self._counts: dict[str, Any] = {}
 
     def __len__(self) -> int:
         """Return the number of games."""
         return len(self.slot)
+
+    def count(self, name: str, amounts: Any = 1) -> None:
+        """Add to a count of each game: a number, or its own in an array, where True is 1."""
+        name, values = check_name(name), np.asarray(amounts, float)
+        if values.shape not in ((), self.slot.shape) or np.isnan(values).any():
+            raise ValueError(f"the amounts counted for {name!r} must be one number, or one for each game, and not NaN")
+        total = self._counts.get(name, 0) + np.broadcast_to(values, self.slot.shape)
+        self._counts[name] = total.clip(-MAX_AMOUNT, MAX_AMOUNT)
+
+    def _notes(self) -> list[Json]:
+        """Return what has been counted. Whole numbers are quicker to write and to read."""
+        counts = {name: column for name, column in self._counts.items() if column.any()}
+        for name, column in counts.items():
+            whole = column.astype(np.int64)
+            counts[name] = (whole if (whole == column).all() else column).tolist()
+        return [{"counts": counts}] if counts else []
 
     def random(self, *shape: int) -> Any:
         """Return numbers from 0 up to 1, of this shape for each game, from its seed, its turn and the draws before."""
@@ -151,13 +176,15 @@ class Arrays(Driver):
         whole = np.zeros((count, self.row_size), np.uint8)
         whole[:, :stride] = np.ndarray((count, stride), np.uint8, data)
         headers, rows = np.ndarray(count, self.header, whole), np.ndarray(count, self.observation, whole)
-        records = np.zeros(count, self.action)
+        records, games = np.zeros(count, self.action), Games(headers, seat)
         try:
             obs = Fields(**{name: rows[name] for name in self.observation.names})
-            misfits = self.fill(records, self.bot.actions(obs, Games(headers, seat)))
+            misfits = self.fill(records, self.bot.actions(obs, games))
         except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
-            return records.tobytes(), [fault_of(error)]
-        return records.tobytes(), [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
+            faults = [fault_of(error)]
+        else:
+            faults = [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
+        return records.tobytes(), games._notes() + faults if games._counts else faults  # noqa: SLF001
 
     def fill(self, records: Any, chosen: Any) -> dict[int, str]:
         """Copy what the bot returned into records, and describe the rows with a value that its field cannot hold."""

@@ -41,7 +41,7 @@ func NewEntrant[O, A any](ctx context.Context, p *Program, game *sim.Game[O, A])
 		return sim.Entrant[O, A]{}, fmt.Errorf("it was built for another game or other settings: %w. "+
 			"Give its source to --bot, or to bot build with this game's flags", err)
 	}
-	return sim.Entrant[O, A]{FullView: full, Params: p.params, Meter: &b.meter, Remote: &sim.Remote[O, A]{
+	return sim.Entrant[O, A]{FullView: full, Params: p.params, Meter: &b.meter, Counts: p.mayCount(), Remote: &sim.Remote[O, A]{
 		NewAgent: func(listen bool) sim.Agent[O, A] { return b.newAgent(ctx, listen) },
 	}}, nil
 }
@@ -57,6 +57,7 @@ type agent[O, A any] struct {
 	listen   bool
 	begun    bool // Reset has started a game that has had no turn through Answer
 
+	counter    *sim.Counter
 	meter      *sim.Meter
 	costBefore cost // as the latest game began
 	abandoned  bool // that game forfeited outside Answer
@@ -79,12 +80,18 @@ func (b *binding[O, A]) newAgent(ctx context.Context, listen bool) *agent[O, A] 
 			return view.Decode(whole)
 		}
 	}
+	if b.mayCount() {
+		a.counter = new(sim.Counter)
+	}
 	a.start(ctx, b.Program)
 	return a
 }
 
 func (a *agent[O, A]) start(ctx context.Context, p *Program) {
-	if a.instance, a.err = p.newInstance(ctx); a.err == nil && p.Sample != nil {
+	if a.instance, a.err = p.newInstance(ctx); a.err != nil {
+		return
+	}
+	if a.instance.counts = a.counter; p.Sample != nil {
 		a.instance.startSampling()
 	}
 }

@@ -42,6 +42,9 @@ var playoutFunctions = map[string]hostFunction{
 		}
 	}},
 	"print": {"ii", "", func(in *instance, args []uint64) { in.print(in.read(args[0], unsigned(args[1]))) }},
+	"count": {"iiF", "", func(in *instance, args []uint64) {
+		in.count(in.read(args[0], unsigned(args[1])), api.DecodeF64(args[2]))
+	}},
 	"seat": {"", "i", func(in *instance, args []uint64) {
 		in.needGame("its seat")
 		args[0] = uint64(in.seat)

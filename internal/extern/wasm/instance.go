@@ -44,6 +44,7 @@ type instance struct {
 	seat      int
 	random    rng.Stream
 	slept     uint64 // nanoseconds
+	counts    *sim.Counter
 
 	// The turn.
 	fuel, reserve int64 // the reserve is what the module's counter does not yet hold
