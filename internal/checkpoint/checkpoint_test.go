@@ -17,6 +17,7 @@ import (
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/rng"
+	"github.com/playout/playout/sim"
 )
 
 func must[T any](value T, err error) T {
@@ -109,13 +110,17 @@ func TestTheSampleOfFormat1CanBeExtended(t *testing.T) {
 	var indented bytes.Buffer
 	err := json.Indent(&indented, read("testdata", "format1.json"), "", "  ")
 	write(t, dir, "state", []byte("\ufeff"+strings.ReplaceAll(must(&indented, err).String(), "\n", "\r\n")))
-	if c := must(Load(filepath.Join(dir, "state"), works(1000))); c.Jobs[0].Tally.Count() != 64 {
+	c := must(Load(filepath.Join(dir, "state"), works(1000)))
+	if c.Jobs[0].Tally.Count() != 64 {
 		t.Errorf("the sample holds %d games", c.Jobs[0].Tally.Count())
 	}
 	var fresh []*job.Tally
 	must(0, json.Unmarshal([]byte(must(finish(t.TempDir(), 1000, false))), &fresh))
 	tournament := fresh[2].Match // the sample lacks these details, and so does whatever extends it
 	tournament.Groups, tournament.Bots[0].Endings, tournament.Bots[1].Endings = nil, nil, nil
+	// Nor has it a comparison's widest deals, so those are from the deals that extend it.
+	later := must(sim.NewRunner(works(1000)[1], 1).Range(t.Context(), c.Jobs[1].Tally.Count(), fresh[1].Count())).Match
+	fresh[1].Match.Above, fresh[1].Match.Below = later.Above, later.Below
 	if got, want := must(finish(dir, 1000, false)), string(must(json.Marshal(fresh))); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

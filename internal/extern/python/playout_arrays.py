@@ -184,7 +184,7 @@ class Arrays(Driver):
             faults = [fault_of(error)]
         else:
             faults = [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
-        return records.tobytes(), games._notes() + faults if games._counts else faults  # noqa: SLF001
+        return records.tobytes(), games._notes() + faults if games._counts else faults
 
     def fill(self, records: Any, chosen: Any) -> dict[int, str]:
         """Copy what the bot returned into records, and describe the rows with a value that its field cannot hold."""
