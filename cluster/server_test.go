@@ -194,6 +194,13 @@ func aContestExcludesAsLocally(l *lab) {
 	if page, err := os.ReadFile(filepath.Join(l.folder, "site", "index.html")); !strings.Contains(string(page), "bots/broken.py") {
 		l.Errorf("the site does not name an excluded bot (%v)", err)
 	}
+
+	// This one passes its first games on the submitter, and then faults on the worker.
+	l.write("bots/late.py", slowBot+"if os.path.exists('late.py'):\n    Slow.action = lambda self: 1 / 0\n")
+	got = l.start("playout-cluster tournament wumpus bots/late.py random --mode SP --games 60 --json --id late").ends(1, "bots/late.py, from SP")
+	if !strings.Contains(got, `"games":60,"deals":60,`) || !strings.Contains(got, "ZeroDivisionError") {
+		l.Errorf("a bot that breaks late:\n%s", got)
+	}
 }
 
 func aWorkerSaysWhyItRefuses(l *lab) {

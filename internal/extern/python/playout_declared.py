@@ -109,7 +109,7 @@ class NeighbourFinder(machinery.FileFinder):
         spec = super().find_spec(fullname, target)
         if spec is None or is_installed(fullname, self.path):
             return None
-        frame = sys._getframe(1)  # noqa: SLF001 (inspect is slow to import)
+        frame = sys._getframe(1)  # inspect is slow to import
         while frame.f_back and "importlib" in str(frame.f_globals.get("__name__")):
             frame = frame.f_back
         importer = str(frame.f_globals.get("__file__", self.path))
