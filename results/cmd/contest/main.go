@@ -47,7 +47,7 @@ func main() {
 	playout := must(filepath.Abs(flag.Arg(0)))
 	table := tabular.Table{Header: []string{"flags", "games", "reused", "fresh", "late entry", "share", "bytes a game"}}
 	table.Add(measure(playout, "--mode SP", int(2000**scale), func(bots int) int { return bots })...)
-	table.Add(measure(playout, "--mode PVP --seats 2", int(50**scale), func(bots int) int { return bots * (bots - 1) })...)
+	table.Add(measure(playout, "--mode PVP --seats 2", int(100**scale), func(bots int) int { return bots * (bots - 1) })...)
 	fmt.Printf(page, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, entries, table.Markdown())
 }
 
