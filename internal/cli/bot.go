@@ -81,7 +81,12 @@ func botNew(cmd *cobra.Command, game *registry.Game, file string, language *lang
 	if err := textio.WriteBytes(file, source); err != nil || file == "-" {
 		return err
 	}
+	rivals := ""
+	if spec, err := game.Spec(cmd.Context(), nil); err == nil && len(spec.Bots) > 1 {
+		rivals = " --bot " + strings.Join(spec.Bots[1:], " --bot ")
+	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), textio.Printable(fmt.Sprintf("Wrote %s. Next:\n"+
-		"  %[4]s bot check %[2]s --bot %[3]s\n  %[4]s run %[2]s --bot %[3]s --games 1000\n", file, textio.ShellWord(game.Name), textio.ShellWord(file), program.Name)))
+		"  %[4]s bot check %[2]s --bot %[3]s\n  %[4]s run %[2]s --bot %[3]s%[5]s --games 1000\n",
+		file, textio.ShellWord(game.Name), textio.ShellWord(file), program.Name, rivals)))
 	return err
 }

@@ -25,7 +25,7 @@ func gameNewCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	language := addLanguageFlag(cmd, []language{{"python", ".py"}, {"go", ".go"}}, "the game's `LANGUAGE`: %s (default python)")
-	clone := cmd.Flags().String("clone", "", "for Go, the `FOLDER` of Playout's source (default the one that this program was built from)")
+	clone := cmd.Flags().String("clone", "", "for Go, the `FOLDER` of Playout's source (default the one that this program was built from, if it is known)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := args[0]
 		files, next, err := outside.Starter(cmp.Or(language.name, "python"), *clone)

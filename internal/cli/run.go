@@ -15,6 +15,8 @@ func runCommand(games registry.Games, execute Executor) *cobra.Command {
 	return perGame(games, "run", "Play many games, and report scores and win rates with 95% intervals",
 		func(cmd *cobra.Command, flags *GameFlags) {
 			cmd.Example = runExamples(flags.Game)
+			flags.Games = cmp.Or(flags.Game.RunGames, flags.Games)
+			cmd.Flags().Lookup("games").DefValue = fmt.Sprint(flags.Games)
 			jobCommand(cmd, flags, execute, func([]string) ([]*job.Work, error) {
 				spec, err := flags.Seated()
 				if err != nil {

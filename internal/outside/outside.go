@@ -59,6 +59,7 @@ func Game(text string) *registry.Game {
 		Adapters: []catalog.Adapter{{Extension: ".py", FS: starters, Starter: "starter/bot.py", Encode: encodeTurn}},
 	}
 	game := d.Entry()
+	game.RunGames = 1000 // a search in Python may take a second for each
 	read := game.Flags
 	game.Flags = func(flags *pflag.FlagSet) registry.ReadSetup { return randomByDefault(read(flags)) }
 	game.Starter = opener.checked(game.Starter)

@@ -1,14 +1,14 @@
 package main
 
-// An example is an engine's file, and the engine that fuzzing compares it with where a bug needs that.
-type example struct{ file, against string }
+// An example is an engine's file, with any settings, and the engine that fuzzing compares it with where a bug needs that.
+type example struct{ file, against, settings string }
 
 var (
-	connect4   = example{file: "examples/engines/connect4.py"}
+	connect4   = example{file: "examples/engines/connect4.py", settings: "@rows=3,columns=4"} // a board that soon fills
 	liars      = example{file: "internal/outside/starter/python/game.py"}
-	fastC      = example{"examples/engines/connect4.c", connect4.file}
-	wumpus     = example{"examples/engines/wumpus_controller.py", "wumpus"}
-	battleship = example{"examples/engines/battleship_controller.py", "battleship"}
+	fastC      = example{file: "examples/engines/connect4.c", against: connect4.file}
+	wumpus     = example{file: "examples/engines/wumpus_controller.py", against: "wumpus"}
+	battleship = example{file: "examples/engines/battleship_controller.py", against: "battleship"}
 )
 
 // A bug is one replacement in an example, with a pattern for what fuzzing must say of it.
@@ -30,7 +30,7 @@ var bugs = []bug{
 	{"a score is not a number", liars, "int(seat == winner)", `int(seat == winner) * (1 if count < 6 else float("inf"))`, `list of finite numbers`},
 	{"a score is out of range", liars, "int(seat == winner)", "int(seat == winner) * (1 + (count == 1))", `scores 2, outside the score_range`},
 	{"dice come from the random module", liars, "sorted(random.randint(", "sorted(__import__('random').randint(", `(?s)in roll.*chance from outside the seed`},
-	{"dice come from a generator of their own", liars, "sorted(random.randint(", "sorted(Random().randint(", `chance from outside the seed`},
+	{"dice come from a generator of their own", liars, "sorted(random.randint(", "sorted(Random().random() + random.randint(", `chance from outside the seed`},
 	{"the bids are a class attribute", liars, "self.bids: list[list[int]] = []", "LiarsDice.bids = []", `copies share state|State survives`},
 	{"the observation shows the rival's dice", liars, `"hand": self.hands[seat]`, `"hand": self.hands[0]`, `leaks.*seat 1's observation\["hand"\]\[\d\] is \d in the game, but \d`},
 	{"the legal actions give the rival's dice away", liars, `["liar"] if self.bids else`, `["liar"] if self.bids and (last[0] > 5 or last[1] not in self.hands[1 - seat]) else`, `leaks.*may play "liar"`},

@@ -20,10 +20,15 @@ import (
 	"github.com/playout/playout/internal/textio"
 )
 
-const (
-	seeds    = 3
-	maxGames = 5000
-)
+const heading = `# Planted bugs
+
+Made by ` + "`make results-fuzz`" + `, and held by the tests. Each bug is [one change](cmd/fuzzbugs/bugs.go) to an example engine; game.py is the
+Liar's Dice that a new game starts from. The figures are for the default seed: the games up to and including the first that fails, of a
+default 500, and that game's steps once it is shrunk. A hang is not shrunk, nor a game without an end, which is given up here after 1,200 steps.
+
+| bug | engine | against | games | steps |
+|---|---|---|---|---|
+`
 
 func main() {
 	if len(os.Args) != 2 {
@@ -44,33 +49,27 @@ func measure(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	page := fmt.Sprintf("# Planted bugs\n\nMade by `make results-fuzz`. Each bug is one change to an example engine; the list is in\n"+
-		"[bugs.go](cmd/fuzzbugs/bugs.go). The figures are over `playout fuzz` with seeds 1 to %d, whose default is %d games: the games up to\n"+
-		"and including the first that failed, and that game's steps once shrunk. A hang and a game without an end are not shrunk.\n"+
-		"`game.py` is the Liar's Dice of `playout game new`.\n\n"+
-		"| bug | engine | `--against` | games, median | games, most | steps, median |\n|---|---|---|---|---|---|\n", seeds, enginefuzz.DefaultGames)
+	page := heading
 	for _, b := range bugs {
 		game, err := b.plant(".", dir)
 		if err != nil {
 			return "", err
 		}
-		var games, steps []int
-		for seed := range uint64(seeds) {
-			caught, err := b.hunt(ctx, ".", game, seed+1, maxGames)
-			if err != nil || caught == nil {
-				return "", errors.Join(fmt.Errorf("%s: not caught with seed %d", b.name, seed+1), err)
-			}
-			games, steps = append(games, caught.games), append(steps, caught.steps)
+		caught, err := b.hunt(ctx, ".", game, enginefuzz.DefaultGames)
+		if err != nil || caught == nil {
+			return "", errors.Join(fmt.Errorf("%s: it is not caught", b.name), err)
 		}
-		slices.Sort(games)
-		slices.Sort(steps)
-		against := ""
-		if b.against != "" {
-			against = "`" + filepath.Base(b.against) + "`"
-		}
-		page += fmt.Sprintf("| %s | `%s` | %s | %d | %d | %d |\n", b.name, filepath.Base(b.file), against, games[seeds/2], games[seeds-1], steps[seeds/2])
+		page += b.row(caught)
 	}
 	return page, nil
+}
+
+func (b bug) row(caught *catch) string {
+	against := ""
+	if b.against != "" {
+		against = "`" + filepath.Base(b.against) + "`"
+	}
+	return fmt.Sprintf("| %s | `%s` | %s | %d | %d |\n", b.name, filepath.Base(b.file)+b.settings, against, caught.games, caught.steps)
 }
 
 // plant writes the example with the bug into a folder, and returns its text as a GAME.
@@ -96,7 +95,7 @@ func (b bug) plant(root, dir string) (string, error) {
 	case wumpus, battleship:
 		return "exec:python3 " + textio.ShellWord(file), nil
 	}
-	return file, nil
+	return file + b.settings, nil
 }
 
 // A catch is a failure, with the games that it took and the steps that it has once shrunk.
@@ -106,7 +105,7 @@ type catch struct {
 }
 
 // hunt returns nil if every game passes.
-func (b bug) hunt(ctx context.Context, root, game string, seed, games uint64) (*catch, error) {
+func (b bug) hunt(ctx context.Context, root, game string, games uint64) (*catch, error) {
 	// A busy machine must not pass for a hang.
 	limits := engine.Limits{Timeout: time.Minute, MaxSteps: 1200}
 	if b.told == "hangs" {
@@ -119,7 +118,7 @@ func (b bug) hunt(ctx context.Context, root, game string, seed, games uint64) (*
 			return nil, err
 		}
 		defer comparison.Close()
-		passed, err := comparison.Run(ctx, fuzz.Options{Seed: seed, Trials: games, Workers: 1})
+		passed, err := comparison.Run(ctx, fuzz.Options{Seed: 1, Trials: games, Workers: 1})
 		if failure, ok := errors.AsType[*fuzz.Failure](err); ok {
 			return &catch{failure, int(passed) + 1, len(failure.Steps)}, nil
 		}
@@ -133,7 +132,7 @@ func (b bug) hunt(ctx context.Context, root, game string, seed, games uint64) (*
 	if err != nil {
 		return nil, err
 	}
-	report, err := subject.Run(ctx, seed, games, 1)
+	report, err := subject.Run(ctx, 1, games, 1)
 	if failure, ok := errors.AsType[*enginefuzz.Failure](err); ok {
 		return &catch{failure, int(report.Passed) + 1, failure.Step}, nil
 	}

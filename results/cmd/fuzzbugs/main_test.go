@@ -1,7 +1,10 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/playout/playout/internal/testkit/testenv"
@@ -17,10 +20,7 @@ func try(t *testing.T, b bug, games uint64) *catch {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b.example == connect4 {
-		game += "@rows=3,columns=4" // a board that soon fills
-	}
-	caught, err := b.hunt(t.Context(), testenv.Root(t), game, 1, games)
+	caught, err := b.hunt(t.Context(), testenv.Root(t), game, games)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,12 +28,18 @@ func try(t *testing.T, b bug, games uint64) *catch {
 }
 
 func TestEachPlantedBugIsCaughtAndExplained(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "results", "fuzz.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, b := range bugs {
 		t.Run(b.name, func(t *testing.T) {
 			if caught := try(t, b, 500); caught == nil {
 				t.Error("it is not caught")
 			} else if !regexp.MustCompile(b.told).MatchString(caught.failure.Error()) {
 				t.Errorf("want %s in:\n%v", b.told, caught.failure)
+			} else if !strings.Contains(string(page), b.row(caught)) {
+				t.Errorf("results/fuzz.md lacks the row %s", b.row(caught))
 			}
 		})
 	}
