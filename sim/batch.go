@@ -145,10 +145,24 @@ func (b *batcher[O, A]) playWave(ctx context.Context, seed, first uint64, out []
 		games = b.dealt
 		return games, b.trace(ctx, seed, first, out[:games], fault)
 	}
-	if b.maxFlights > 1 {
+	// Waves stay small while a bot forfeits most games, so that one that is hopeless is stopped early.
+	if b.maxFlights > 1 && (games < maxGrowth || 4*forfeits(out[:games]) < 3*games) {
 		b.pace(games, time.Since(start))
 	}
 	return games, err
+}
+
+// forfeits counts the games that have a fault.
+func forfeits(out []Outcome) (games int) {
+	for i := range out {
+		for seat := range out[i].Seats {
+			if out[i].Seats[seat].Fault != nil {
+				games++
+				break
+			}
+		}
+	}
+	return games
 }
 
 func (b *batcher[O, A]) entrant(seat int) *Entrant[O, A] { return &b.arena.entrants[b.seating[seat]] }

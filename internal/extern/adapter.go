@@ -55,14 +55,15 @@ var languages = map[string]*language{
 //go:embed python/*.py python/*.tmpl
 var pythonFiles embed.FS
 
-// pythonLoader runs the modules that the preamble holds. It first takes the working directory off the path, where a
+// pythonLoader runs the modules that the preamble holds, as sources or as bytecode. It first takes the working directory off the path, where a
 // bot called random.py would hide the standard module.
 const pythonLoader = `import sys
 sys.path[:] = filter(None, sys.path)
-import json
-for name, source in json.loads(sys.stdin.buffer.readline()):
+import json, marshal
+line = sys.stdin.buffer.readline().decode()
+for name, code in json.loads(line) if line.startswith("[") else marshal.loads(bytes.fromhex(line.strip())):
     module = sys.modules[name] = type(sys)(name)
-    exec(compile(source, "<" + name + ">", "exec"), vars(module))`
+    exec(compile(code, "<" + name + ">", "exec") if isinstance(code, str) else code, vars(module))`
 
 func pythonPreamble(sources []source) (string, error) {
 	names := []string{}

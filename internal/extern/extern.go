@@ -181,11 +181,12 @@ func (b *bot) start(ctx context.Context, params json.RawMessage, use purpose) (_
 	if err != nil {
 		return nil, w, err
 	}
+	preamble := b.launcher.nextPreamble(ctx)
 	p, err := startProcess(b.launcher)
 	if err != nil {
 		return nil, w, b.cannotStart(err)
 	}
-	line, _, fault := p.exchange(ctx, fmt.Appendf(nil, "%s%s\n", b.launcher.preamble, text), b.startTime(), false)
+	line, _, fault := p.exchange(ctx, fmt.Appendf(nil, "%s%s\n", preamble, text), b.startTime(), false)
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()

@@ -129,7 +129,11 @@ func (w *Work) Screen(ctx context.Context, arena sim.Arena, trusted []string) (e
 	defer func() { err = errors.Join(err, player.Close()) }()
 	const maxDeals = 10 * evidence // for a bot whose games all end in the faults of others
 	ctx, outcome := sim.WithoutEarlyStop(ctx), sim.NewOutcomes(1, w.Job.Spec.Seats)
-	for serial := uint64(0); serial < maxDeals*w.GamesEach() && slices.Contains(s.open, true); serial++ {
+	for i := uint64(0); i < maxDeals*w.GamesEach() && slices.Contains(s.open, true); i++ {
+		serial := i
+		if w.Job.Spec.Seats == 1 { // bot by bot, since a large field does not keep all its processes
+			serial = i%maxDeals*w.GamesEach() + i/maxDeals
+		}
 		game := w.schedule.Game(serial)
 		if !s.needs(game.Seating) {
 			continue

@@ -1,28 +1,29 @@
 // Package confine starts a command that can reach only the files that it is given, and no network or other process.
 //
-// The command is started through this program's own executable. Package initialization sees that, binds the process
+// The command is started through this program's own executable. Package helper sees that, binds the process
 // with Landlock, seccomp and resource limits, and replaces it by the command. So any program that links the package
 // can confine, and no code of the command runs before the rules hold.
 package confine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/playout/playout/internal/extern/confine/helper"
 )
 
-// Limits on every confined command.
-const (
-	MaxFileSize  = 256 << 20
-	maxOpenFiles = 1024
-)
+// MaxFileSize is the most bytes that a confined command can put in one file.
+const MaxFileSize = helper.MaxFileSize
 
 // A Policy is what a command may do. Its paths are files, or folders with all that is under them. One that does not
 // exist is left out.
@@ -75,8 +76,26 @@ func (p Policy) Apply(cmd *exec.Cmd) error {
 	cmd.Env = append([]string{
 		"HOME=" + p.Temp, "TMPDIR=" + p.Temp, "LANG=C.UTF-8", "PATH=" + strings.Join(slices.Concat(p.Path, systemPath), ":"),
 	}, p.Env...)
-	p.Read, p.List, p.Write = absolute(p.Read), absolute(p.List), absolute(append(slices.Clip(p.Write), p.Temp))
-	wrap(cmd, p)
+	rules := helper.Rules{
+		Read: slices.Concat(systemFiles, absolute(p.Read)), List: absolute(p.List), Write: absolute(append(slices.Clip(p.Write), p.Temp)),
+		Fork: p.Fork, MaxData: p.MaxData, MaxSeconds: uint64(p.MaxCPU / time.Second), Landlock: p.Landlock,
+	}
+	cmd.Path, cmd.Args = ownExecutable, rules.Args(append([]string{cmd.Path}, cmd.Args...)...)
+	return nil
+}
+
+// ownExecutable stays this program even if its file is replaced.
+const ownExecutable = "/proc/self/exe"
+
+// trySystem takes every step short of starting a command.
+func trySystem() error {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		return fmt.Errorf("it needs Linux on amd64 or arm64, and this is %s on %s", runtime.GOOS, runtime.GOARCH)
+	}
+	trial := exec.Cmd{Path: ownExecutable, Args: helper.Rules{}.Args(), Env: []string{}}
+	if said, err := trial.CombinedOutput(); err != nil {
+		return errors.New(cmp.Or(strings.TrimSpace(string(said)), err.Error()))
+	}
 	return nil
 }
 

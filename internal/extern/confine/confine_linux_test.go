@@ -126,7 +126,8 @@ func TestEachGuardHolds(t *testing.T) {
 	needConfinement(t)
 	t.Setenv("HOST_SECRET", "7")
 	const unconfined = -1
-	for _, version := range []int{unconfined, 0, 1, landlockWithSignals - 1} {
+	// The newest Landlock, the first, and the last that leaves signals open.
+	for _, version := range []int{unconfined, 0, 1, 5} {
 		root := t.TempDir()
 		own, host, temp := write(t, root, "own", "bot"), write(t, root, "host", "file"), t.TempDir()
 		write(t, host+".spare")

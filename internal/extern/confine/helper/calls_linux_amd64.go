@@ -1,4 +1,4 @@
-package confine
+package helper
 
 import "golang.org/x/sys/unix"
 

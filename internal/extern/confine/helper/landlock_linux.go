@@ -1,13 +1,12 @@
 //go:build amd64 || arm64
 
-package confine
+package helper
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -30,7 +29,7 @@ const (
 )
 
 // restrictFiles binds this thread, and returns the version of Landlock that does so. The network is left to seccomp.
-func restrictFiles(p Policy) (version int, err error) {
+func restrictFiles(p Rules) (version int, err error) {
 	newest, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	switch errno {
 	case 0:
@@ -55,7 +54,7 @@ func restrictFiles(p Policy) (version int, err error) {
 		return 0, fmt.Errorf("cannot make Landlock's rules: %w", errno)
 	}
 	for rights, paths := range map[uint64][]string{
-		readRights:                                slices.Concat(systemFiles, p.Read),
+		readRights:                                p.Read,
 		unix.LANDLOCK_ACCESS_FS_READ_DIR:          p.List,
 		handled.Handled_access_fs &^ deviceRights: append(p.Write, os.DevNull),
 	} {

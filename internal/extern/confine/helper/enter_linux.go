@@ -1,66 +1,34 @@
 //go:build amd64 || arm64
 
-package confine
+package helper
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
-	"encoding/gob"
-	"errors"
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"runtime"
-	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// helperName, in place of the program's name, makes a process confine itself. A policy follows, and then the path and
-// the arguments of the command, if there is one.
-const helperName = "playout-confine"
-
 func init() {
-	if len(os.Args) < 2 || os.Args[0] != helperName {
+	if len(os.Args) < 2 || os.Args[0] != name {
 		return
 	}
 	// The rules bind one thread, and that is all that exec keeps.
 	runtime.LockOSThread()
-	if err := enter(os.Args[1], os.Args[2:]); err != nil {
+	if err := enter(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(126)
 	}
 	syscall.Exit(0)
 }
 
-func wrap(cmd *exec.Cmd, p Policy) {
-	var encoded bytes.Buffer
-	_ = gob.NewEncoder(&encoded).Encode(p) // unlike JSON, it keeps a name that is not UTF-8
-	args := []string{helperName, base64.StdEncoding.EncodeToString(encoded.Bytes())}
-	if cmd.Path != "" {
-		args = append(append(args, cmd.Path), cmd.Args...)
-	}
-	cmd.Path, cmd.Args = "/proc/self/exe", args
-}
-
-// trySystem takes every step short of starting a command.
-func trySystem() error {
-	cmd := &exec.Cmd{Env: []string{}}
-	wrap(cmd, Policy{})
-	said, err := cmd.CombinedOutput()
+func enter(args []string) error {
+	p, command, err := parse(args)
 	if err != nil {
-		return errors.New(cmp.Or(strings.TrimSpace(string(said)), err.Error()))
-	}
-	return nil
-}
-
-func enter(encoded string, command []string) error {
-	var p Policy
-	if err := gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))).Decode(&p); err != nil {
 		return err
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
@@ -105,7 +73,7 @@ func dropCapabilities() error {
 	return unix.Capset(&header, &sets[0])
 }
 
-func limitResources(p Policy) error {
+func limitResources(p Rules) error {
 	// The limit on tasks counts all those of the user, so it can only be a margin over what the system has now.
 	const spareTasks = 4096
 	var system unix.Sysinfo_t
@@ -116,7 +84,7 @@ func limitResources(p Policy) error {
 		unix.RLIMIT_CORE: 0, unix.RLIMIT_FSIZE: MaxFileSize, unix.RLIMIT_NOFILE: maxOpenFiles,
 		unix.RLIMIT_NPROC: uint64(system.Procs) + spareTasks,
 		unix.RLIMIT_DATA:  cmp.Or(p.MaxData, unix.RLIM_INFINITY),
-		unix.RLIMIT_CPU:   cmp.Or(uint64(p.MaxCPU/time.Second), unix.RLIM_INFINITY),
+		unix.RLIMIT_CPU:   cmp.Or(p.MaxSeconds, unix.RLIM_INFINITY),
 	} {
 		var limit unix.Rlimit
 		if err := unix.Getrlimit(resource, &limit); err != nil {
