@@ -1,4 +1,4 @@
-// Wumpus writes results/wumpus.md: the engine beside the reference rates, and the hunter's strength.
+// Wumpus writes results/wumpus.md: the engine beside the reference rates, the strong bots' scores, and a bound on them.
 package main
 
 import (
@@ -27,7 +27,19 @@ Made by ` + "`make results-wumpus`" + `: standard settings, rules %d, seed %d. R
 
 ## The hunter
 
-Mean scores with their 95%% intervals. The hunter was not tuned on this seed.
+Mean scores with their 95%% intervals. Neither bot was tuned on this seed.
+
+%s
+
+## The stalker
+
+The targets are 83%% alone, 1.2 times the hunter's score at this table in PVP, and no less than the hunter's in PVE and AU.
+
+%s
+
+Its design and parameters were settled by trying one change at a time, on other seeds.
+
+## An upper bound
 
 %s
 
@@ -44,7 +56,9 @@ func main() {
 		log.Fatal("usage: wumpus RATES.csv OUT.md")
 	}
 	rows := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(os.Args[1])))).ReadAll())
-	page := fmt.Sprintf(layout, wumpus.RulesVersion, seed, strength().Markdown(), agreement(rows[1:]).Markdown())
+	page := fmt.Sprintf(layout, wumpus.RulesVersion, seed,
+		strength([]string{"hunter", "cautious", "random", "idle"}).Markdown(),
+		strength([]string{"stalker", "hunter", "idle", "cautious"}).Markdown(), upperBound(500_000), agreement(rows[1:]).Markdown())
 	if err := textio.WriteBytes(os.Args[2], []byte(page)); err != nil {
 		log.Fatal(err)
 	}
@@ -61,6 +75,7 @@ func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
 	settings := wumpus.Standard(mode, len(names))
 	known := map[string]wumpus.Entrant{
 		"idle": wumpus.Idle(), "random": wumpus.Random(), "cautious": wumpus.Cautious(), "hunter": caveodds.Hunter(settings),
+		"stalker": caveodds.Stalker(settings),
 	}
 	var bots []wumpus.Entrant
 	for _, name := range names {
@@ -70,8 +85,7 @@ func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
 	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
 }
 
-func strength() tabular.Table {
-	bots := []string{"hunter", "cautious", "random", "idle"}
+func strength(bots []string) tabular.Table {
 	table := tabular.Table{Header: append([]string{"mode", "games"}, bots...)}
 	for _, mode := range []wumpus.Mode{wumpus.SP, wumpus.PVE, wumpus.PVP, wumpus.AU} {
 		seated, games := bots, uint64(100_000)
