@@ -42,7 +42,8 @@ func (e *Engine) CopyTo(other sim.Engine[Observation, Action]) {
 }
 
 // Resample gives the other side a random fleet that would have answered the seat's shots in the same way. Once there are
-// hits, such fleets are not all equally likely. That side's guesses and any bonus that it has earned are forgotten.
+// hits, such fleets are not all equally likely. Where none is found soon, as among many ships that sink silently, any fleet
+// that is still afloat stands in. That side's guesses and any bonus that it has earned are forgotten.
 func (e *Engine) Resample(seat int, random *rng.Stream) {
 	rules, rival := &e.settings.Rules, &e.sides[1-seat]
 	e.chance, e.dealing = rng.New(random.Uint64()), rng.Stream{}
@@ -55,14 +56,19 @@ func (e *Engine) Resample(seat int, random *rng.Stream) {
 		e.fitter.all.deal(random, fleet)
 		e.sides[seat].waters.Place(rules, fleet)
 	}
-	if shots := e.sides[seat].fired; len(shots) == 0 {
-		e.fitter.all.deal(random, fleet) // and not from Settings.Fleets, which no bot is shown
-	} else {
-		e.fitter.draw(shots, random, fleet)
-	}
-	rival.waters.Place(rules, fleet)
-	for _, shot := range e.sides[seat].fired {
-		rival.waters.Fire(shot.Cell)
+	shots := e.sides[seat].fired
+	// The fleet is never one of Settings.Fleets, which no bot is shown.
+	for fits := len(shots) > 0 && e.fitter.draw(shots, random, fleet); ; fits = false {
+		if !fits {
+			e.fitter.all.deal(random, fleet)
+		}
+		rival.waters.Place(rules, fleet)
+		for _, shot := range shots {
+			rival.waters.Fire(shot.Cell)
+		}
+		if rival.waters.afloat > 0 {
+			return
+		}
 	}
 }
 
@@ -79,17 +85,20 @@ type fitter struct {
 	effort int          // the footprints that this attempt may still try
 }
 
-func (f *fitter) draw(shots []Shot, random *rng.Stream, fleet []Placement) {
+// draw reports whether it found a fleet in time.
+func (f *fitter) draw(shots []Shot, random *rng.Stream, fleet []Placement) bool {
+	const maxEffort = 4000 // footprints tried
 	if !slices.Equal(shots, f.shots) {
 		f.learn(shots)
 	}
 	// An early bad choice can take very long to undo, so it starts again instead, with more patience each time.
-	for effort := 64 * len(fleet); ; effort += effort / 4 {
+	for effort, spent := 8*len(fleet), 0; spent < maxEffort; effort, spent = effort+effort/4, spent+effort {
 		f.denied, f.effort = append(f.denied[:0], make([]box, len(fleet))...), effort
 		if f.place(f.hits, random, fleet) {
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func (f *fitter) learn(shots []Shot) {
@@ -154,7 +163,7 @@ func (f *fitter) place(hits []Cell, random *rng.Stream, fleet []Placement) bool 
 		return ship < 0 || f.try(ship, ^box(0), nil, random, fleet)
 	}
 	target, first := Placement{Start: hits[0], Size: 1}.box(), random.Below(len(fleet))
-	for i := range fleet {
+	for i := 0; i < len(fleet) && f.effort > 0; i++ {
 		if ship := (first + i) % len(fleet); f.denied[ship] == 0 && f.try(ship, target, hits, random, fleet) {
 			return true
 		}

@@ -78,3 +78,21 @@ func checkSample(t *testing.T, e, sample *Engine, legal []Action) {
 }
 
 var _ sim.Copier[Observation, Action] = (*Engine)(nil)
+
+func TestResamplingEndsWhereNoFleetIsFoundInTime(t *testing.T) {
+	fleet, _ := ParseFleet("5,5,5,4,4,4,4,3,3,3,3,3,2,2,2,2,2,2,2,2")
+	game, err := New(Settings{Rules: Rules{Width: 20, Height: 20, Fleet: fleet, Silent: true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	random, e := rng.New(1), game.NewEngine().(*Engine)
+	for e.Reset(1, 0); e.Acting() != 0; e.Apply([]Action{rng.Pick(&random, e.Legal(0, nil))}) {
+		if len(e.Fired(0))%10 > 0 {
+			continue
+		}
+		sample := e.Clone().(*Engine)
+		if sample.Resample(0, &random); sample.Target(0).Afloat() == 0 || e.settings.CheckFleet(sample.Target(0).Fleet()) != nil {
+			t.Fatalf("after %d shots it draws %v", len(e.Fired(0)), sample.Target(0).Fleet())
+		}
+	}
+}

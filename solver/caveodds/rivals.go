@@ -9,7 +9,7 @@ type rivals struct {
 	armed  float64 // the same while a rival is sensed, and else 0
 }
 
-func (r *rivals) reset() {
+func (r *rivals) resetRivals() {
 	r.walker.reset()
 	r.sitter.reset()
 	r.quiver, r.armed = 1, 0

@@ -96,7 +96,7 @@ func (s *stalker) Reset(int, rng.Stream) {
 	s.walk.reset()
 	s.pits.reset()
 	s.bats.reset()
-	s.rivals.reset()
+	s.resetRivals()
 	s.wumpus.reset()
 	s.lairs.Clear()
 	s.unmoved, s.located, s.posted = true, false, false

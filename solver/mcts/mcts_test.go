@@ -154,7 +154,7 @@ func TestHashesFollowContents(t *testing.T) {
 		return o
 	}
 	hash := hasherOf[observation]()
-	if hash(fresh()) != hash(fresh()) {
+	if one, other := fresh(), fresh(); hash(one) != hash(other) {
 		t.Error("equal observations differ")
 	}
 	for i, change := range []func(*observation){
