@@ -87,7 +87,7 @@ type fitter struct {
 
 // draw reports whether it found a fleet in time.
 func (f *fitter) draw(shots []Shot, random *rng.Stream, fleet []Placement) bool {
-	const maxEffort = 4000 // footprints tried
+	maxEffort := 2_000_000 / (len(fleet) * len(fleet)) // footprints tried; each costs more in a large fleet
 	if !slices.Equal(shots, f.shots) {
 		f.learn(shots)
 	}
@@ -162,6 +162,9 @@ func (f *fitter) place(hits []Cell, random *rng.Stream, fleet []Placement) bool 
 		ship := slices.Index(f.denied, 0)
 		return ship < 0 || f.try(ship, ^box(0), nil, random, fleet)
 	}
+	if f.tooManyHits(hits, fleet) {
+		return false
+	}
 	target, first := Placement{Start: hits[0], Size: 1}.box(), random.Below(len(fleet))
 	for i := 0; i < len(fleet) && f.effort > 0; i++ {
 		if ship := (first + i) % len(fleet); f.denied[ship] == 0 && f.try(ship, target, hits, random, fleet) {
@@ -191,6 +194,18 @@ func (f *fitter) try(ship int, target box, hits []Cell, random *rng.Stream, flee
 	}
 	f.denied[ship] = 0
 	return false
+}
+
+// tooManyHits reports whether more hits are uncovered than the ships that are left have cells.
+func (f *fitter) tooManyHits(hits []Cell, fleet []Placement) bool {
+	cells := 0
+	for ship, denied := range f.denied {
+		cells += f.rules.Fleet[ship].Size * bit(denied == 0)
+	}
+	for _, cell := range hits {
+		cells -= bit(!f.covers(cell, fleet))
+	}
+	return cells < 0
 }
 
 func (f *fitter) covers(cell Cell, fleet []Placement) bool {

@@ -60,22 +60,22 @@ func must[T any](value T, err error) T {
 }
 
 func strength() string {
-	const climbs = 20
+	const climbs = 5
 	duels := tabular.Table{Header: []string{"game", "mcts moves", "games", "won", "drawn", "lost"}}
 	for seat, turn := range []string{"first", "second"} {
 		add := func(game string, games uint64, won, lost float64) {
 			duels.Add(game, turn, textio.Grouped(games), percent(won), percent(1-won-lost), percent(lost))
 		}
-		won, lost := againstRandom(newNoughts(), seat, 5000)
-		add("noughts and crosses", 5000, won, lost)
-		won, lost = againstRandom(rules.New(), seat, 2000)
-		add("Connect Four", 2000, won, lost)
+		won, lost := againstRandom(newNoughts(), seat, 3000)
+		add("noughts and crosses", 3000, won, lost)
+		won, lost = againstRandom(rules.New(), seat, 1000)
+		add("Connect Four", 1000, won, lost)
 	}
 	ships := tabular.Table{Header: []string{"bot", "games", "shots"}}
 	for _, bot := range []string{"random", "mcts", "hunt", "density"} {
 		games := uint64(10_000)
 		if bot == "mcts" {
-			games = 50
+			games = 20
 		}
 		result := play("battleship", "", bot, games)
 		ships.Add(bot, textio.Grouped(games), fmt.Sprintf("%.1f ± %.1f", result.MeanLength, result.SDLength/math.Sqrt(float64(games))))

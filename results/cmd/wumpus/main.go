@@ -57,8 +57,9 @@ func main() {
 	}
 	rows := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(os.Args[1])))).ReadAll())
 	page := fmt.Sprintf(layout, wumpus.RulesVersion, seed,
-		strength([]string{"hunter", "cautious", "random", "idle"}).Markdown(),
-		strength([]string{"stalker", "hunter", "idle", "cautious"}).Markdown(), upperBound(500_000), agreement(rows[1:]).Markdown())
+		strength([]string{"hunter", "cautious", "random", "idle"}, 1_000_000, 100_000, 100_000, 100_000).Markdown(),
+		strength([]string{"stalker", "hunter", "idle", "cautious"}, 500_000, 20_000, 100_000, 10_000).Markdown(),
+		upperBound(200_000), agreement(rows[1:]).Markdown())
 	if err := textio.WriteBytes(os.Args[2], []byte(page)); err != nil {
 		log.Fatal(err)
 	}
@@ -85,12 +86,13 @@ func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
 	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
 }
 
-func strength(bots []string) tabular.Table {
+// strength plays so many games in each mode.
+func strength(bots []string, counts ...uint64) tabular.Table {
 	table := tabular.Table{Header: append([]string{"mode", "games"}, bots...)}
-	for _, mode := range []wumpus.Mode{wumpus.SP, wumpus.PVE, wumpus.PVP, wumpus.AU} {
-		seated, games := bots, uint64(100_000)
+	for m, mode := range []wumpus.Mode{wumpus.SP, wumpus.PVE, wumpus.PVP, wumpus.AU} {
+		seated, games := bots, counts[m]
 		if mode == wumpus.SP {
-			seated, games = bots[:1], 1_000_000
+			seated = bots[:1]
 		}
 		cells := []any{mode, textio.Grouped(games), "", "", "", ""}
 		for i, seat := range play(mode, seated, games).Seats {
