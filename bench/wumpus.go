@@ -20,7 +20,7 @@ func init() {
 			userWalker(false), userWalker(true), userBot(func() wumpus.Bot { return caveIdler{} }), userWalker(false)),
 		wumpusGames("sp/batched", 100_000, "5aa3ae4fbe679e21", 0, solo, batchedWalker()),
 		wumpusGames("sp/hunter", 50_000, "9442ad20b4aeab2d", 100e3, solo, caveodds.Hunter(solo)),
-		wumpusGames("sp/stalker", 20_000, "", 30e3, solo, caveodds.Stalker(solo)),
+		wumpusGames("sp/stalker", 20_000, "f94fb400861532f3", 30e3, solo, caveodds.Stalker(solo)),
 		wumpusGames("sp/large-cave", 3000, "81fe39ac46a4df77", 0, large, random),
 	)
 }

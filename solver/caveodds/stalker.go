@@ -30,7 +30,7 @@ type StalkerParams struct {
 // DefaultStalker returns the parameters of Stalker.
 func DefaultStalker() StalkerParams {
 	return StalkerParams{
-		Sure: 0.8, FreeRun: 0.86, ChartWorth: 0.1, BatRisk: 0.02, Reserve: 3, Margin: 4, RaceSure: 0.2, RaceFreeRun: 1.15,
+		Sure: 0.875, FreeRun: 0.9062, ChartWorth: 0.027, BatRisk: 0.1645, Reserve: 3, Margin: 7, RaceSure: 0.2, RaceFreeRun: 1.15,
 		Kill: 0.1, Explore: 0.008, Pursue: 0.02, Fear: 0.3, MinHit: 0.1,
 	}
 }

@@ -30,7 +30,7 @@ The targets are to lose under 2%% of games of noughts and crosses, and to win 95
 ## Battleships
 
 Mean shots to sink the standard fleet, with the standard error. The fleets that it samples agree with its hits, but a game that is
-played out at random says little about one shot, so the search is weak.
+played out at random says little about one shot, so the search is far behind the bots that count placements.
 
 %s
 

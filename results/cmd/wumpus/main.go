@@ -37,7 +37,9 @@ The targets are 83%% alone, 1.2 times the hunter's score at this table in PVP, a
 
 %s
 
-Its design and parameters were settled by trying one change at a time, on other seeds.
+Its design and first values came from trying one change at a time, on other seeds. Then ` + "`playout tune`" + ` searched its six solo
+parameters in 600,000 games. It found a gain of 0.0021 ± 0.0009 on fresh deals, and those values are the defaults. A search of its
+five parameters for PVP, in 200,000 games at this table, showed no gain, so they are as they were. The two for PVE were not searched.
 
 ## An upper bound
 
