@@ -26,7 +26,7 @@ type gameChoice struct {
 	seat, limit             int
 }
 
-var choiceFlags = []string{"ending", "fate", "counted", "won", "lost", "limit"}
+var choiceFlags = []string{"ending", "fate", "counted", "won", "lost", "replays"}
 
 func addChoiceFlags(cmd *cobra.Command) *gameChoice {
 	c, flags := &gameChoice{limit: defaultReplays}, cmd.Flags()
@@ -36,7 +36,7 @@ func addChoiceFlags(cmd *cobra.Command) *gameChoice {
 	flags.BoolVar(&c.won, "won", false, "tell games that the seat won")
 	flags.BoolVar(&c.lost, "lost", false, "tell games that the seat did not win")
 	cmdkit.IntVar(flags, &c.seat, "seat", "the seat that --fate, --counted, --won and --lost are about (default 0)")
-	cmdkit.IntVar(flags, &c.limit, "limit", "the most games to tell, from --game on")
+	cmdkit.IntVar(flags, &c.limit, "replays", "the most games to tell, from --game on")
 	return c
 }
 
@@ -44,7 +44,7 @@ func addChoiceFlags(cmd *cobra.Command) *gameChoice {
 func (c *gameChoice) test(info *sim.Info) (func(*sim.Outcome) bool, error) {
 	switch {
 	case c.limit < 1 || c.limit > maxReplays:
-		return nil, fmt.Errorf("--limit is %d: it must be from 1 to %s", c.limit, textio.Grouped(maxReplays))
+		return nil, fmt.Errorf("--replays is %d: it must be from 1 to %s", c.limit, textio.Grouped(maxReplays))
 	case c.seat >= info.Seats:
 		return nil, fmt.Errorf("--seat is %d, but the game has %s, counted from 0", c.seat, textio.Counted(info.Seats, "seat"))
 	case c.won && c.lost:

@@ -80,7 +80,7 @@ module RubyWarrior
       def serve(path)
         @replies.write(guarded { welcome(path) })
         while (line = @requests.gets("\n"))
-          @replies.write(::Playout.with_counts(guarded { answer(line) }))
+          @replies.write(Playout.with_counts(guarded { answer(line) }))
         end
       end
 
@@ -130,7 +130,7 @@ module RubyWarrior
         @senses = dark ? DarkSenses.new(level) : OpenSenses.new(level, @settings['name'])
         srand(seed)
         @script.run
-        ::Playout.forget_counts # the file is not run anew for every game
+        Playout.forget_counts # the file is not run anew for every game
         @declared.assign(@params) if @params
         Repertoire.grant(level['abilities'] + (dark ? %w[floor_size floor_contents] : []))
         @player = ::Player.new

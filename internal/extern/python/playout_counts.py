@@ -38,7 +38,7 @@ class Counts:
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> Any:
         """Claim the module."""
-        return type(sys.__spec__)(name, self) if name == "playout" else None  # type: ignore[call-arg, misc]
+        return type(sys.__spec__)(name, self) if name == "playout" else None  # type: ignore[arg-type]
 
     def create_module(self, _: Any) -> None:
         """Leave that to Python."""
