@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/tabular"
@@ -16,16 +17,20 @@ import (
 // maxCountingBots is how many bots' counts fit in a terminal or in Markdown.
 const maxCountingBots = 8
 
-// countSection has first the names that most tell a bot's losses from its wins.
-func countSection(bot string, counts *sim.CountsResult) section {
-	s := section{Heading: "Counted by " + bot}
-	s.Table.Header = []string{"counted by " + bot, "in wins", "in losses", "mean in a win", "mean in a loss"}
+// CountTable has first the names that lean most to a bot's losses.
+func CountTable(bot string, counts *sim.CountsResult) tabular.Table {
+	table := tabular.Table{Header: []string{"counted by " + bot, "in wins", "in losses", "mean in a win", "mean in a loss"}}
 	excess := func(c sim.CountResult) float64 { return c.InLosses.Rate - c.InWins.Rate }
 	for _, c := range slices.SortedStableFunc(slices.Values(counts.Names), func(a, b sim.CountResult) int { return cmp.Compare(excess(b), excess(a)) }) {
 		winRate, winMean := countCells(c.InWins, counts.Wins)
 		lossRate, lossMean := countCells(c.InLosses, counts.Losses)
-		s.Table.Add(c.Name, winRate, lossRate, winMean, lossMean)
+		table.Add(c.Name, winRate, lossRate, winMean, lossMean)
 	}
+	return table
+}
+
+func countSection(bot string, counts *sim.CountsResult) section {
+	s := section{Heading: "Counted by " + bot, Table: CountTable(bot, counts)}
 	s.Lines = []string{fmt.Sprintf("Of its %s, and the %s that it did not win.", textio.Counted(counts.Wins, "win"), textio.Counted(counts.Losses, "game"))}
 	if counts.Further {
 		s.Lines = append(s.Lines, fmt.Sprintf("It has more than %d names, and the others are left out: keep numbers out of a name.", len(counts.Names)))
@@ -90,12 +95,13 @@ func (s *sheet) addCounts(row record, counts *sim.CountsResult) {
 }
 
 func differingDeals(result *job.Result) section {
-	r := result.Compare
-	s := section{Heading: "Where they differ most"}
-	s.Table.Header = []string{"differ most on deal", "better", "A less B", "see where they part with"}
+	r, s := result.Compare, section{Heading: "Where they differ most"}
+	if r.DifferingDeals != nil {
+		s.Lines = []string{"They differ most on these deals. Each command shows the first step at which they part."}
+	}
 	for _, deal := range r.DifferingDeals {
-		better := map[match.Verdict]string{match.AIsBetter: "A", match.BIsBetter: "B"}[deal.Better]
-		s.Table.Add(deal.Deal, better, fmt.Sprintf("%+.4g", deal.Difference), fmt.Sprint(result.Job.DiffCommand(), " ", deal.Deal))
+		s.Lines = append(s.Lines, fmt.Sprintf("%s is better by %.4g: %s %d",
+			strings.ToUpper(string(deal.Better)), math.Abs(deal.Difference), result.Job.DiffCommand(), deal.Deal))
 	}
 	return s
 }

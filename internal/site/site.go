@@ -26,7 +26,7 @@ var pageFiles embed.FS
 var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text": textio.Printable, "style": report.Style, "percent": tabular.Percent, "grouped": textio.Grouped,
-		"rating": report.Rating, "ratingSpan": report.RatingSpan, "rankSpan": report.RankSpan,
+		"rating": report.Rating, "ratingSpan": report.RatingSpan, "countTable": report.CountTable, "rankSpan": report.RankSpan,
 	}).ParseFS(pageFiles, "pages/*"))
 })
 
