@@ -10,6 +10,7 @@ import (
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/job"
 	"github.com/playout/playout/internal/registry"
+	"github.com/playout/playout/sim"
 )
 
 // An Executor carries out the jobs of one command, in order: one job, or a tournament for each of a game's modes. With
@@ -29,7 +30,7 @@ func jobCommand(cmd *cobra.Command, flags *GameFlags, execute Executor, open fun
 			return err
 		}
 		works, err := open(args)
-		if isFull(err) {
+		if _, failed := errors.AsType[*sim.PanicError](err); failed || isFull(err) {
 			return err
 		} else if err != nil {
 			return cmdkit.Usage(err)

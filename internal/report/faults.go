@@ -30,11 +30,14 @@ func RunFaults(r *sim.Result, replay string) string {
 	return text.String()
 }
 
-// ExplainFaulty adds the command that replays the fault to the error of a job that gave up on a bot. Other errors stay
-// as they are. replay returns the whole command for a game, given the entrant in each seat.
+// ExplainFaulty adds the command that replays the fault to the error of a job that gave up on a bot, or whose engine
+// failed. Other errors stay as they are. replay returns the whole command for a game, given the entrant in each seat if known.
 func ExplainFaulty(err error, replay func(seating []int, game uint64) string) error {
 	if faulty, ok := errors.AsType[*sim.FaultyError](err); ok {
 		return fmt.Errorf("%w\nSee it with: %s", err, replay(faulty.Seating, faulty.Game))
+	}
+	if failure, ok := errors.AsType[*sim.PanicError](err); ok && failure.Seat == sim.NoSeat {
+		return fmt.Errorf("%w\nSee it with: %s", err, replay(nil, failure.Game))
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/playout/playout/rng"
@@ -72,7 +73,7 @@ func (h *host) playRandom(seed, first uint64, out []sim.Outcome) {
 		h.stepRandom(seed, first+uint64(i), &out[i])
 	}
 	if fault, ok := errors.AsType[*Fault](err); !ok || !isOverload(fault) {
-		panic(&sim.HostError{Game: first, Err: untraced(len(out), errors.Join(errors.New("with random bots:"), err))})
+		panic(&sim.HostError{Game: first, Err: untraced(len(out), fmt.Errorf("with random bots:\n%w", err))})
 	}
 	h.maxPlayed = len(out) / 4
 }
