@@ -107,7 +107,7 @@ func (c *Checkpoint) differences(works []*job.Work) []string {
 		}
 	}
 	if len(c.Jobs) != len(works) {
-		return []string{fmt.Sprintf("the number of tournaments was %d, and is now %d", len(c.Jobs), len(works))}
+		return []string{fmt.Sprintf("the number of tournaments, or of values in a sweep, was %d, and is now %d", len(c.Jobs), len(works))}
 	}
 	return nil
 }

@@ -118,11 +118,11 @@ func (s *search) trace(r *Result) {
 
 // measureEffects asks a model of all the search's games, whichever method played them.
 func (s *search) measureEffects(r *Result) {
-	best, steps := r.best, 2
+	best := r.best
 	if s.model == nil {
-		s.model, steps = newModel(s.Params), 8
+		s.model = newModel(s.Params)
+		s.model.fit(s.thinned(), 8)
 	}
-	s.model.fit(s.thinned(), steps)
 	var total float64
 	for i, p := range s.Params {
 		result := &r.Params[i]

@@ -109,7 +109,12 @@ func Run(ctx context.Context, info *sim.Info, options Options, player Player) (*
 	if err != nil {
 		return nil, err
 	}
-	return s.check(winners[0], min((total-s.spent)/2, trial.CheckDeals(info.Pool)))
+	best := winners[0]
+	if s.model != nil {
+		s.model.fit(s.samples, 2)
+		best = s.simplify(best)
+	}
+	return s.check(best, min((total-s.spent)/2, trial.CheckDeals(info.Pool)))
 }
 
 func (s *search) values(at point) []string {

@@ -37,7 +37,7 @@ func modelSearch(s *search) ([]point, error) {
 			best = s.climb(leaders[0])
 		}
 		if round == rounds-1 {
-			return append([]point{s.simplify(best), best}, leaders[:min(len(leaders), 3)]...), nil
+			return append([]point{best}, leaders[:min(len(leaders), 4)]...), nil
 		}
 		points, budget = s.propose(best, leaders, size), s.budget/uint64(rounds-1-round)
 	}

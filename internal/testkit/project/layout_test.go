@@ -20,7 +20,7 @@ const module = "github.com/playout/playout"
 
 // layers is the list in docs/architecture.md, from the top.
 var layers = []string{
-	`^(cmd|examples|results/cmd|internal/testkit/(project|builtin|scripttest))\b`,
+	`^(cmd|examples|results/cmd|internal/testkit/(project|builtin|scripttest|landscape))\b`,
 	`^(cluster|internal/cluster)\b`,
 	`^\.$`,
 	`^internal/cli\b`,
