@@ -21,6 +21,7 @@ func TestOnAServer(t *testing.T) {
 	server := startServer(t)
 	for name, test := range map[string]func(*lab){
 		"games":         gamesEqualLocalOnes,
+		"tune":          aSearchEqualsALocalOne,
 		"mazes":         mazesEqualLocalOnes,
 		"wasm":          wasmBotsEqualLocalOnes,
 		"killed-worker": aKilledWorkerLosesNothing,
@@ -51,9 +52,16 @@ func gamesEqualLocalOnes(l *lab) {
 		"run doom --games 50",
 		"compare wumpus --bot cautious --bot random --games 20k",
 		"tournament wumpus --bot cautious --bot random --bot idle --games 300",
+		"run wumpus --sweep pits=1,2 --games 300",
 	} {
 		l.wantLocal(l.start("playout-cluster "+command+" --json").ends(0, "Started job"), command+" --json")
 	}
+}
+
+func aSearchEqualsALocalOne(l *lab) {
+	l.worker("")
+	const command = "tune wumpus --mode PVE --bot hunter --against random --games 1600 --json"
+	l.wantLocal(l.start("playout-cluster "+command).ends(0, "Each round is a job"), command)
 }
 
 // The worker builds the source itself, in another folder and with a cache of its own.

@@ -63,7 +63,9 @@ func (r Ref) Value(declared Param) (any, error) {
 		}
 		value = number
 	}
-	if err != nil {
+	if err != nil && strings.Contains(text, "|") {
+		return declared.Value, fmt.Errorf("%s has several values, which only a tournament takes: elsewhere write --sweep '@%[1]s=%s'", declared.Name, text)
+	} else if err != nil {
 		return declared.Value, fmt.Errorf("%s is %s, and must be %s", declared.Name, textio.Quote(text), formOf(declared))
 	}
 	return value, nil

@@ -43,11 +43,15 @@ func (f *GameFlags) holdsEntries(name string) bool {
 	return isFolder(name)
 }
 
-// entries replaces each folder by the bots in it, and notes what it passes over.
+// entries replaces each folder by the bots in it and each sweep by its combinations, and notes what it passes over.
 func (f *GameFlags) entries(names []string) (bots []string, err error) {
 	for _, name := range names {
 		if !f.holdsEntries(name) {
-			bots = append(bots, name)
+			combinations, err := botref.Combinations(name, match.MaxBots)
+			if err != nil {
+				return nil, err
+			}
+			bots = append(bots, combinations...)
 			continue
 		}
 		found, passedOver, err := botref.Entries(name)

@@ -54,6 +54,7 @@ type GameFlags struct {
 	own       *pflag.FlagSet // the game's own flags
 	notes     io.Writer      // nil for standard error
 	readSetup registry.ReadSetup
+	sweep     sweep
 }
 
 func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
@@ -147,7 +148,7 @@ func (f *GameFlags) spec(setup registry.Setup, seats int, bots []string) registr
 
 // newJob returns the job that the flags ask for, of a given kind and spec.
 func (f *GameFlags) newJob(kind job.Kind, spec registry.Spec) job.Job {
-	j := job.Job{Kind: kind, Spec: spec, Games: f.Games, Precision: f.Precision, GameFlags: f.replayFlags()}
+	j := job.Job{Kind: kind, Spec: spec, Games: f.Games, Precision: f.Precision, GameFlags: f.replayFlags(), Sweep: f.sweep.current}
 	if j.Precision > 0 && !f.cmd.Flags().Changed("games") {
 		j.Games = 0
 	}

@@ -24,12 +24,16 @@ func JobCommands(games registry.Games, execute Executor) []*cobra.Command {
 
 // jobCommand makes a command open its jobs, have them carried out, and report.
 func jobCommand(cmd *cobra.Command, flags *GameFlags, execute Executor, open func(args []string) ([]*job.Work, error)) {
+	flags.sweep.addTo(cmd.Flags())
 	AddOutFlag(cmd, &flags.Out)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := CheckOut(flags.Out, cmd.Flags().Lookup("title") != nil); err != nil {
 			return err
 		}
-		works, err := open(args)
+		if flags.sweep.values != nil && slices.ContainsFunc(flags.Out, isSite) {
+			return cmdkit.Usagef("--out: a sweep has no site: name a file, such as sweep.html")
+		}
+		works, err := flags.swept(func() ([]*job.Work, error) { return open(args) })
 		if _, failed := errors.AsType[*sim.PanicError](err); failed || isFull(err) {
 			return err
 		} else if err != nil {

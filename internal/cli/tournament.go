@@ -64,11 +64,13 @@ func (c *contest) close() error {
 var errTooFewBots = errors.New("too few bots take part")
 
 func (c *contest) open(args []string) (works []*job.Work, err error) {
-	if err := c.enter(slices.Concat(c.flags.Bots, args)); err != nil {
-		return nil, err
+	if c.bots == nil { // or else this is a later value of a sweep
+		if err := c.enter(slices.Concat(c.flags.Bots, args)); err != nil {
+			return nil, err
+		}
 	}
 	notes := c.flags.cmd.ErrOrStderr()
-	if folder := flagText(c.flags.cmd, "store"); folder != "" {
+	if folder := flagText(c.flags.cmd, "store"); folder != "" && c.store == nil {
 		if c.store, err = store.Open(folder, notes); err != nil {
 			return nil, err
 		}
@@ -91,10 +93,10 @@ func (c *contest) open(args []string) (works []*job.Work, err error) {
 	return works, err
 }
 
-// eachMode sets the flags to each of the game's modes in turn. If it has none, or the user chose one, the only mode is "".
+// eachMode sets the flags to each of the game's modes in turn. If it has none, or the user chose one or sweeps, the only mode is "".
 func (f *GameFlags) eachMode(do func(mode string) error) error {
 	name := f.Game.DivisionFlag
-	if name == "" || f.own.Changed(name) {
+	if name == "" || f.own.Changed(name) || f.sweep.values != nil {
 		return do("")
 	}
 	if slices.Contains(f.replayFlags(), "-") {

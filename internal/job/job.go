@@ -63,6 +63,7 @@ type Job struct {
 	HashFormat int `json:"hash_format,omitempty"`
 
 	// These are only for the report.
+	Sweep     *Setting                 `json:"sweep,omitempty"`      // what tells the job from the others of its command
 	GameFlags []string                 `json:"game_flags,omitempty"` // as typed, and quoted for a shell
 	Declined  []string                 `json:"declined,omitempty"`   // bots left out of a tournament
 	Excluded  []match.Exclusion        `json:"excluded,omitempty"`
@@ -70,6 +71,14 @@ type Job struct {
 	// PassedOver are entries of a folder that the job was begun without, and goes on without.
 	PassedOver []string `json:"passed_over,omitempty"`
 }
+
+// A Setting is one value of a sweep.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func (s *Setting) String() string { return s.Name + "=" + s.Value }
 
 // ReplayCommand returns the command that replays a game of the job, up to the game's number.
 func (j Job) ReplayCommand(seating []int) string {

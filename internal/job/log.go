@@ -92,8 +92,12 @@ func (l *Log) drain() error {
 func (l *Log) watch(w *Work) sim.Arena {
 	l.players = nil
 	info := w.Arena.Info()
+	variant := info.Variant
+	if w.Job.Sweep != nil {
+		variant += ", " + w.Job.Sweep.String()
+	}
 	f := &rowFormat{
-		info: info, empty: l.cell(""), variant: l.cell(info.Variant), log: l, end: "\n",
+		info: info, empty: l.cell(""), variant: l.cell(variant), log: l, end: "\n",
 		endings: l.cells(info.Endings), roles: l.cells(info.Roles), fates: l.cells(info.Fates),
 	}
 	for _, member := range w.Arena.Roster() {

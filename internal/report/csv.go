@@ -35,11 +35,18 @@ var csvColumns = map[job.Kind]string{
 func CSV(w io.Writer, results []*job.Result) error {
 	sheet := &sheet{columns: strings.Fields(csvColumns[results[0].Job.Kind])}
 	for _, r := range results {
+		first := len(sheet.rows)
 		sheet.add(r)
+		for i := first; i < len(sheet.rows) && r.Job.Sweep != nil; i++ {
+			sheet.rows[i]["sweep_name"], sheet.rows[i]["sweep_value"] = r.Job.Sweep.Name, r.Job.Sweep.Value
+		}
 	}
 	sheet.columns = append(sheet.columns, "few_games", "no_variation")
 	if results[0].Tournament != nil {
 		sheet.columns = append(sheet.columns, "rating_ci95_low", "rating_ci95_high", "name", "author", "excluded")
+	}
+	if results[0].Job.Sweep != nil {
+		sheet.columns = append(sheet.columns, "sweep_name", "sweep_value")
 	}
 	return sheet.write(w)
 }

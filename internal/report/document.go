@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/playout/playout/internal/job"
@@ -75,7 +76,7 @@ func JSON(w io.Writer, results []*job.Result) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	for _, r := range results {
-		if err := encoder.Encode(r.Value()); err != nil {
+		if err := encoder.Encode(withSweep(r)); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,9 @@ func JSON(w io.Writer, results []*job.Result) error {
 
 // Text writes results for a terminal.
 func Text(w io.Writer, results []*job.Result) error {
-	if len(results) > 0 && results[0].Run != nil {
+	if len(results) > 0 && results[0].Job.Sweep != nil {
+		return writeText(w, layOutAll(results)[:1])
+	} else if len(results) > 0 && results[0].Run != nil {
 		return Run(w, results[0].Run, runReplay(results[0]))
 	}
 	return writeText(w, layOutAll(results))
@@ -92,7 +95,14 @@ func Text(w io.Writer, results []*job.Result) error {
 
 func layOutAll(results []*job.Result) (documents []document) {
 	for _, r := range results {
-		documents = append(documents, layOut(r))
+		d := layOut(r)
+		if r.Job.Sweep != nil {
+			d.Title = fmt.Sprintf("With %s: %s", r.Job.Sweep, d.Title)
+		}
+		documents = append(documents, d)
+	}
+	if len(results) > 0 && results[0].Job.Sweep != nil {
+		return slices.Insert(documents, 0, sweepDocument(results, documents))
 	}
 	return documents
 }

@@ -40,7 +40,8 @@ func writeHTML(w io.Writer, j job.Job, documents []document) error {
 		Kind      job.Kind
 		Game      string
 		Documents []document
-	}{program.Name, j.Kind, j.Spec.Game, documents})
+		Contents  bool
+	}{program.Name, j.Kind, j.Spec.Game, documents, len(documents) > 1 && j.Sweep == nil})
 }
 
 func drawChart(s section) (template.HTML, error) {

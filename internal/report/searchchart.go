@@ -46,8 +46,8 @@ func courseChart(r *tune.Result) chart {
 			trials.XYs = append(trials.XYs, plotter.XY{X: float64(trial.Games), Y: trial.Mean})
 		}
 		p.Add(trials)
-		addLine(p, "start, in the check", colours[1], plotter.XY{Y: r.StartMean}, plotter.XY{X: end, Y: r.StartMean})
-		addLine(p, "best, in the check", colours[2], plotter.XY{Y: r.Mean}, plotter.XY{X: end, Y: r.Mean})
+		addLine(p, "start", colours[1], plotter.XY{Y: r.StartMean}, plotter.XY{X: end, Y: r.StartMean})
+		addLine(p, "best", colours[2], plotter.XY{Y: r.Mean}, plotter.XY{X: end, Y: r.Mean})
 		return svgOf(p, 240)
 	}
 }
