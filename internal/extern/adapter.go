@@ -67,7 +67,7 @@ for name, code in json.loads(line) if line.startswith("[") else marshal.loads(by
 
 func pythonPreamble(sources []source) (string, error) {
 	names := []string{}
-	for name := range strings.FieldsSeq("sharing declared sampler random counts prints records driver arrays adapter") { // as they import
+	for name := range strings.FieldsSeq("sharing neighbours declared sampler random counts prints records driver arrays adapter") { // as they import
 		names = append(names, "python/playout_"+name+".py")
 	}
 	if sources == nil {

@@ -1,6 +1,8 @@
 package extern_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -35,5 +37,27 @@ func TestATurnThatNamesNoRoomWaits(t *testing.T) {
 	arena := solo(t, time.Minute, pythonBot(t, template+"        return choice([(False, None), [True, None], (None, None)])\n"))
 	if result := runGames(t, arena, 20, 1); result.Seats[0].Faults != 0 || result.MeanLength != 30 {
 		t.Errorf("faults %v in %v rounds", result.Seats[0].FaultKinds, result.MeanLength)
+	}
+}
+
+func TestAHelperHidesAStandardModuleAndARivalDoesNot(t *testing.T) {
+	file := pythonBot(t, "import code as c, heapq\nheapq.heapify([])\n"+template+"        return False, c.last(self.env.legal_moves(self))\n")
+	hashes := map[string]bool{}
+	for _, index := range []string{"-1", "0"} {
+		for name, source := range map[string]string{
+			"code.py": "def last(rooms): return rooms[" + index + "]", "heapq.py": "class Rival:\n    def action(self): pass",
+		} {
+			if err := os.WriteFile(filepath.Join(filepath.Dir(file), name), []byte(source), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		arena := solo(t, time.Minute, file)
+		if faults := runGames(t, arena, 3, 1).Seats[0].FaultKinds; len(faults) > 0 {
+			t.Error(faults)
+		}
+		hashes[arena.Roster()[0].Hash] = true
+	}
+	if len(hashes) != 2 {
+		t.Error("the helper is not in the bot's hash")
 	}
 }

@@ -17,13 +17,12 @@ import types
 from playout_arrays import Arrays, calls_count, limit_threads
 from playout_counts import Counts
 from playout_declared import (
-    NeighbourFinder,
     data_files,
     declared_params,
-    neighbours,
     set_params,
 )
 from playout_driver import Driver, check_method, explain, fault_of, frozen
+from playout_neighbours import NeighbourFinder, neighbours
 from playout_prints import Prints
 from playout_random import new_state, share_random
 from playout_records import MESSAGE_HEADER, REPLY_HEADER, TURN_HEADER, Layout

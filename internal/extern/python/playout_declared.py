@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import glob
 import os
-import sys
 import types
-from importlib import machinery
 
-from playout_sharing import BotError, own_modules, read_source
+from playout_sharing import BotError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 #: Class attributes that speak to Playout.
@@ -81,71 +77,6 @@ def set_params(bot_class: Any, declared: dict[str, dict[str, Any]], values: dict
         elif is_dataclass and init.__defaults__:
             names = init.__code__.co_varnames[: init.__code__.co_argcount][-len(init.__defaults__) :]
             init.__defaults__ = tuple(value if names[i] == name else old for i, old in enumerate(init.__defaults__))
-
-
-def is_installed(name: str, folder: str) -> bool:
-    """Tell whether Python has a module of this name without looking in the folder."""
-    spec = machinery.PathFinder.find_spec(name, [path for path in sys.path if path != folder])
-    return name in sys.builtin_module_names or (spec is not None and spec.loader is not None)
-
-
-class NeighbourFinder(machinery.FileFinder):
-    """Finds the modules beside a bot, where a rival's file may have any name.
-
-    None hides an installed module, and none is found by a library that tries an optional import.
-    """
-
-    def __init__(self, folder: str) -> None:
-        """Look for the usual kinds of file."""
-        super().__init__(
-            folder,
-            (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
-            (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
-            (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
-        )
-
-    def find_spec(self, fullname: str, target: types.ModuleType | None = None) -> machinery.ModuleSpec | None:
-        """Answer only the code of the folder."""
-        spec = super().find_spec(fullname, target)
-        if spec is None or is_installed(fullname, self.path):
-            return None
-        frame = sys._getframe(1)  # inspect is slow to import
-        while frame.f_back and "importlib" in str(frame.f_globals.get("__name__")):
-            frame = frame.f_back
-        importer = str(frame.f_globals.get("__file__", self.path))
-        return spec if os.path.join(importer, "").startswith(os.path.join(self.path, "")) else None
-
-
-def imported_by(file: str, folder: str) -> Iterator[str]:
-    """Yield the files that a file's import statements would find in the bot's folder, whether or not they have run."""
-    try:
-        tree = ast.parse(read_source(file))
-    except (SyntaxError, ValueError):  # its import will fail, if it ever runs
-        return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            start, names = folder, [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            start = os.path.normpath(os.path.join(file, *[".."] * node.level)) if node.level else folder
-            names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        for name in names:
-            if not getattr(node, "level", 0) and is_installed(name.partition(".")[0], folder):
-                continue
-            path = start
-            for part in filter(None, name.split(".")):
-                path = os.path.join(path, part)
-                yield from filter(os.path.isfile, (path + ".py", os.path.join(path, "__init__.py")))
-
-
-def neighbours(bot: types.ModuleType) -> list[str]:
-    """Return the other source files in the bot's folder that it imports, at once or later."""
-    own = str(bot.__file__)
-    found = list(own_modules(bot).values())
-    for file in found:  # which grows
-        found.extend(set(imported_by(file, os.path.dirname(own))).difference(found))
-    return sorted(set(found) - {own})
 
 
 def data_files(bot: types.ModuleType, bot_class: Any, params: dict[str, dict[str, Any]]) -> list[str]:

@@ -8,9 +8,10 @@ import sys
 from random import Random
 
 from playout_adapter import load, take_streams
-from playout_declared import data_files, declared_params, neighbours, set_params
+from playout_declared import data_files, declared_params, set_params
 from playout_driver import check_method, explain
 from playout_lines import Lines, RecordingRandom, trap_outside_chance
+from playout_neighbours import neighbours
 from playout_prints import Prints
 from playout_sampler import Sampler
 from playout_search import Searches
