@@ -2,6 +2,7 @@ package extern
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"strconv"
@@ -113,11 +114,12 @@ func newAnswerPipe(file *os.File) *answerPipe {
 	p.raw, _ = file.SyscallConn()
 	p.try = func(fd uintptr) bool {
 		p.waiting.Store(false)
-		for p.err = unix.EINTR; p.err == unix.EINTR; {
+		for p.err = unix.EINTR; errors.Is(p.err, unix.EINTR); {
 			p.size, p.err = unix.Read(int(fd), p.buffer)
 		}
-		p.waiting.Store(p.err == unix.EAGAIN)
-		return p.err != unix.EAGAIN
+		done := !errors.Is(p.err, unix.EAGAIN)
+		p.waiting.Store(!done)
+		return done
 	}
 	return p
 }
