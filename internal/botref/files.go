@@ -8,8 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
+
+	"github.com/playout/playout/internal/textio"
 )
 
 // Files returns the files that the bot's text names. For a folder those are all in it, with the main one first.
@@ -18,7 +19,7 @@ func (r Ref) Files() []string {
 	case r.Folder != "":
 		return r.own
 	case r.Kind == Command:
-		return filesNamedIn(r.Name)
+		return filesAmong(textio.InputWords(r.Name))
 	case r.Kind == File:
 		return []string{r.Name}
 	case r.Suffix != nil && IsPath(*r.Suffix):
@@ -27,15 +28,10 @@ func (r Ref) Files() []string {
 	return nil
 }
 
-// shellWord matches a word of a command, with the redirection that comes before it, if any.
-var shellWord = regexp.MustCompile(`(>\s*)?((?:'[^']*'|"[^"]*"|\\ |[^\s'"<>|&;()=])+)`)
-
-// filesNamedIn returns the words of a command that are files, leaving out those that it redirects output to.
-func filesNamedIn(command string) (names []string) {
-	unquote := strings.NewReplacer(`'`, "", `"`, "", `\ `, " ")
-	for _, match := range shellWord.FindAllStringSubmatch(command, -1) {
-		if name := unquote.Replace(match[2]); match[1] == "" && isFile(name) {
-			names = append(names, name)
+func filesAmong(words []string) (names []string) {
+	for _, word := range words {
+		if isFile(word) {
+			names = append(names, word)
 		}
 	}
 	return names

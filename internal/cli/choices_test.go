@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"errors"
 	"io"
 	"testing"
 
@@ -19,6 +20,9 @@ func TestEveryCompletedValueIsAccepted(t *testing.T) {
 				flags := pflag.NewFlagSet(game.Name, pflag.ContinueOnError)
 				read := game.Flags(flags)
 				err := flags.Set(flag, value)
+				if flag == "config-defaults" { // which means nothing without a file
+					err = errors.Join(err, flags.Set("config", "../../examples/doom/walking_defence.cfg"))
+				}
 				if err == nil {
 					_, err = read(t.Context(), io.Discard)
 				}

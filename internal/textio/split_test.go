@@ -22,10 +22,18 @@ func TestSplitCommand(t *testing.T) {
 func FuzzSplitCommand(f *testing.F) {
 	f.Add(`a "b c"`)
 	f.Fuzz(func(t *testing.T, word string) {
+		textio.InputWords(word)
 		if strings.Contains(word, "'") || !utf8.ValidString(word) {
 			_, _ = textio.SplitCommand(word)
 		} else if got, err := textio.SplitCommand(textio.ShellWord(word)); err != nil || !slices.Equal(got, []string{word}) {
 			t.Errorf("%q came back as %q, %v", word, got, err)
 		}
 	})
+}
+
+func TestInputWords(t *testing.T) {
+	got := textio.InputWords(`node "my bot.js" --weights=w\ 2.bin<in 2>> log.txt|tee`)
+	if want := []string{"node", "my bot.js", "--weights", "w 2.bin", "in", "2", "tee"}; !slices.Equal(got, want) {
+		t.Errorf("got %q; want %q", got, want)
+	}
 }
