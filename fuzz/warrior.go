@@ -66,7 +66,7 @@ func warriorEngine(dark bool, bug string) Suite {
 }
 
 // warriorLevel draws any valid level, passable or not.
-func warriorLevel(random *rng.Stream, dark bool, side, mostUnits int) warrior.Level {
+func warriorLevel(random *rng.Stream, dark bool, side, maxUnits int) warrior.Level {
 	level := warrior.Level{
 		Dark: dark, Width: random.Between(1, side), Height: random.Between(1, side), Facing: warrior.Facing(random.Below(4)),
 		TimeBonus: random.Below(60), RescuePoints: rng.Pick(random, []int{0, 0, 1, 50}), Abilities: warrior.ReleasedAbilities,
@@ -85,7 +85,7 @@ func warriorLevel(random *rng.Stream, dark bool, side, mostUnits int) warrior.Le
 	rng.Shuffle(random, squares)
 	level.Start, squares = squares[0], squares[1:]
 	level.Stairs = rng.Pick(random, squares)
-	for _, at := range squares[:random.Between(0, min(mostUnits, len(squares)))] {
+	for _, at := range squares[:random.Between(0, min(maxUnits, len(squares)))] {
 		u := warrior.Unit{Kind: warrior.Kind(random.Between(1, 5)), At: at, Facing: warrior.Facing(random.Below(4))}
 		if u.Kind == warrior.Captive && random.Below(3) == 0 {
 			u.Bomb = random.Between(1, 25)
@@ -168,18 +168,18 @@ func (p *warriorProbe) Check() error {
 	if !level.Contains(here) || s.Health() > warrior.MaxHealth || s.Bound()&^s.Present() != 0 || s.Torch() > warrior.TorchTurns {
 		return fmt.Errorf("the warrior is at %v, in the state %+v", here, *s)
 	}
-	mostPoints := warrior.MaxHealth // for blowing himself up
+	maxPoints := warrior.MaxHealth // for blowing himself up
 	for i, u := range level.Units {
 		present, health := s.Present()>>i&1 != 0, s.UnitHealth(i)
 		if health > u.Kind.MaxHealth() || present && (health <= 0 || u.At == here || u.Bomb > 0 && s.Turn() >= u.Bomb) {
 			return fmt.Errorf("unit %d has %d health in turn %d, with the warrior at %v", i, health, s.Turn(), here)
 		}
 		if !present {
-			mostPoints += level.Worth(u.Kind)
+			maxPoints += level.Worth(u.Kind)
 		}
 	}
-	if s.Points() > mostPoints {
-		return fmt.Errorf("the warrior has %d points, and the units that are gone are worth %d", s.Points(), mostPoints)
+	if s.Points() > maxPoints {
+		return fmt.Errorf("the warrior has %d points, and the units that are gone are worth %d", s.Points(), maxPoints)
 	}
 	return nil
 }

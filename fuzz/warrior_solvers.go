@@ -19,7 +19,7 @@ func init() {
 	)
 }
 
-const mostBruteStates = 20_000
+const maxBruteStates = 20_000
 
 // checkPlanner compares the planner with a search that tries every action and knows no bound.
 func checkPlanner(random *rng.Stream, size int) error {
@@ -28,7 +28,7 @@ func checkPlanner(random *rng.Stream, size int) error {
 	if err != nil {
 		return err
 	}
-	plan, state := towerplan.Solve(context.Background(), floor, 10*mostBruteStates), floor.Start()
+	plan, state := towerplan.Solve(context.Background(), floor, 10*maxBruteStates), floor.Start()
 	for _, action := range plan.Actions {
 		floor.Step(&state, action)
 	}
@@ -55,7 +55,7 @@ func bestByBruteForce(floor *warrior.Floor) (best int, finished bool) {
 	best = -1
 	actions := append(floor.Level().Abilities.Actions(), warrior.Action{})
 	seen, queue := map[position]bool{}, []warrior.State{floor.Start()}
-	for ; len(queue) > 0 && len(seen) < mostBruteStates; queue = queue[1:] {
+	for ; len(queue) > 0 && len(seen) < maxBruteStates; queue = queue[1:] {
 		for _, action := range actions {
 			s := queue[0]
 			if floor.Step(&s, action); s.Ending() == warrior.Passed {

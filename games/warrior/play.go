@@ -59,11 +59,11 @@ func playCommand() *cobra.Command {
 }
 
 func (p *playSession) run() error {
-	const mostSeconds, usualSeconds = 3600, 0.6
+	const maxSeconds, usualSeconds = 3600, 0.6
 	flags := p.cmd.Flags()
 	switch {
-	case !(p.seconds >= 0 && p.seconds <= mostSeconds):
-		return cmdkit.Usagef("--time is %v: it must be from 0 to %d seconds", p.seconds, mostSeconds)
+	case !(p.seconds >= 0 && p.seconds <= maxSeconds):
+		return cmdkit.Usagef("--time is %v: it must be from 0 to %d seconds", p.seconds, maxSeconds)
 	case flags.Changed("level") && p.level < 1:
 		return cmdkit.Usagef("--level is %d: levels count from 1", p.level)
 	case p.moveTimeout <= 0:

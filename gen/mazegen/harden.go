@@ -12,7 +12,7 @@ const (
 	hardeningMoves = 3000
 	proofBudget    = 20_000 // conflicts for a proof of uniqueness
 	// A maze of which probing leaves fewer cells open than this has other solutions, nearly always.
-	leastOpenForSearch = 30
+	minOpenForSearch = 30
 	// A medium maze leaves probing a fifth of its cells, or this many.
 	enoughOpenForMedium = 60
 )
@@ -39,7 +39,7 @@ func (s *search) harden(ctx context.Context, grade Grade) bool {
 		effort, _ := s.board.Probe(ctx, &s.solution)
 		switch left := s.board.Open(); {
 		case left > 0:
-			if grade == Hard && left >= leastOpenForSearch && s.measure(ctx).Status == mazesolve.Unique {
+			if grade == Hard && left >= minOpenForSearch && s.measure(ctx).Status == mazesolve.Unique {
 				return true
 			}
 		case grade == Medium && open > 0 && open >= min(len(s.puzzle.Cells)/5, enoughOpenForMedium):
@@ -50,7 +50,7 @@ func (s *search) harden(ctx context.Context, grade Grade) bool {
 			}
 			score, keptOpen = open+effort, open
 			s.keep()
-			if open >= leastOpenForSearch {
+			if open >= minOpenForSearch {
 				s.focus, s.nextFocus = s.nextFocus, s.focus
 			}
 		}

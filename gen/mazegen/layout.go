@@ -89,12 +89,12 @@ func (l *layout) scatter(numbers int) bool {
 	for _, r := range l.rays {
 		// The long rays go first, or the short ones would leave them no room.
 		if room := l.room(r); room >= shortestFirstRay {
-			l.grow(r, l.random.Between(shortestFirstRay, min(room, longestFirstRay)))
+			l.grow(r, l.random.Between(shortestFirstRay, min(room, maxFirstRay)))
 		}
 	}
 	for _, r := range l.rays {
 		if l.totals[r.Spot()] == 0 {
-			l.grow(r, min(l.room(r), longestFirstRay))
+			l.grow(r, min(l.room(r), maxFirstRay))
 		}
 	}
 	for _, spot := range l.spots {
@@ -107,7 +107,7 @@ func (l *layout) scatter(numbers int) bool {
 
 const (
 	shortestFirstRay = 3
-	longestFirstRay  = 10
+	maxFirstRay      = 10
 )
 
 func (l *layout) plant(spot int) {

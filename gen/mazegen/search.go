@@ -32,11 +32,11 @@ func newSearch(width, height int) *search {
 // start makes a random layout. It reports false if it could not.
 func (s *search) start() bool {
 	const (
-		leastPercent, mostPercent = 14, 24 // of the cells, for numbers
-		fewNumbers                = 7      // a small grid may have this many, or it would soon run out of mazes
+		minPercent, maxPercent = 14, 24 // of the cells, for numbers
+		fewNumbers             = 7      // a small grid may have this many, or it would soon run out of mazes
 	)
 	cells := len(s.puzzle.Cells)
-	s.goal = s.random.Between(max(1, cells*leastPercent/100), max(cells*mostPercent/100, min(cells/3, fewNumbers)))
+	s.goal = s.random.Between(max(1, cells*minPercent/100), max(cells*maxPercent/100, min(cells/3, fewNumbers)))
 	return s.layout.scatter(s.goal)
 }
 

@@ -41,8 +41,8 @@ type countingAnswer[A any] struct {
 
 // The limits on what an answerReader remembers.
 const (
-	mostKnown    = 8192
-	longestKnown = 128
+	maxKnown       = 8192
+	maxKnownLength = 128
 )
 
 func garbage(format string, args ...any) *sim.Fault {
@@ -131,7 +131,7 @@ func sizeOfCounts(counts json.RawMessage) int {
 
 func (r *answerReader[A]) remember(text []byte, action A, counts *sim.Counts) {
 	switch {
-	case len(r.known)+len(r.counting) >= mostKnown || len(text) > longestKnown:
+	case len(r.known)+len(r.counting) >= maxKnown || len(text) > maxKnownLength:
 	case counts == nil:
 		r.known[string(text)] = action
 	case r.counting == nil:

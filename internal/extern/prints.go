@@ -92,10 +92,10 @@ func (l *printLog) close() {
 
 // lastLines shortens what a bot printed for a message.
 func lastLines(text string) string {
-	const mostLines, mostBytes = 20, 2000
+	const maxLines, maxBytes = 20, 2000
 	text = strings.TrimRight(text, "\r\n")
-	lines := strings.Split(text[max(len(text)-mostBytes, 0):], "\n")
-	kept := strings.Join(lines[max(len(lines)-mostLines, 0):], "\n")
+	lines := strings.Split(text[max(len(text)-maxBytes, 0):], "\n")
+	kept := strings.Join(lines[max(len(lines)-maxLines, 0):], "\n")
 	if len(kept) < len(text) {
 		return "..." + strings.ToValidUTF8(kept, "")
 	}

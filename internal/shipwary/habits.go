@@ -25,8 +25,8 @@ func Learn(rules battleship.Rules, past [][]battleship.Placement) *Prior {
 	habits := t.habits(fleets)
 	habit := style{weight: func(number int) float64 { return habits[number] }}
 	repeats, rest := t.repeats(fleets, habits)
-	const leastDoubt = 0.05
-	doubt := max(1/float64(len(past)+1), leastDoubt)
+	const minDoubt = 0.05
+	doubt := max(1/float64(len(past)+1), minDoubt)
 	habit.share = rest * (1 - doubt)
 	return newPrior(t, t.contact(fleets, habit), slices.Concat(t.commonStyles(rest*doubt), []style{habit}, repeats))
 }
@@ -143,7 +143,7 @@ func (t *table) habits(fleets [][]int32) (weights []float64) {
 // Together they get about the share of the past fleets that were repeats. Where fleets are too many for a style each,
 // the commonest and latest have one, and the others count as habits only.
 func (t *table) repeats(fleets [][]int32, habits []float64) (styles []style, rest float64) {
-	const maxStyles, leastShare, maxShare, moved = 200, 1e-5, 0.9, 0.1
+	const maxStyles, minShare, maxShare, moved = 200, 1e-5, 0.9, 0.1
 	type distinct struct {
 		ships []int32
 		times int
@@ -163,7 +163,7 @@ func (t *table) repeats(fleets [][]int32, habits []float64) (styles []style, res
 	each, rest := min((n-float64(len(all))+1)/(n+1), maxShare)/n, 1.0
 	for _, d := range all[:min(len(all), maxStyles)] {
 		share := float64(each * float64(d.times))
-		if share < leastShare {
+		if share < minShare {
 			break
 		}
 		rest -= share

@@ -210,10 +210,10 @@ func (b *belief) guess() {
 	for kind, ships := range b.left {
 		b.looseShips[kind*styles] = float64(ships)
 	}
-	const leastLoose = 0.1 // the guess must not call the search for a kind off
+	const minLoose = 0.1 // the guess must not call the search for a kind off
 	for _, number := range b.credited {
 		ships := &b.looseShips[b.placements[number].kind*styles]
-		*ships = max(*ships-b.credit[number], leastLoose)
+		*ships = max(*ships-b.credit[number], minLoose)
 	}
 	b.styleChance[0] = 1
 }

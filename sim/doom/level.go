@@ -137,7 +137,7 @@ func (p *plan) build() *level {
 	l.narrow = l.index(func(w *wall, centre vec) bool { return w.cuts(centre, playerRadius+slack) })
 	l.wide = l.index(func(w *wall, centre vec) bool { return w.cuts(centre, widestRadius+slack) })
 	l.slide = l.index(func(w *wall, centre vec) bool {
-		const reach = playerRadius + longestPart + slack + 1 // to the far end of a cast from a corner
+		const reach = playerRadius + maxPart + slack + 1 // to the far end of a cast from a corner
 		inBlock := func(dx, dy fixed) bool { return w.enters(l.block(centre.plus(vec{dx, dy}))) }
 		return w.lineCuts(centre, reach) && (!w.solid || w.side(centre) < 0 || w.lineCuts(centre, slack+1)) &&
 			(inBlock(-reach, -reach) || inBlock(-reach, reach) || inBlock(reach, -reach) || inBlock(reach, reach))

@@ -10,7 +10,7 @@ const (
 	sideThrust    = 24 * one / 32
 	friction      = 29 * one / 32
 	stopSpeed     = one / 16
-	longestPart   = playerRadius - one
+	maxPart       = playerRadius - one
 	slideMargin   = one / 32 // the share of a move by which a slide stops short of the wall
 
 	medkitHealth = 25
@@ -90,7 +90,7 @@ const (
 func (e *Env) movePlayer() {
 	p := &e.player
 	part, parts := p.velocity, fixed(1)
-	if !part.within(longestPart + 1) {
+	if !part.within(maxPart + 1) {
 		part, parts = split(part, playerRadius)
 	}
 	for range parts {

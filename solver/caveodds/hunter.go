@@ -134,7 +134,7 @@ func (h *hunter) explore(from int) bool {
 
 // venture plans a route to the room that is best to try when none is proved safe, if its chance of a pit is at most
 // the given one.
-func (h *hunter) venture(from int, mostPitChance float64) bool {
+func (h *hunter) venture(from int, maxPitChance float64) bool {
 	h.goals.Clear()
 	h.plan(from, h.goals, h.wumpus.lairs)
 	h.seen.Keep(h.frontier)
@@ -145,7 +145,7 @@ func (h *hunter) venture(from int, mostPitChance float64) bool {
 	best, leastRisk := -1, 2.0
 	for _, room := range h.rooms {
 		pit := h.pits.chance(room)
-		if risk := pit + float64(h.BatRisk*h.bats.chance(room)); pit <= mostPitChance && risk < leastRisk {
+		if risk := pit + float64(h.BatRisk*h.bats.chance(room)); pit <= maxPitChance && risk < leastRisk {
 			best, leastRisk = room, risk
 		}
 	}

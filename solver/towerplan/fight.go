@@ -91,7 +91,7 @@ type member struct {
 }
 
 func newFights(level *warrior.Level, enemies uint16) (fights []*fight) {
-	const mostEntries = 1 << 20
+	const maxEntries = 1 << 20
 	var moves []move
 	for square := range level.Width * level.Height {
 		moves = append(moves, movesFrom(level, warrior.Point{X: square % level.Width, Y: square / level.Width})...)
@@ -111,7 +111,7 @@ func newFights(level *warrior.Level, enemies uint16) (fights []*fight) {
 		for ; len(order) > 0; order = order[1:] {
 			offset := healthClasses(moves, order[0], level.Units[order[0]].Kind.MaxHealth())
 			classes := offset[len(offset)-1] + 1
-			if group != 0 && (!together || entries*classes > mostEntries) {
+			if group != 0 && (!together || entries*classes > maxEntries) {
 				break
 			}
 			for health := range offset {

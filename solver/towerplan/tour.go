@@ -18,11 +18,11 @@ type tour struct {
 }
 
 func newTour(level *warrior.Level, captives, enemies uint16) *tour {
-	const mostEntries = 1 << 19
+	const maxEntries = 1 << 19
 	squares := level.Width * level.Height
 	t := &tour{level: level, reach: make([]uint16, squares), known: make([][]int16, 1<<len(level.Units))}
 	for _, group := range []uint16{captives, enemies} {
-		for ; group != 0 && squares<<bits.OnesCount16(t.visited) < mostEntries; group &= group - 1 {
+		for ; group != 0 && squares<<bits.OnesCount16(t.visited) < maxEntries; group &= group - 1 {
 			t.visited |= group & -group
 		}
 	}

@@ -38,7 +38,7 @@ func putFloat(row []byte, index int, value float64) {
 
 // fieldsOf lists the widest types first, so that every array is aligned.
 func fieldsOf(s *doom.Settings) []field {
-	const mostAmmo, mostHealth = 200, 100
+	const maxAmmo, maxHealth = 200, 100
 	fields := []field{
 		{Name: "reward", Type: "<f8", Shape: []int{}, put: func(row []byte, _ *doom.Env, obs *doom.Observation) {
 			binary.LittleEndian.PutUint64(row, math.Float64bits(obs.Reward))
@@ -48,7 +48,7 @@ func fieldsOf(s *doom.Settings) []field {
 		}},
 		{
 			Name: "gamevariables", Type: "<f4", Shape: []int{3},
-			Low: []float64{0}, High: []float64{mostHealth, mostAmmo, doom.MaxTimeout},
+			Low: []float64{0}, High: []float64{maxHealth, maxAmmo, doom.MaxTimeout},
 			put: func(row []byte, _ *doom.Env, obs *doom.Observation) {
 				putFloat(row, 0, float64(obs.Health))
 				putFloat(row, 1, float64(obs.Ammo))
