@@ -39,7 +39,7 @@ func EnterBotFolder(folder string, interpreters []string) (BotFolder, error) {
 
 // open opens a job with this folder's bots in place of those that it names. Their hashes show that they are the same.
 func (f BotFolder) open(ctx context.Context, games registry.Games, j job.Job) (*job.Work, error) {
-	if j.Format != job.Format { // an unstamped job would be taken on trust
+	if j.Format < 1 || j.Format > job.Format { // an unstamped job would be taken on trust
 		return nil, otherVersion("job format", j.Format, job.Format)
 	}
 	spec := j.Spec

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -23,8 +24,8 @@ import (
 	"github.com/playout/playout/sim/match"
 )
 
-// Format is the version of the JSON of a Job and of a Tally.
-const Format = 1
+// Format is the newest version of the JSON of a Job and of a Tally. Version 2 adds keys that change what is played.
+const Format = 2
 
 const hashFormat = 2
 
@@ -92,6 +93,17 @@ func (j Job) ReplayCommand(seating []int) string {
 	return strings.Join(append(words, "--game"), " ")
 }
 
+// format returns the oldest version that holds the job. A program that knows only version 1 drops the keys of version 2,
+// so the number must keep it from playing such a job: unconfined, say.
+func (j Job) format() int {
+	s := j.Spec
+	first := registry.Spec{Game: s.Game, Settings: s.Settings, Seats: s.Seats, Bots: s.Bots, Seed: s.Seed, MoveTimeout: s.MoveTimeout}
+	if reflect.DeepEqual(s, first) && j.Gauntlet == "" {
+		return 1
+	}
+	return Format
+}
+
 // Differences lists, in words, what keeps two stamped jobs from sharing a tally. The number of games does not.
 func Differences(was, now Job) []string {
 	var list []string
@@ -102,7 +114,7 @@ func Differences(was, now Job) []string {
 		}
 		return before != after
 	}
-	if differs("the format", was.Format, now.Format) || differs("the command", was.Kind, now.Kind) ||
+	if was.Format != was.format() && differs("the format", was.Format, now.Format) || differs("the command", was.Kind, now.Kind) ||
 		differs("the game", was.Spec.Game, now.Spec.Game) {
 		return list
 	}

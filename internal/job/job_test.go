@@ -77,6 +77,25 @@ func TestAStampedJobRefusesOtherRulesAndBots(t *testing.T) {
 	}
 }
 
+func TestAJobWithKeysOfFormat2SaysSo(t *testing.T) {
+	const sample = `{"kind":"run","spec":{"game":"wumpus","settings":{"mode":"SP","rooms":50,"bats":5,"pits":5,"arrows":5,"round_cap":100},` +
+		`"seats":1,"bots":["idle"],"seed":1,"fuel":5000},"games":10,"format":2,"rules":1,"hashes":[""],"hash_format":2}`
+	var j job.Job
+	if err := json.Unmarshal([]byte(sample), &j); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(j.Open(t.Context(), builtin.Games())).Job.Format; got != 2 {
+		t.Errorf("it has format %d", got)
+	}
+	j.Spec.Fuel = 0 // as when it has passed through a program that knows format 1 alone
+	if _, err := j.Open(t.Context(), builtin.Games()); !errors.Is(err, job.ErrMismatch) {
+		t.Errorf("without its key: %v", err)
+	}
+	if j.Format = 0; must(j.Open(t.Context(), builtin.Games())).Job.Format != 1 {
+		t.Error("a job without such keys should keep format 1")
+	}
+}
+
 func TestMarksAreLooks(t *testing.T) {
 	for n := uint64(0); n < sim.MaxGames; n = job.NextMark(n) {
 		if mark := job.NextMark(n); mark <= n || sim.NextLook(mark-1) != mark {

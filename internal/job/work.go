@@ -89,7 +89,7 @@ func (j Job) Open(ctx context.Context, games registry.Games) (*Work, error) {
 // On is Open for a caller that has opened the job's Spec.
 func (j Job) On(arena sim.Arena) (*Work, error) {
 	w := &Work{Job: j, Arena: arena}
-	w.Job.Format, w.Job.Rules, w.Job.GameHash, w.Job.Hashes = Format, arena.Info().Rules, arena.Info().Hash, nil
+	w.Job.Format, w.Job.Rules, w.Job.GameHash, w.Job.Hashes = j.format(), arena.Info().Rules, arena.Info().Hash, nil
 	w.Job.HashFormat = hashFormat
 	for _, member := range arena.Roster() {
 		w.Job.Hashes = append(w.Job.Hashes, member.Hash)
