@@ -31,6 +31,9 @@ func tournamentCommand(games registry.Games, execute Executor) *cobra.Command {
 			reword(cmd, "bot", "enter a `BOT`, or each bot in a folder (default every built-in bot)")
 			reword(cmd, "seats", "the number of seats at a table (default one for each bot, as far as the game allows)")
 			reword(cmd, "games", "how many games to play, rounded down to whole deals (default 100000, or 200 deals if more)", 0)
+			if flags.Game.RunGames != 0 {
+				reword(cmd, "games", "how many games to play, rounded down to whole deals", flags.Game.RunGames)
+			}
 			if name := flags.Game.DivisionFlag; name != "" {
 				reword(cmd, name, cmd.Flags().Lookup(name).Usage+" (default a tournament for each)", "")
 			}
@@ -136,8 +139,8 @@ func (c *contest) openMode(mode string) (*job.Work, error) {
 	}
 	d.job = flags.newJob(job.Tournament, flags.spec(setup, 0, slices.Clone(c.bots)))
 	d.job.Gauntlet, d.job.Credits, d.job.PassedOver = c.gauntlet, credits(c.bots), c.passedOver
-	if !flags.cmd.Flags().Changed("games") {
-		d.job.Games = 0
+	if !flags.cmd.Flags().Changed("games") && d.job.Precision == 0 {
+		d.job.Games = flags.Game.RunGames
 	}
 	if c.gauntlet != "" && setup.MaxSeats == 1 {
 		d.job.Spec.Bots = []string{c.gauntlet}

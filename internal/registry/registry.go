@@ -28,7 +28,7 @@ type Game struct {
 	Stable       bool                `json:"-"` // its name and rules version identify it
 	Choices      map[string][]string `json:"-"` // the named values of its flags
 	DivisionFlag string              `json:"-"` // the flag for each of whose Choices a tournament is held
-	RunGames     uint64              `json:"-"` // how many games a run plays by default, if not the usual number
+	RunGames     uint64              `json:"-"` // how many games a run or a tournament plays by default, if not the usual number
 
 	// Flags adds the game's flags to a set. It and the other functions down to Records are nil for a puzzle, which bots do not play.
 	Flags func(flags *pflag.FlagSet) ReadSetup `json:"-"`

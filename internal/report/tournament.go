@@ -145,7 +145,7 @@ func SeparationLines(r *match.TournamentResult) (list []string) {
 	if unnamed > 0 {
 		list = append(list, fmt.Sprintf(`Nor is the order settled in %s: see "could rank".`, textio.Counted(unnamed, "lower pair")))
 	}
-	if list == nil && len(r.Standings) > 1 {
+	if list == nil && len(r.Standings) > 1 && !r.FewGames {
 		return []string{"The evidence separates every rank."}
 	}
 	return list
