@@ -159,7 +159,8 @@ func (m *model) addNoise(first int, round []sample) {
 		for j := range i + 1 {
 			covariance := (1-weight)*floats.Dot(offsets[i], offsets[j]) + weight*shared
 			if i == j {
-				covariance += weight*own + math.Pow(misfit*(best-s.mean)/m.scale, 2)
+				shortfall := misfit * (best - s.mean) / m.scale
+				covariance += weight*own + shortfall*shortfall
 			}
 			m.noise.SetSym(first+i, first+j, covariance)
 		}
