@@ -113,7 +113,7 @@ func FuzzResolve(f *testing.F) {
 			f.Add(name)
 		}
 	}
-	folder := BotFolder{must(os.OpenRoot("testdata")), []string{"node"}}
+	folder := BotFolder{root: must(os.OpenRoot("testdata")), interpreters: []string{"node"}}
 	f.Add("exec:node x/state-1.json -v")
 	f.Add("density+x/state-1.json")
 	f.Fuzz(func(t *testing.T, name string) {
