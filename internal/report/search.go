@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func (s Search) document() document {
 
 	byEffect := slices.Clone(s.Params)
 	slices.SortStableFunc(byEffect, func(a, b tune.ParamResult) int { return cmp.Compare(b.Effect, a.Effect) })
-	places := tabular.Decimals(cmp.Or(s.CI95.HalfWidth(), byEffect[0].Effect/10))
+	places := tabular.Decimals(cmp.Or(s.CI95.HalfWidth(), math.Abs(s.Mean)/50))
 	params := section{Heading: "Parameters", Table: tabular.Table{Header: []string{"parameter", "range", "start", "best", "effect", "importance"}}}
 	for _, p := range byEffect {
 		params.Table.Add(p.Name, p.Range, p.Param.Start, p.BestValue, fmt.Sprintf("%.*f", places, p.Effect), fmt.Sprintf("%.0f%%", 100*p.Importance))

@@ -133,7 +133,11 @@ func (s *search) measureEffects(r *Result) {
 			change := s.sign() * (curve(position) - curve(best[i]))
 			result.Curve, low, high = append(result.Curve, [2]float64{position, change}), min(low, change), max(high, change)
 		}
-		result.Curve, result.Effect = slices.Compact(result.Curve), math.Round((high-low)*1e9)/1e9
+		// Less than this share of the samples' spread is what a model makes of a parameter that changes no game.
+		const negligible = 0.002
+		if result.Curve = slices.Compact(result.Curve); high-low > negligible*s.model.scale {
+			result.Effect = high - low
+		}
 		total += result.Effect
 	}
 	for i := 0; i < len(r.Params) && total > 0; i++ {

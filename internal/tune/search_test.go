@@ -8,6 +8,7 @@ import (
 	"github.com/playout/playout/internal/testkit/landscape"
 	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/internal/tune"
+	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 )
 
@@ -110,12 +111,20 @@ func TestLessIsBetterForALength(t *testing.T) {
 }
 
 func TestParametersThatDoNothingStay(t *testing.T) {
+	onlyTheDeal := func(_ context.Context, round *trial.Round) (*trial.Tally, error) {
+		tally := round.NewTally()
+		for i := range tally.Sums {
+			tally.Sums[i] = int64(rng.Mix(round.First+uint64(i%round.Blocks)) % 2)
+		}
+		return tally, nil
+	}
 	for _, method := range tune.Methods {
-		r := must(tune.Run(t.Context(), landscape.Info, optionsFor(landscape.Flat, method, 1000),
-			func(_ context.Context, round *trial.Round) (*trial.Tally, error) { return round.NewTally(), nil }))
+		r := must(tune.Run(t.Context(), landscape.Info, optionsFor(landscape.Flat, method, 1000), onlyTheDeal))
 		if err := r.Describe([]string{"bot"}); err != nil || r.Verdict != tune.Unchanged || r.Bot != "bot@x0=0.5,x1=0.5,x2=0.5,x3=0.5,x4=0.5" {
 			t.Errorf("%s: %v, %s", method, err, must(json.Marshal(r)))
 		}
-		must(json.Marshal(r))
+		if effect := r.Params[0].Effect; effect > 0.01 {
+			t.Errorf("%s finds an effect of %v", method, effect)
+		}
 	}
 }
