@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestEachBreachOfTheContractIsCaught(t *testing.T) {
 	}
 	for fault, want := range map[string]string{
 		"stale": "played another game first", "leak": "only hidden state", "shallow": "played another game first",
-		"unwritten": "the outcome is", "panic": "panic: two nines",
+		"unwritten": "seat 0 scores -1 in an engine that played another game first", "panic": "panic: two nines",
 	} {
 		if failure := mustCatch(t, counterSuite(fault)); !strings.Contains(failure.Message, want) {
 			t.Errorf("%s: %v", fault, failure)
@@ -99,7 +100,9 @@ func TestASavedCaseOfFormat1StillReplays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again := wumpusEngine("crewmates hurt crewmates").Replay(saved.Case); again == nil || again.Message != saved.Message {
+	// The sample tells the same difference in binary: 111 and 101.
+	const want = "after step 12, seats 0, 1 and 2 act in the engine, but seats 0 and 2 act in the reference"
+	if again := wumpusEngine("crewmates hurt crewmates").Replay(saved.Case); again == nil || again.Message != want || !slices.Equal(again.Story, saved.Story) {
 		t.Errorf("saved as %v\nreplays as %v", saved, again)
 	}
 }

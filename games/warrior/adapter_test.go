@@ -84,9 +84,18 @@ func TestPlayersUseTheGemsInterface(t *testing.T) {
 func TestPlayersSenseWhatTheGemRecorded(t *testing.T) {
 	traces := testenv.ReadShared(t, "warrior/traces.jsonl")
 	towers := map[string]*warrior.Tower{"beginner": warrior.Beginner(), "intermediate": warrior.Intermediate()}
+	var floors []*warrior.Floor // so that the flat view has room for any of them
+	for _, tower := range towers {
+		for level := range tower.Levels {
+			floor, err := tower.Floor(level+1, warrior.Epic)
+			noError(t, err)
+			floors = append(floors, floor)
+		}
+	}
+	game, err := warrior.NewGame(floors...)
+	noError(t, err)
 	for file, program := range map[string]string{"senses.rb": "ruby", "senses.py": "python3"} {
 		testenv.Program(t, program)
-		game := &warrior.Game{Info: sim.Info{Name: "warrior", Seats: 1}}
 		bot, err := openPlayer(t, game, warriorPlayers+file, struct{}{})
 		noError(t, err)
 		agent, turns := bot.Remote.NewAgent(true), 0
