@@ -12,8 +12,9 @@ import (
 	"github.com/playout/playout/internal/textio"
 )
 
-// The harness's timing loop and the setting of labels are no part of a real run.
-var harness = regexp.MustCompile(`bench\.PCGNanos|runtime/pprof\.`)
+// The harness's timing loop and the setting of labels are no part of a real run. Nor does the compiler see the code of
+// outside bots and engines, whose frames hold absolute paths or <names>.
+var harness = regexp.MustCompile(`bench\.PCGNanos|runtime/pprof\.|^(bot )?/|\.(py|rb)$|^<playout`)
 
 func main() {
 	if len(os.Args) != 3 {
