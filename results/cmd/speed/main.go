@@ -71,7 +71,7 @@ From the execution trace of ` + "`playout run wumpus --mode PVP --games 10M --pr
 ## Where the time goes
 
 The three functions with the most CPU time of their own, from ` + "`playout bench NAME --quick --samples 2 --profile cpu`" + `.
-Time in a Python or Ruby process is not in the profile, and time in context and pprof is the cost of its labels.
+Time in context and pprof is the cost of the profile's labels.
 
 %s
 `
