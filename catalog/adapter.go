@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -75,11 +74,7 @@ func (d *Definition[S, O, A]) numpyStarter(ctx context.Context) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	var settings S
-	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
-		return nil, err
-	}
-	game, err := d.build(ctx, &settings, spec.Seats, spec.Seed)
+	game, err := d.gameOf(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -129,6 +129,15 @@ func (d *Definition[S, O, A]) build(ctx context.Context, settings *S, seats int,
 	return &game, err
 }
 
+// gameOf returns a spec's game without opening its bots.
+func (d *Definition[S, O, A]) gameOf(ctx context.Context, spec registry.Spec) (*sim.Game[O, A], error) {
+	var settings S
+	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
+		return nil, err
+	}
+	return d.build(ctx, &settings, spec.Seats, spec.Seed)
+}
+
 func (d *Definition[S, O, A]) open(ctx context.Context, spec registry.Spec) (sim.Arena, error) {
 	game, entrants, err := d.openTyped(ctx, spec)
 	if err != nil {

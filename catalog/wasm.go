@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -66,11 +65,7 @@ func openWasm[O, A any](ctx context.Context, spec registry.Spec, game *sim.Game[
 }
 
 func (d *Definition[S, O, A]) records(ctx context.Context, spec registry.Spec) (source.RecordsFunc, error) {
-	var settings S
-	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
-		return nil, err
-	}
-	game, err := d.build(ctx, &settings, spec.Seats, spec.Seed)
+	game, err := d.gameOf(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
