@@ -24,7 +24,7 @@ func TestEachWorkloadGivesItsDigest(t *testing.T) {
 				}
 			}
 			if strings.Contains(w.Name, "numpy") {
-				testenv.Numpy(t)
+				testenv.Python(t, "numpy")
 			}
 			run, err := w.Prepare()
 			if err != nil {

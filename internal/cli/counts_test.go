@@ -51,7 +51,7 @@ Action act(const Observation *obs) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			if c.tool == "numpy" {
-				testenv.Numpy(t)
+				testenv.Python(t, "numpy")
 			} else {
 				testenv.Program(t, c.tool)
 			}

@@ -28,7 +28,7 @@ func openPython(t *testing.T, game *registry.Game, source []byte, flags []string
 }
 
 func TestEveryNumpyStarterIsSound(t *testing.T) {
-	testenv.Numpy(t)
+	testenv.Python(t, "numpy")
 	for _, game := range builtin.Games().Playable() {
 		t.Run(game.Name, func(t *testing.T) {
 			source, err := game.NumpyStarter(t.Context())

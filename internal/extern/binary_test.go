@@ -27,7 +27,7 @@ class Bot:
 
 func numpyBot(t *testing.T, inMethod, inClass string) string {
 	t.Helper()
-	testenv.Numpy(t)
+	testenv.Python(t, "numpy")
 	return pythonBot(t, fmt.Sprintf(numpyTwin, inMethod, inClass))
 }
 
@@ -109,7 +109,7 @@ func TestABotIsToldItsOutcomes(t *testing.T) {
 }
 
 func TestTheNumpyStarterPlaysAViewThatNumbersNoActions(t *testing.T) {
-	testenv.Numpy(t)
+	testenv.Python(t, "numpy")
 	game, options := soloGame()
 	view := *game.View(false)
 	view.Discrete, game.View = nil, func(bool) *sim.View[wumpus.Observation, wumpus.Action] { return &view }

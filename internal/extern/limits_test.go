@@ -139,7 +139,7 @@ func TestAConfinedPythonBot(t *testing.T) {
 }
 
 func TestAConfinedBotImportsNumpy(t *testing.T) {
-	testenv.Numpy(t)
+	testenv.Python(t, "numpy")
 	checkFault(t, faultOf(t, limitedBot(t, "import numpy", "import numpy; numpy.ones((99, 99)) @ numpy.ones(99)"), 1, confined(t)), "")
 }
 

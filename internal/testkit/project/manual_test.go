@@ -80,7 +80,7 @@ func TestTheCommandsOfTheManualWork(t *testing.T) {
 					}
 				}
 				if strings.Contains(block[1], "numpy") {
-					testenv.Numpy(t)
+					testenv.Python(t, "numpy")
 				}
 				cmd := exec.CommandContext(t.Context(), shell, "-e", "-c", standIns.Replace(block[1]))
 				cmd.Dir, cmd.Env = dir, append(os.Environ(), "ROOT="+root, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -24,7 +24,7 @@ func Main(m *testing.M) {
 // Run runs the scripts. They have $ROOT (the checkout), $SHARED, and two commands besides testscript's own:
 //
 //	status N PROGRAM ARG...   runs a program and wants exit status N
-//	need WHAT...              skips without a program on PATH, or without shared/FILE
+//	need WHAT...              skips without a program on PATH, python3:MODULE or shared/FILE
 func Run(t *testing.T) {
 	root := testenv.Root(t)
 	testscript.Run(t, testscript.Params{
@@ -58,6 +58,8 @@ func need(ts *testscript.TestScript, _ bool, args []string) {
 	for _, what := range args {
 		if file, ok := strings.CutPrefix(what, "shared/"); ok {
 			testenv.Shared(t, file)
+		} else if module, ok := strings.CutPrefix(what, "python3:"); ok {
+			testenv.Python(t, module)
 		} else {
 			testenv.Program(t, what)
 		}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
+	"strings"
 	"testing"
 )
 
@@ -70,12 +70,12 @@ func Program(tb testing.TB, name string) string {
 	return path
 }
 
-var importsNumpy = sync.OnceValue(func() bool { return exec.Command("python3", "-c", "import numpy").Run() == nil })
-
-// Numpy skips a test unless python3 has numpy.
-func Numpy(tb testing.TB) {
+// Python skips a test unless python3 has those modules.
+func Python(tb testing.TB, modules ...string) {
 	tb.Helper()
-	if !importsNumpy() {
-		Missing(tb, "python3 with numpy")
+	// Finding a module takes milliseconds, where importing one can take seconds.
+	const find = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
+	if exec.Command("python3", append([]string{"-c", find}, modules...)...).Run() != nil {
+		Missing(tb, "python3 with "+strings.Join(modules, " and "))
 	}
 }
