@@ -5,7 +5,6 @@ import io
 import json
 import math
 import os
-import shutil
 import struct
 import subprocess
 import tempfile
@@ -16,6 +15,8 @@ from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+import playout_program
 
 PROTOCOL = 1
 RESET = 0x80
@@ -52,12 +53,10 @@ class Server:
     """A batch of environments in another process, which ends with this object or with Python."""
 
     def __init__(self, envs: int, settings: Mapping[str, object], program: "str | os.PathLike[str] | None") -> None:
-        path = shutil.which(os.fspath(program or "playout"))
-        if path is None:
-            raise PlayoutError(
-                f"cannot find the program {program or 'playout'}: install it with `go install ./cmd/playout` and put "
-                "it on PATH, or pass program=PATH"
-            )
+        try:
+            path = playout_program.find(program)
+        except FileNotFoundError as error:
+            raise PlayoutError(f"{error}, or pass program=PATH") from None
         self._messages = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
         # In a session of its own, it outlasts a Ctrl-C that the caller catches. It ends when its input does.
         self._process = subprocess.Popen(

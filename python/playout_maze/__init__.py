@@ -13,6 +13,8 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import playout_program
+
 __all__ = ["MazeReward", "compute_score", "reward"]
 
 _Maze = Sequence[Sequence[Any]]
@@ -44,19 +46,16 @@ def _stop(process: subprocess.Popen[bytes], owner: int) -> None:
 class _Verifier:
     """One `playout maze verify` process, which answers a line with a line."""
 
-    def __init__(self, playout: str) -> None:
-        try:
-            # With no buffer, a fork copies no half-written request. In its own session, Ctrl-C does not reach it.
-            process = subprocess.Popen(
-                [playout, "maze", "verify", "-", "--json", "--no-summary"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,
-            )
-        except FileNotFoundError as error:
-            raise FileNotFoundError(f"cannot find the program {playout!r}: install it and put it on PATH") from error
+    def __init__(self, playout: str | None) -> None:
+        # With no buffer, a fork copies no half-written request. In its own session, Ctrl-C does not reach it.
+        process = subprocess.Popen(
+            [playout_program.find(playout), "maze", "verify", "-", "--json", "--no-summary"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
         assert process.stdin and process.stdout and process.stderr
         self._process = process
         self._requests, self._verdicts, self._errors = process.stdin, process.stdout, process.stderr
@@ -92,12 +91,12 @@ class _Verifier:
 class _Client:
     """Lends a verifier to one call at a time. Only a call that got its verdict gives the verifier back."""
 
-    def __init__(self, playout: str) -> None:
+    def __init__(self, playout: str | None) -> None:
         self._playout = playout
         # By process id: a fork must use neither its parent's pipes nor a lock that another thread held.
         self._idle: dict[int, tuple[threading.RLock, list[_Verifier]]] = {}
 
-    def __reduce__(self) -> tuple[type[_Client], tuple[str]]:
+    def __reduce__(self) -> tuple[type[_Client], tuple[str | None]]:
         return _Client, (self._playout,)
 
     def _own(self) -> tuple[threading.RLock, list[_Verifier]]:
@@ -128,7 +127,7 @@ class _Client:
                     return verdict
                 failure = verifier.failure()
                 verifier.stop()
-        raise RuntimeError(f"{self._playout} maze verify has stopped twice without a verdict: {failure}")
+        raise RuntimeError(f"{self._playout or 'playout'} maze verify has stopped twice without a verdict: {failure}")
 
     def reward(self, maze: _Maze, response: _Response, strict: bool, partial: bool) -> float:
         verdict = self.judge({"maze": maze, "response": response, "strict": bool(strict)})
@@ -141,7 +140,7 @@ class _Client:
                 idle.pop().stop()
 
 
-_shared = _Client("playout")
+_shared = _Client(None)
 
 
 def reward(maze: _Maze, response: _Response, *, strict: bool = False, partial: bool = False) -> float:
@@ -172,9 +171,9 @@ def compute_score(data_source: str, solution_str: str, ground_truth: Any, extra_
 
 
 class MazeReward:
-    """`reward` with fixed settings and a verifier of its own, which `playout` names."""
+    """`reward` with fixed settings and a verifier of its own. `playout` names another program than the usual."""
 
-    def __init__(self, *, strict: bool = False, partial: bool = False, playout: str = "playout") -> None:
+    def __init__(self, *, strict: bool = False, partial: bool = False, playout: str | None = None) -> None:
         """Keep the settings. The verifier starts at the first call in each process."""
         self._strict, self._partial = strict, partial
         self._client = _Client(playout)
