@@ -16,7 +16,7 @@ func listCommand() *cobra.Command {
 	asJSON, limit := false, 100
 	cmd := &cobra.Command{Use: "list", Short: "List the jobs, with those that run first", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each")
-	cmdkit.IntVar(cmd.Flags(), &limit, "limit", "the most jobs to list")
+	cmdkit.IntVar(cmd.Flags(), &limit, "limit", "the maximum number of jobs to list")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if limit < 1 || limit > 1e6 {
 			return cmdkit.Usagef("--limit is %d: it must be from 1 to 1M", limit)

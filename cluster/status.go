@@ -15,7 +15,7 @@ import (
 
 func statusCommand() *cobra.Command {
 	var asJSON bool
-	cmd := &cobra.Command{Use: "status ID", Short: "Tell how far a job has come", Args: oneID, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: "status ID", Short: "Show how far a job has come", Args: oneID, ValidArgsFunction: cobra.NoFileCompletions}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.RunE = connected(func(s session, args []string) error {
 		status, err := s.Status(cmd.Context(), args[0])

@@ -62,7 +62,7 @@ func (f *submitFlags) addTo(cmd *cobra.Command) {
 }
 
 func (f *submitFlags) addSpreadFlags(cmd *cobra.Command) {
-	cmd.Flags().Lookup("workers").Usage = "the most cores to use on each machine (default all that its worker has)"
+	cmd.Flags().Lookup("workers").Usage = "the maximum number of cores to use on each machine (default all that its worker has)"
 	cmd.Flags().DurationVar(&f.shardTime, "shard-time", defaultShardTime, "the `TIME` that a shard should last")
 }
 

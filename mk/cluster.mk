@@ -1,7 +1,7 @@
 RESULTS += results-cluster
 .PHONY: results-cluster
 
-# Needs Linux, temporal on PATH and an idle machine. It also rewrites the estimate in docs/cluster.md.
+# Needs Linux, temporal on PATH and an idle machine.
 CLUSTER_TIME ?= 80s
 results-cluster:
 	programs=$$(mktemp -d) && trap 'rm -rf $$programs' EXIT && \

@@ -53,7 +53,7 @@ func playCommand() *cobra.Command {
 	flags.StringVar(&p.kit, "abilities", "", "practise with this `KIT`: normal, epic or all")
 	cmdkit.IntVar(flags, &p.seed, "seed", "the seed of the dark tower's floors")
 	cmdkit.IntVar(flags, &p.game, "game", "in the dark tower, play this floor rather than a new one")
-	flags.DurationVar(&p.moveTimeout, "move-timeout", 10*time.Second, "the longest that one turn may think")
+	flags.DurationVar(&p.moveTimeout, "move-timeout", 10*time.Second, "the `TIME` that the player has for one turn")
 	cmd.RunE = func(*cobra.Command, []string) error { return p.run() }
 	return cmd
 }

@@ -39,7 +39,7 @@ func solveCommand() *cobra.Command {
 	cmdkit.IntVar(flags, &seed, "seed", "the seed of unseen floors")
 	cmdkit.IntVar(flags, &game, "game", "of unseen floors, solve the one that this game of a run meets (default 0)")
 	all := flags.Bool("all", false, "solve every level of the tower or pool, as --floors does without --game")
-	cmdkit.IntVar(flags, &budget, "budget", "the most states to hold for one floor, at up to 150 bytes each")
+	cmdkit.IntVar(flags, &budget, "budget", "the maximum number of states to hold for one floor, at up to 150 bytes each")
 	asJSON := flags.Bool("json", false, "print a line of JSON for each floor")
 	cmd.MarkFlagsMutuallyExclusive("all", "game")
 

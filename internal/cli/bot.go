@@ -19,7 +19,7 @@ import (
 const defaultBotFile = "mybot.py"
 
 func botNewCommand(games registry.Games) *cobra.Command {
-	group := cmdkit.Group("new GAME [FILE]", "Write a working bot to start from", "game")
+	group := gameGroup("new GAME [FILE]", "Write a working bot to start from")
 	for _, game := range games.Playable() {
 		cmd := &cobra.Command{
 			Use:   game.Name + " [FILE]",

@@ -30,13 +30,13 @@ var choiceFlags = []string{"ending", "fate", "counted", "won", "lost", "replays"
 
 func addChoiceFlags(cmd *cobra.Command) *gameChoice {
 	c, flags := &gameChoice{limit: defaultReplays}, cmd.Flags()
-	flags.StringSliceVar(&c.endings, "ending", nil, "tell games that have this `ENDING`, as a run's report names it")
-	flags.StringSliceVar(&c.fates, "fate", nil, "tell games in which the seat met this `FATE`")
-	flags.StringArrayVar(&c.counted, "counted", nil, "tell games in which the seat's bot counted this `NAME`")
-	flags.BoolVar(&c.won, "won", false, "tell games that the seat won")
-	flags.BoolVar(&c.lost, "lost", false, "tell games that the seat did not win")
+	flags.StringSliceVar(&c.endings, "ending", nil, "show games that have this `ENDING`, as a run's report names it")
+	flags.StringSliceVar(&c.fates, "fate", nil, "show games in which the seat met this `FATE`")
+	flags.StringArrayVar(&c.counted, "counted", nil, "show games in which the seat's bot counted this `NAME`")
+	flags.BoolVar(&c.won, "won", false, "show games that the seat won")
+	flags.BoolVar(&c.lost, "lost", false, "show games that the seat did not win")
 	cmdkit.IntVar(flags, &c.seat, "seat", "the seat that --fate, --counted, --won and --lost are about (default 0)")
-	cmdkit.IntVar(flags, &c.limit, "replays", "the most games to tell, from --game on")
+	cmdkit.IntVar(flags, &c.limit, "replays", "the maximum number of games to show, from --game on")
 	return c
 }
 

@@ -14,12 +14,12 @@ import (
 )
 
 func compareCommand(games registry.Games, execute Executor) *cobra.Command {
-	return perGame(games, "compare", "Tell whether bot A is better than bot B, and stop as soon as that is clear",
+	return perGame(games, "compare", "Find out whether bot A is better than bot B, and stop as soon as that is clear",
 		func(cmd *cobra.Command, flags *GameFlags) {
 			flags.Games = 1_000_000
 			cmd.Example = fmt.Sprintf("  playout compare %s --bot new.py --bot old.py", cmd.Name())
-			reword(cmd, "games", "the most games to play, such as 5000, 1e6 or 10M", flags.Games)
-			reword(cmd, "precision", "do not stop at a verdict, but once the difference is known to within plus or minus `P`")
+			reword(cmd, "games", "the maximum number of games, such as 5000, 1e6 or 10M", flags.Games)
+			reword(cmd, "precision", "play on past a verdict, until the difference is known to within plus or minus `P`")
 			c := addComparisonFlags(cmd)
 			jobCommand(cmd, flags, execute, func([]string) ([]*job.Work, error) { return openComparison(flags, c.against, c.test) })
 		})
@@ -33,14 +33,14 @@ type comparisonFlags struct {
 
 func addComparisonFlags(cmd *cobra.Command) *comparisonFlags {
 	c := &comparisonFlags{}
-	reword(cmd, "bot", "the `BOT` A, and then B: a built-in name, a .py, .rb, .c, .rs, .go or .wasm file, exec:COMMAND or script:ITEM,ITEM,...")
+	reword(cmd, "bot", "give it twice, for `BOT` A and then B: a built-in name, a .py, .rb, .c, .rs, .go or .wasm file, exec:COMMAND or script:ITEM,ITEM,...")
 	reword(cmd, "seats", "the number of seats (default as few as the game and the bots need)")
-	cmd.Flags().StringArrayVar(&c.against, "against", nil, "a `BOT` for the further seats, or for both to play in a game of two")
+	cmd.Flags().StringArrayVar(&c.against, "against", nil, "a `BOT` for the other seats; in a game of two seats, an opponent that both A and B play")
 	cmd.Flags().Float64Var(&c.test.Margin, "margin", 0,
-		"the least `DIFFERENCE` that matters (default 10 Elo in a duel; else 1% of the range of scores, or 2% of their sd)")
+		"the smallest `DIFFERENCE` that matters (default 10 Elo in a duel; else 1% of the range of scores, or 2% of their standard deviation)")
 	cmd.Flags().BoolVar(&c.test.Normalized, "normalized", false, "count a duel's margin in normalized Elo")
-	cmd.Flags().Float64Var(&c.test.Alpha, "alpha", 0.05, "the most `CHANCE` of naming a winner between equal bots")
-	cmd.Flags().Float64Var(&c.test.Beta, "beta", 0.05, "the most `CHANCE` of calling bots equal that differ by the margin")
+	cmd.Flags().Float64Var(&c.test.Alpha, "alpha", 0.05, "the highest `CHANCE` allowed of naming a winner between equal bots")
+	cmd.Flags().Float64Var(&c.test.Beta, "beta", 0.05, "the highest `CHANCE` allowed of calling bots equal that differ by the margin")
 	return c
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func diffCommand(games registry.Games) *cobra.Command {
-	return perGame(games, "diff", "Show the first step at which two bots part, on one deal of a comparison", func(cmd *cobra.Command, flags *GameFlags) {
+	return perGame(games, "diff", "Show the first step at which two bots choose differently, on one deal of a comparison", func(cmd *cobra.Command, flags *GameFlags) {
 		var deal uint64
 		pair := addComparisonFlags(cmd)
 		cmd.Example = fmt.Sprintf("  playout diff %s --bot new.py --bot old.py --game 7", cmd.Name())

@@ -16,10 +16,18 @@ import (
 	"github.com/playout/playout/sim"
 )
 
+// gameGroup returns a command whose subcommands are games. Its help would otherwise list no flag, and no game of the user's own.
+func gameGroup(use, short string) *cobra.Command {
+	group := cmdkit.Group(use, short, "game")
+	group.Long = short + ".\n\nGAME is one of the games below, or your own: a .py file or exec:COMMAND.\n" +
+		"The flags depend on the game, so name one before --help to see them."
+	return group
+}
+
 // perGame returns a command with a subcommand for each game, so that each has its own flags and help.
 // build adds the command's own flags and its RunE.
 func perGame(games registry.Games, name, short string, build func(cmd *cobra.Command, flags *GameFlags)) *cobra.Command {
-	group := cmdkit.Group(name+" GAME", short, "game")
+	group := gameGroup(name+" GAME", short)
 	for _, game := range games.Playable() {
 		long := fmt.Sprintf("%s.\n\n%s.\n\nBuilt-in bots:", short, game.Summary)
 		for _, bot := range game.Bots {
@@ -65,9 +73,9 @@ func addGameFlags(cmd *cobra.Command, game *registry.Game) *GameFlags {
 	cmdkit.IntVar(flags, &f.Seats, "seats", "the number of seats, filled by repeating the bots (default one for each bot)")
 	cmdkit.IntVar(flags, &f.Games, "games", "how many games to play, such as 5000, 1e6 or 10M")
 	flags.Float64Var(&f.Precision, "precision", 0,
-		"play until every 95% interval is within plus or minus `P`; --games, if set, is then the most to play")
+		"play until every 95% interval is within plus or minus `P`; --games, if set, is then the maximum")
 	cmdkit.IntVar(flags, &f.Seed, "seed", "the seed; the same seed gives the same games")
-	cmdkit.IntVar(flags, &f.Openings, "openings", "the steps at the start of each game that are played at random, alike in every seating")
+	cmdkit.IntVar(flags, &f.Openings, "openings", "play this many steps at random at the start of each game, the same ones in every seating")
 	cmdkit.IntVar(flags, &f.Workers, "workers", "games played at once (default one for each core)")
 	flags.Func("move-timeout", "the `TIME` that a bot in another process has for one turn, such as 200ms (default "+
 		registry.DefaultMoveTimeout.String()+")", func(text string) (err error) {

@@ -25,7 +25,7 @@ func rootFor(args []string, games registry.Games, root func(registry.Games) *cob
 		}
 		wider := root(append(slices.Clone(games), outside.Game(text)))
 		addAlias(wider, text)
-		if cmd, _, _ := wider.Find(args); cmd != nil && cmd.HasAlias(text) {
+		if cmd, _, _ := wider.Find(args); cmd != nil && (cmd.Name() == text || cmd.HasAlias(text)) {
 			return wider
 		}
 	}
@@ -34,7 +34,7 @@ func rootFor(args []string, games registry.Games, root func(registry.Games) *cob
 
 // addAlias lets a game's commands be found by its whole text, though a command's name ends at its first space.
 func addAlias(cmd *cobra.Command, text string) {
-	if name, _, _ := strings.Cut(text, " "); cmd.Name() == name {
+	if name, _, _ := strings.Cut(text, " "); cmd.Name() == name && name != text {
 		cmd.Aliases = []string{text}
 	}
 	for _, child := range cmd.Commands() {

@@ -19,13 +19,13 @@ import (
 )
 
 func replayCommand(games registry.Games) *cobra.Command {
-	return perGame(games, "replay", "Tell one game of a run step by step, or many of one kind", func(cmd *cobra.Command, flags *GameFlags) {
+	return perGame(games, "replay", "Show one game of a run step by step, or several that you filter for", func(cmd *cobra.Command, flags *GameFlags) {
 		var game uint64
 		cmdkit.IntVar(cmd.Flags(), &game, "game", "the number of the game, counted from 0 (default 0)")
 		out := cmd.Flags().String("out", "", "write the game to this `FILE`: an .html page that steps through it, .gif (if the game draws in pixels), .json or .txt; "+
 			"many games get their numbers in that name, or go to a FOLDER/")
 		choice := addChoiceFlags(cmd)
-		reword(cmd, "games", "the games of the run, among which those of a kind are sought")
+		reword(cmd, "games", "how many of the run's games to search with --lost and the other filters")
 		ignoreFlags(cmd, "precision", "workers", "checkpoint", "log")
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 			switch {

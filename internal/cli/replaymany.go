@@ -70,7 +70,7 @@ func replayMany(cmd *cobra.Command, flags *GameFlags, choice *gameChoice, first 
 		return works[0].Explain(err)
 	}
 	if games == nil {
-		return fmt.Errorf("none of games %d to %d is of that kind: run tells which come about, and --games widens the search", first, end-1)
+		return fmt.Errorf("none of games %d to %d is of that kind: the report of run lists the kinds that occur, and --games widens the search", first, end-1)
 	}
 	for i, game := range games {
 		if err := flags.checkNotInput(spec.Bots, out.of(game)); err != nil {

@@ -28,7 +28,7 @@ type sweep struct {
 }
 
 func (s *sweep) addTo(flags *pflag.FlagSet) {
-	flags.Func("sweep", "play once for each `VALUE` of a game's setting: NAME=A,B,C or NAME=LOW:HIGH[:STEP]; "+
+	flags.Func("sweep", "repeat the command for each value of a `SETTING`: NAME=A,B,C or NAME=LOW:HIGH[:STEP]; "+
 		"@NAME is a parameter of the first bot", func(text string) (err error) {
 		if s.values != nil {
 			return errors.New("one setting can be swept at a time")

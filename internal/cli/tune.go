@@ -45,7 +45,7 @@ func TuneCommand(games registry.Games, open OpenRounds) *cobra.Command {
 				"  playout tune %[1]s --bot mybot.py --param rate=0.001:1:log --param style=bold,shy --out tune.html", cmd.Name())
 			reword(cmd, "bot", "the `BOT` to tune, with its starting values; any further bots are for the other seats")
 			reword(cmd, "seats", "the number of seats (default as few as the game and the bots need)")
-			reword(cmd, "games", "the most games for the search and its check together, such as 40000 or 1M")
+			reword(cmd, "games", "the maximum number of games for the search and its check together, such as 40000 or 1M")
 			cmd.Flags().Lookup("precision").Hidden = true
 			cmd.Flags().StringArrayVar(&t.params, "param", nil,
 				"search this `RANGE`: NAME=LOW:HIGH, NAME=LOW:HIGH:log, NAME=A,B,C or NAME (default all ranges that the bot declares)")

@@ -65,14 +65,14 @@ func (r Ray) Direction() maze.Direction { return maze.Direction(r & 7) }
 // A number holds the bounds of its eight rays. Each array is also read as one word, a byte to a ray.
 type number struct {
 	least, most [maze.Directions]uint8
-	spare       int32 // the number less the sum of least
-	excess      int32 // the sum of most less the number
+	spare       int32 // the number minus the sum of least
+	excess      int32 // the sum of most minus the number
 	queued      bool
 }
 
 const eachByte = 0x0101010101010101
 
-// play returns most less least for each ray. No byte borrows, and none exceeds maze.MaxSide.
+// play returns most minus least for each ray. No byte borrows, and none exceeds maze.MaxSide.
 func (n *number) play() uint64 {
 	return binary.LittleEndian.Uint64(n.most[:]) - binary.LittleEndian.Uint64(n.least[:])
 }

@@ -97,7 +97,7 @@ func (s *sheet) addCounts(row record, counts *sim.CountsResult) {
 func differingDeals(result *job.Result) section {
 	r, s := result.Compare, section{Heading: "Where they differ most"}
 	if r.DifferingDeals != nil {
-		s.Lines = []string{"They differ most on these deals. Each command shows the first step at which they part."}
+		s.Lines = []string{"They differ most on these deals. Each command shows the first step at which they choose differently."}
 	}
 	for _, deal := range r.DifferingDeals {
 		s.Lines = append(s.Lines, fmt.Sprintf("%s is better by %.4g: %s %d",

@@ -51,9 +51,9 @@ func (d *Diff) Text(w io.Writer) error {
 	first := d.Games[0]
 	text.WriteString(replayTitle(first) + "\n")
 	if d.Step == 0 {
-		fmt.Fprintf(&text, "The bots never part: they choose alike in all %s.\n", textio.Counted(len(first.Steps), first.StepName))
+		fmt.Fprintf(&text, "The bots make the same choices in all %s.\n", textio.Counted(len(first.Steps), first.StepName))
 	} else {
-		fmt.Fprintf(&text, "The bots part in %s %d.\n", first.StepName, d.Step)
+		fmt.Fprintf(&text, "The bots first choose differently in %s %d.\n", first.StepName, d.Step)
 		if d.Step <= stepsBefore+1 {
 			tellEvents(&text, first.Deal.Events)
 		}

@@ -163,7 +163,7 @@ func comparisonDocument(result *job.Result) document {
 		{Heading: "Difference", Lines: differenceLines(r)},
 		{Heading: "Scores", Table: table, Chart: intervalChart(measure, names, estimates)},
 	}, roleSections(&r.Overview, r.Bots)...)
-	sections = append(sections, convergence(result, measure+", A less B", []string{""}), section{Heading: "The test", Lines: testLines(r)},
+	sections = append(sections, convergence(result, measure+", A minus B", []string{""}), section{Heading: "The test", Lines: testLines(r)},
 		differingDeals(result))
 	d := matchDocument(result, &r.Overview, r.Bots, sections...)
 	d.Headline = verdictLine(r)
@@ -209,7 +209,7 @@ func verdictLine(r *match.ComparisonResult) string {
 
 func differenceLines(r *match.ComparisonResult) []string {
 	point, span := tabular.Estimated(r.Difference, r.CI95)
-	line := fmt.Sprintf("A less B, in mean %s: %s (95%% interval %s)", r.Measure, point, span)
+	line := fmt.Sprintf("A minus B, in mean %s: %s (95%% interval %s)", r.Measure, point, span)
 	if r.LowerIsBetter {
 		line += "; fewer are better"
 	}

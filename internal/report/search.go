@@ -80,7 +80,7 @@ func (s Search) document() document {
 	check.Code = "--bot " + textio.ShellWord(s.Bot)
 	d.Sections = append(d.Sections, params, check, section{
 		Heading: "The search", Detail: true, Wide: true, Chart: courseChart(s.Result),
-		Lines: []string{"Each dot is one candidate in one round, on few deals. The best dots are lucky, so only the check tells the gain: its means are the lines."},
+		Lines: []string{"Each dot is one candidate in one round, on few deals. The best dots are lucky, so only the check measures the gain. The lines are the check's means."},
 	})
 	const maxCurves = 12
 	for _, p := range byEffect[:min(len(byEffect), maxCurves)] {

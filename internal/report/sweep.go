@@ -49,7 +49,7 @@ func sweepRows(results []*job.Result) (rows []sweepRow, measure string) {
 		case result.Compare != nil:
 			r := result.Compare
 			measure = "difference in " + r.Measure
-			series := withoutSetting(r.Bots[0].Bot, result.Job.Sweep) + " less " + r.Bots[1].Bot
+			series := withoutSetting(r.Bots[0].Bot, result.Job.Sweep) + " minus " + r.Bots[1].Bot
 			rows = append(rows, sweepRow{value: value, series: series, measure: match.Estimate{Mean: r.Difference, CI95: r.CI95}, verdict: r.Verdict})
 		default:
 			for _, s := range result.Tournament.Standings {

@@ -212,7 +212,7 @@ func (t *Tree) Decision(n int, random *rng.Stream) (choice int) {
 	return choice
 }
 
-// Rewards turns the seats' scores into what each searches for, in place: its own score, less rivalry times the mean of the others'.
+// Rewards turns the seats' scores into what each searches for, in place: its own score, minus rivalry times the mean of the others'.
 func Rewards(scores []float64, rivalry float64) {
 	if len(scores) == 1 {
 		return

@@ -28,7 +28,7 @@ type Result struct {
 	Verdict Verdict        `json:"verdict"`
 	Best    map[string]any `json:"best"`
 	Bot     string         `json:"bot"`
-	// Difference is the mean measure with the best values, less that with the starting ones.
+	// Difference is the mean measure with the best values, minus that with the starting ones.
 	Difference    float64        `json:"difference"`
 	CI95          stats.Interval `json:"ci95"`
 	Mean          float64        `json:"mean"`
@@ -73,7 +73,7 @@ type ParamResult struct {
 
 	Param     Param        `json:"-"`
 	BestValue string       `json:"-"`
-	Curve     [][2]float64 `json:"-"` // positions, with the model's measure there less that at the best value
+	Curve     [][2]float64 `json:"-"` // positions, with the model's measure there minus that at the best value
 }
 
 // A Trial is one candidate in one round.

@@ -121,7 +121,7 @@ func (c *Comparison) Plan() sim.Plan[*Tally] {
 	}}
 }
 
-// interval is one for A less B that holds whenever the comparison stops.
+// interval is one for A minus B that holds whenever the comparison stops.
 func (c *Comparison) interval(t *Tally, miss float64) stats.Interval {
 	difference, unit := t.Pairs[0].Difference, c.dealUnit(0)
 	span := stats.Anytime(difference.Mean(unit), difference.Variance(unit), c.sampleSize(t), c.maxDifference(t, 0, 1), miss)
@@ -178,7 +178,7 @@ func (c *Comparison) verdict(t *Tally) Verdict {
 // A ComparisonResult is the answer of a comparison.
 type ComparisonResult struct {
 	Verdict Verdict `json:"verdict"`
-	// Difference is A's mean measure less B's. Its interval is valid although the comparison stops by itself.
+	// Difference is A's mean measure minus B's. Its interval is valid although the comparison stops by itself.
 	Difference float64        `json:"difference"`
 	CI95       stats.Interval `json:"ci95"`
 	Test       Test           `json:"test"` // with the defaults filled in

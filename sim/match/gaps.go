@@ -8,7 +8,7 @@ import (
 // maxGaps is how many deals a comparison keeps on which A was furthest above B, and as many on which it was furthest below.
 const maxGaps = 3
 
-// A gap is A's sum of the measure over one deal, less B's.
+// A gap is A's sum of the measure over one deal, minus B's.
 type gap struct {
 	Deal       uint64 `json:"deal"`
 	Difference int64  `json:"difference"`
@@ -35,7 +35,7 @@ func (t *Tally) addGap(g gap) {
 type DifferingDeal struct {
 	Deal       uint64  `json:"deal"`
 	Better     Verdict `json:"better"`     // "a" or "b"
-	Difference float64 `json:"difference"` // A's mean measure on that deal, less B's
+	Difference float64 `json:"difference"` // A's mean measure on that deal, minus B's
 }
 
 func (c *Comparison) differingDeals(t *Tally) (deals []DifferingDeal) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -55,7 +54,7 @@ func (f figures) report() string {
 	line("| a trivial shard, in a stream of them on one worker (mean of %d) | %s |", f.Shard.count, ms(f.Shard.wall))
 	line("| the server's processor time for it | %s |", ms(f.Shard.serverCPU))
 	line("| what it adds to the history | %.1f events, %.1f kB |", f.Shard.events, f.Shard.bytes/1000)
-	line("\n[The manual](../docs/cluster.md#a-thousand-workers) works out from these what 1,000 workers would need.")
+	line("\n## A thousand workers\n\n%s", f.Shard.estimate())
 	line(`
 ## Method
 
@@ -78,28 +77,9 @@ func (c shardCost) estimate() string {
 	const workers = 1000
 	shardTime := cluster.ShardTimeFor(workers, 0).Seconds()
 	perSecond, heartbeat := workers/shardTime, cluster.HeartbeatTimeFor(cluster.ShardTimeFor(workers, 0)).Seconds()
-	var b strings.Builder
-	row := func(what, how, format string, args ...any) {
-		fmt.Fprintf(&b, "| %s | %s | %s |\n", what, how, fmt.Sprintf(format, args...))
-	}
-	b.WriteString("| what | how it is worked out | estimate |\n|---|---|--:|\n")
-	row("the length of a shard", "the workflow's rule", "%.0f s", shardTime)
-	row("shards a second", "1,000 workers over that length", "%.0f", perSecond)
-	row("a worker's time lost between shards", "the measured "+ms(c.wall)+" a shard, over that length", "%.2f%%", 100*c.wall.Seconds()/shardTime)
-	row("the load on the job's one workflow", "shards a second, times "+ms(c.wall)+" if none overlap", "%.0f%%", 100*perSecond*c.wall.Seconds())
-	row("the server's cores for shards", "shards a second, times the measured "+ms(c.serverCPU), "%.1f", perSecond*c.serverCPU.Seconds())
-	row("history written", fmt.Sprintf("shards a second, times the measured %.1f kB", c.bytes/1000), "%.0f MB an hour", perSecond*c.bytes*3600/1e6)
-	row("heartbeats a second", fmt.Sprintf("one for each worker in %.0f s", heartbeat), "%.0f", workers/heartbeat)
-	return b.String()
-}
-
-// withEstimate replaces the table that stands between the manual's two marks.
-func withEstimate(manual, table string) (string, error) {
-	const opening, closing = "<!-- make results-cluster writes this table -->\n", "<!-- end of the table -->"
-	before, rest, _ := strings.Cut(manual, opening)
-	_, after, found := strings.Cut(rest, closing)
-	if !found {
-		return "", errors.New("the marks around the estimate are missing")
-	}
-	return before + opening + "\n" + table + "\n" + closing + after, nil
+	return fmt.Sprintf(`This is an estimate, scaled from the costs above. With 1,000 workers a shard lasts %.0f s, so %.0f shards end each second.
+A worker then loses %.2f%% of its time between shards, and the job's one workflow is busy for at most %.0f%% of the time. The server
+needs %.1f cores for the shards, writes %.0f MB of history an hour, and takes %.0f heartbeats a second.`,
+		shardTime, perSecond, 100*c.wall.Seconds()/shardTime, 100*perSecond*c.wall.Seconds(),
+		perSecond*c.serverCPU.Seconds(), perSecond*c.bytes*3600/1e6, workers/heartbeat)
 }

@@ -145,7 +145,7 @@ func (c *Console) sayAfloat(rules *battleship.Rules, shots []battleship.Shot) {
 	case rules.Silent:
 		c.say("The fleet: %s.", list)
 	case unknown > 0:
-		c.say("To sink: %s, less %s sunk without a name.", list, textio.Counted(unknown, "ship"))
+		c.say("To sink: %s, minus %s sunk without a name.", list, textio.Counted(unknown, "ship"))
 	default:
 		c.say("To sink: %s.", list)
 	}
