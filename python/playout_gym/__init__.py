@@ -6,7 +6,7 @@ Importing the package registers Playout/Basic-v0, Playout/DeadlyCorridor-v0 and 
 import gymnasium
 
 from ._env import DoomEnv, DoomVectorEnv
-from ._server import PlayoutError
+from ._errors import PlayoutError
 
 __all__ = ["SCENARIOS", "DoomEnv", "DoomVectorEnv", "PlayoutError"]
 

@@ -16,7 +16,8 @@ from typing import IO, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-import playout_program
+from ._errors import PlayoutError
+from ._program import find_program
 
 PROTOCOL = 1
 RESET = 0x80
@@ -24,10 +25,6 @@ STAY = 0x81
 _USAGE_STATUS = 2
 
 Arrays = dict[str, NDArray[Any]]
-
-
-class PlayoutError(RuntimeError):
-    """The playout program is missing, has stopped, or speaks another version of the protocol."""
 
 
 def _flags(settings: Mapping[str, object]) -> list[str]:
@@ -53,10 +50,7 @@ class Server:
     """A batch of environments in another process, which ends with this object or with Python."""
 
     def __init__(self, envs: int, settings: Mapping[str, object], program: "str | os.PathLike[str] | None") -> None:
-        try:
-            path = playout_program.find(program)
-        except FileNotFoundError as error:
-            raise PlayoutError(f"{error}, or pass program=PATH") from None
+        path = find_program(program)
         self._messages = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
         # In a session of its own, it outlasts a Ctrl-C that the caller catches. It ends when its input does.
         self._process = subprocess.Popen(
