@@ -3,9 +3,7 @@ package bench
 import (
 	"context"
 	_ "embed"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
 	"github.com/playout/playout/internal/extern"
@@ -29,16 +27,7 @@ func init() {
 
 func withNoughts(play func(ctx context.Context, file string, size uint64, workers int) (Work, error)) func() (Run, error) {
 	run := func(ctx context.Context, size uint64, workers int) (Work, error) {
-		dir, err := os.MkdirTemp("", "playout-bench-")
-		if err != nil {
-			return Work{}, err
-		}
-		defer os.RemoveAll(dir)
-		file := filepath.Join(dir, "noughts.py")
-		if err := os.WriteFile(file, noughts, 0o600); err != nil {
-			return Work{}, err
-		}
-		return play(ctx, file, size, workers)
+		return withFile("noughts.py", noughts, func(file string) (Work, error) { return play(ctx, file, size, workers) })
 	}
 	return func() (Run, error) { return run, nil }
 }

@@ -3,8 +3,6 @@ package bench
 import (
 	"context"
 	_ "embed"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/playout/playout/catalog"
@@ -12,31 +10,25 @@ import (
 	"github.com/playout/playout/sim"
 )
 
-var (
-	//go:embed wumpus_random.py
-	pythonRandom []byte
-	//go:embed internal/bots/cautious.py
-	pythonCautious []byte
-	//go:embed internal/bots/cautious_numpy.py
-	numpyCautious []byte
-)
+//go:embed wumpus_random.py
+var pythonRandom []byte
 
 func init() {
-	solo := func(source []byte) func() (Run, error) {
-		return func() (Run, error) { return playFile(wumpusgame.Game, nil, "bot.py", source, Games), nil }
+	solo := func(source []byte, err error) func() (Run, error) {
+		return func() (Run, error) { return playFile(wumpusgame.Game, nil, "bot.py", source, Games), err }
 	}
 	register(
 		Workload{
 			Name: "wumpus/sp/python-random", Unit: "games", Size: 20_000, Digest: "d7523ca81a447b49", Target: 10_000, Parallel: true,
-			Prepare: solo(pythonRandom),
+			Prepare: solo(pythonRandom, nil),
 		},
 		Workload{
 			Name: "wumpus/sp/python-cautious", Unit: "games", Size: 20_000, Digest: "d04304df05e2a088", Target: 10_000, Parallel: true,
-			Prepare: solo(pythonCautious),
+			Prepare: solo(exampleBot("cautious.py")),
 		},
 		Workload{
 			Name: "wumpus/sp/numpy-cautious", Unit: "games", Size: 400_000, Digest: "3e619f5dc6b40c6d", Target: 75_000, Parallel: true,
-			Prepare: solo(numpyCautious),
+			Prepare: solo(exampleBot("cautious_numpy.py")),
 		},
 	)
 }
@@ -46,26 +38,19 @@ func playFile(game catalog.Game, flags []string, name string, source []byte,
 	counted func(func() (sim.Arena, error)) func() (Run, error),
 ) Run {
 	return func(ctx context.Context, size uint64, workers int) (Work, error) {
-		dir, err := os.MkdirTemp("", "playout-bench-")
-		if err != nil {
-			return Work{}, err
-		}
-		defer os.RemoveAll(dir)
-		file := filepath.Join(dir, name)
-		if err := os.WriteFile(file, source, 0o600); err != nil {
-			return Work{}, err
-		}
-		run, err := counted(func() (sim.Arena, error) {
-			spec, err := game.Entry().Spec(ctx, flags, file)
+		return withFile(name, source, func(file string) (Work, error) {
+			run, err := counted(func() (sim.Arena, error) {
+				spec, err := game.Entry().Spec(ctx, flags, file)
+				if err != nil {
+					return nil, err
+				}
+				spec.MoveTimeout = time.Minute
+				return game.Entry().Open(ctx, spec)
+			})()
 			if err != nil {
-				return nil, err
+				return Work{}, err
 			}
-			spec.MoveTimeout = time.Minute
-			return game.Entry().Open(ctx, spec)
-		})()
-		if err != nil {
-			return Work{}, err
-		}
-		return run(ctx, size, workers)
+			return run(ctx, size, workers)
+		})
 	}
 }

@@ -2,9 +2,6 @@ package bench
 
 import (
 	"context"
-	"embed"
-	"os"
-	"path/filepath"
 
 	"github.com/playout/playout/catalog"
 	battleshipgame "github.com/playout/playout/games/battleship"
@@ -13,11 +10,6 @@ import (
 	wumpusgame "github.com/playout/playout/games/wumpus"
 	"github.com/playout/playout/sim"
 )
-
-// These are copies of the examples, which this package cannot embed.
-//
-//go:embed internal/bots/cautious.c internal/bots/cautious.go
-var wasmBots embed.FS
 
 func init() {
 	// Both cautious bots play the games of the built-in one.
@@ -46,29 +38,22 @@ func init() {
 	)
 }
 
-// wasmArena builds one of wasmBots, or else the game's starter. That is not timed, since a user's builds are cached.
+// wasmArena builds an example bot, or else the game's starter. That is not timed, since a user's builds are cached.
 func wasmArena(game catalog.Game, name string, flags ...string) func() (sim.Arena, error) {
 	return func() (sim.Arena, error) {
 		ctx, entry := context.Background(), game.Entry()
-		source, err := wasmBots.ReadFile("internal/bots/" + name)
+		source, err := exampleBot(name)
 		if err != nil {
 			if source, err = entry.Starter(ctx, name); err != nil {
 				return nil, err
 			}
 		}
-		dir, err := os.MkdirTemp("", "playout-bench-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(dir)
-		file := filepath.Join(dir, name)
-		if err := os.WriteFile(file, source, 0o600); err != nil {
-			return nil, err
-		}
-		spec, err := entry.Spec(ctx, flags, file)
-		if err != nil {
-			return nil, err
-		}
-		return entry.Open(ctx, spec)
+		return withFile(name, source, func(file string) (sim.Arena, error) {
+			spec, err := entry.Spec(ctx, flags, file)
+			if err != nil {
+				return nil, err
+			}
+			return entry.Open(ctx, spec)
+		})
 	}
 }

@@ -74,7 +74,7 @@ func (d *Definition[S, O, A]) numpyStarter(ctx context.Context) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	game, err := d.gameOf(ctx, spec)
+	game, _, err := d.gameOf(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

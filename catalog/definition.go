@@ -129,13 +129,15 @@ func (d *Definition[S, O, A]) build(ctx context.Context, settings *S, seats int,
 	return &game, err
 }
 
-// gameOf returns a spec's game without opening its bots.
-func (d *Definition[S, O, A]) gameOf(ctx context.Context, spec registry.Spec) (*sim.Game[O, A], error) {
-	var settings S
-	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
-		return nil, err
+// gameOf returns a spec's game and its completed settings, without opening its bots.
+func (d *Definition[S, O, A]) gameOf(ctx context.Context, spec registry.Spec) (game *sim.Game[O, A], settings S, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(spec.Settings))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&settings); err != nil {
+		return nil, settings, fmt.Errorf("these are not settings of %s: %w", d.Name, err)
 	}
-	return d.build(ctx, &settings, spec.Seats, spec.Seed)
+	game, err = d.build(ctx, &settings, spec.Seats, spec.Seed)
+	return game, settings, err
 }
 
 func (d *Definition[S, O, A]) open(ctx context.Context, spec registry.Spec) (sim.Arena, error) {
@@ -147,22 +149,22 @@ func (d *Definition[S, O, A]) open(ctx context.Context, spec registry.Spec) (sim
 }
 
 func (d *Definition[S, O, A]) openTyped(ctx context.Context, spec registry.Spec) (*sim.Game[O, A], []sim.Entrant[O, A], error) {
-	var settings S
-	decoder := json.NewDecoder(bytes.NewReader(spec.Settings))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&settings); err != nil {
-		return nil, nil, fmt.Errorf("these are not settings of %s: %w", d.Name, err)
+	game, settings, err := d.gameOf(ctx, spec)
+	if err != nil {
+		return nil, nil, err
 	}
+	entrants, err := d.seat(ctx, spec, settings, game)
+	return game, entrants, err
+}
+
+// seat opens a spec's bots, and gives the game its openings.
+func (d *Definition[S, O, A]) seat(ctx context.Context, spec registry.Spec, settings S, game *sim.Game[O, A]) ([]sim.Entrant[O, A], error) {
 	refs, err := botref.ParseAll(spec.Bots)
 	if err != nil {
-		return nil, nil, err
-	}
-	game, err := d.build(ctx, &settings, spec.Seats, spec.Seed)
-	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if game.Seats != spec.Seats {
-		return nil, nil, fmt.Errorf("%s (%s) has %s, not %d: give one --bot for each",
+		return nil, fmt.Errorf("%s (%s) has %s, not %d: give one --bot for each",
 			d.Name, game.Variant, textio.Counted(game.Seats, "seat"), spec.Seats)
 	}
 	if game.Openings = spec.Openings; spec.Openings > 0 {
@@ -174,13 +176,13 @@ func (d *Definition[S, O, A]) openTyped(ctx context.Context, spec registry.Spec)
 		if earlier := slices.Index(spec.Bots, ref.Text); earlier < i {
 			entrants[i] = entrants[earlier] // so that they share whatever the bot caches
 		} else if entrants[i], err = d.entrant(ctx, spec, settings, game, ref); ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+			return nil, ctx.Err()
 		} else if err != nil {
 			failed = append(failed, registry.BotError{Bot: ref.Text, Err: err})
 		}
 	}
 	if failed != nil {
-		return nil, nil, failed
+		return nil, failed
 	}
-	return game, entrants, nil
+	return entrants, nil
 }

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -12,9 +11,12 @@ import (
 )
 
 func (d *Definition[S, O, A]) openTunable(ctx context.Context, spec registry.Spec) (registry.Tunable, error) {
-	t := &tunable[O, A]{}
-	var err error
-	if t.game, t.entrants, err = d.openTyped(ctx, spec); err != nil {
+	game, settings, err := d.gameOf(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	t := &tunable[O, A]{game: game}
+	if t.entrants, err = d.seat(ctx, spec, settings, game); err != nil {
 		return nil, err
 	}
 	if t.Arena, err = sim.NewArena(t.game, t.entrants...); err != nil {
@@ -23,13 +25,8 @@ func (d *Definition[S, O, A]) openTunable(ctx context.Context, spec registry.Spe
 	if t.ref, err = botref.Parse(spec.Bots[0]); err != nil || t.ref.Kind != botref.Compiled {
 		return t, err
 	}
-	var settings S
-	if err := json.Unmarshal(spec.Settings, &settings); err != nil {
-		return nil, err
-	}
-	_, err = d.build(ctx, &settings, spec.Seats, spec.Seed) // which may complete the settings
 	t.compiled = func(ref botref.Ref) (sim.Entrant[O, A], error) { return d.compiled(settings, t.game, ref) }
-	return t, err
+	return t, nil
 }
 
 type tunable[O, A any] struct {
@@ -78,12 +75,7 @@ func (p *tunablePlayer[O, A]) newAgent(listen bool) sim.Agent[O, A] {
 	return agent
 }
 
-func (p *tunablePlayer[O, A]) Grain() uint64 {
-	if grained, ok := p.Player.(sim.Grained); ok {
-		return grained.Grain()
-	}
-	return 1
-}
+func (p *tunablePlayer[O, A]) Grain() uint64 { return sim.GrainOf(p.Player) }
 
 func (p *tunablePlayer[O, A]) Assign(values []botref.Assignment) error {
 	ref := p.of.ref.With(values)

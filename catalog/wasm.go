@@ -65,7 +65,7 @@ func openWasm[O, A any](ctx context.Context, spec registry.Spec, game *sim.Game[
 }
 
 func (d *Definition[S, O, A]) records(ctx context.Context, spec registry.Spec) (source.RecordsFunc, error) {
-	game, err := d.gameOf(ctx, spec)
+	game, _, err := d.gameOf(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (j Job) NewWorker() (Worker[*Tally], error) {
 	}
 	const batch = 128 // small enough for the outcomes to stay in the first-level cache
 	seats := j.Arena.Info().Seats
-	return &jobWorker{player, j.Seed, InOrder(seats), NewOutcomes(max(batch, int(grainOf(player))), seats)}, nil
+	return &jobWorker{player, j.Seed, InOrder(seats), NewOutcomes(max(batch, int(GrainOf(player))), seats)}, nil
 }
 
 type jobWorker struct {
@@ -117,7 +117,7 @@ type jobWorker struct {
 	outcomes []Outcome
 }
 
-func (w *jobWorker) Grain() uint64 { return grainOf(w.Player) }
+func (w *jobWorker) Grain() uint64 { return GrainOf(w.Player) }
 
 func (w *jobWorker) Work(ctx context.Context, first, end uint64, tally *Tally) error {
 	if grain := int(w.Grain()); grain > len(w.outcomes) {

@@ -37,6 +37,14 @@ type Worker[T any] interface {
 // Grained is a Worker or Player that is much slower on ranges shorter than its Grain, which may change as it works.
 type Grained interface{ Grain() uint64 }
 
+// GrainOf returns the Grain of a Worker or Player, or 1 if it has none. One that wraps another passes this on.
+func GrainOf(worker any) uint64 {
+	if grained, ok := worker.(Grained); ok {
+		return max(grained.Grain(), 1)
+	}
+	return 1
+}
+
 // Progress is the state of a task: the tally of every number below Next. It is all that resuming needs.
 type Progress[T any] struct {
 	Next    uint64 `json:"next"`
@@ -220,7 +228,7 @@ func (r *Runner[T]) work(ctx context.Context, slot *workerSlot[T], shared *range
 		if err != nil {
 			return err
 		}
-		slot.worker, slot.grain = worker, grainOf(worker)
+		slot.worker, slot.grain = worker, GrainOf(worker)
 		slot.claim = slot.grain
 	}
 	defer trace.StartRegion(ctx, TraceRegion).End()
@@ -249,7 +257,7 @@ func (r *Runner[T]) work(ctx context.Context, slot *workerSlot[T], shared *range
 
 		took := time.Since(start) - elapsed
 		elapsed += took
-		slot.grain = grainOf(slot.worker)
+		slot.grain = GrainOf(slot.worker)
 		slot.claim = max(slot.claim, slot.grain)
 		if took < claimTime && size == slot.claim {
 			slot.claim = min(2*slot.claim, max(maxClaim, slot.grain))
@@ -258,11 +266,4 @@ func (r *Runner[T]) work(ctx context.Context, slot *workerSlot[T], shared *range
 		}
 	}
 	return nil
-}
-
-func grainOf(worker any) uint64 {
-	if grained, ok := worker.(Grained); ok {
-		return max(grained.Grain(), 1)
-	}
-	return 1
 }

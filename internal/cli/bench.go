@@ -26,7 +26,7 @@ type benchFlags struct {
 }
 
 func benchCommand(workloads []bench.Workload) *cobra.Command {
-	f := benchFlags{options: bench.Options{Samples: 5}}
+	f := benchFlags{options: bench.Options{Samples: 6}}
 	cmd := &cobra.Command{
 		Use:   "bench [NAME]...",
 		Short: "Time the engines, bots, solvers and generators",

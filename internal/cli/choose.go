@@ -133,12 +133,7 @@ type searchWorker struct {
 	outcomes []sim.Outcome
 }
 
-func (w *searchWorker) Grain() uint64 {
-	if grained, ok := w.Player.(sim.Grained); ok {
-		return grained.Grain()
-	}
-	return 1
-}
+func (w *searchWorker) Grain() uint64 { return sim.GrainOf(w.Player) }
 
 // Work stops once the tally is full, since a worker's ranges rise.
 func (w *searchWorker) Work(ctx context.Context, first, end uint64, found *foundGames) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/job"
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/report"
 	"github.com/playout/playout/sim"
@@ -77,10 +78,7 @@ func widestPair(ctx context.Context, work *job.Work, deal uint64) (_ [][]int, er
 			return nil, fmt.Errorf("%w\nSee it with: %s %d", err, work.Job.ReplayCommand(seating), deal)
 		}
 		for seat, bot := range seating {
-			score := float64(out[0].Seats[seat].Score)
-			if work.Arena.Info().Measure == sim.DuelResult {
-				score = float64(cmp.Compare(out[0].Seats[seat].Score, out[0].Seats[1-seat].Score))
-			}
+			score := float64(measure.Of(work.Arena.Info(), &out[0], seat))
 			lead := score * [...]float64{1, -1, 0}[min(bot, 2)]
 			leads[i/2], total = leads[i/2]+lead, total+lead
 		}

@@ -207,7 +207,7 @@ type heldRow struct {
 	from, to int // in the player's text
 }
 
-func (p *loggedPlayer) Grain() uint64 { return grainOf(p.Player) }
+func (p *loggedPlayer) Grain() uint64 { return sim.GrainOf(p.Player) }
 
 func (p *loggedPlayer) Play(ctx context.Context, seed, first uint64, seating []int, out []sim.Outcome) error {
 	if err := p.Player.Play(ctx, seed, first, seating, out); err != nil {

@@ -213,7 +213,7 @@ func (t tolerant) Work(ctx context.Context, first, end uint64, tally *match.Tall
 	return t.Worker.Work(sim.WithoutEarlyStop(ctx), first, end, tally)
 }
 
-func (t tolerant) Grain() uint64 { return grainOf(t.Worker) }
+func (t tolerant) Grain() uint64 { return sim.GrainOf(t.Worker) }
 
 type worker[T any] struct {
 	sim.Worker[T]
@@ -224,14 +224,7 @@ func (w worker[T]) Work(ctx context.Context, first, end uint64, tally *Tally) er
 	return w.Worker.Work(ctx, first, end, w.part(tally))
 }
 
-func (w worker[T]) Grain() uint64 { return grainOf(w.Worker) }
-
-func grainOf(inner any) uint64 {
-	if grained, ok := inner.(sim.Grained); ok {
-		return grained.Grain()
-	}
-	return 1
-}
+func (w worker[T]) Grain() uint64 { return sim.GrainOf(w.Worker) }
 
 // Explain adds, to the error of a game that could not be played, the command that replays it.
 func (w *Work) Explain(err error) error {

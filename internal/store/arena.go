@@ -92,10 +92,7 @@ type player struct {
 // Grain spreads the header of a record over many games.
 func (p *player) Grain() uint64 {
 	const minGrain = 32
-	if grained, ok := p.Player.(sim.Grained); ok {
-		return max(grained.Grain(), minGrain)
-	}
-	return minGrain
+	return max(sim.GrainOf(p.Player), minGrain)
 }
 
 func (p *player) Play(ctx context.Context, seed, first uint64, seating []int, out []sim.Outcome) (err error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 )
 
@@ -116,13 +117,4 @@ func (r *Round) CheckTally(t *Tally) error {
 }
 
 // Unit returns how many units of a deal's sum make one point of the mean measure.
-func Unit(info *sim.Info) float64 {
-	unit := max(info.Unit, 1)
-	switch info.Measure {
-	case sim.ShorterLength:
-		unit = 1
-	case sim.DuelResult:
-		unit = 2
-	}
-	return float64(unit) * float64(info.Seats)
-}
+func Unit(info *sim.Info) float64 { return float64(measure.Unit(info)) * float64(info.Seats) }

@@ -1,11 +1,11 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/playout/playout/internal/botref"
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/sim"
 )
@@ -57,7 +57,7 @@ type worker struct {
 
 func (w *worker) Close() error { return w.player.Close() }
 
-func (w *worker) Grain() uint64 { return w.player.(sim.Grained).Grain() }
+func (w *worker) Grain() uint64 { return sim.GrainOf(w.player) }
 
 func (w *worker) Work(ctx context.Context, first, end uint64, tally *Tally) error {
 	r := w.task.Round
@@ -80,7 +80,7 @@ func (w *worker) Work(ctx context.Context, first, end uint64, tally *Tally) erro
 				return &CandidateError{w.values, seating, err}
 			}
 			for i := range outcomes {
-				sums[(deal+uint64(i))%uint64(r.Blocks)] += w.measure(&outcomes[i], seat)
+				sums[(deal+uint64(i))%uint64(r.Blocks)] += measure.Of(w.info, &outcomes[i], seat)
 				if outcomes[i].Seats[seat].Fault != nil {
 					tally.Faults[candidate]++
 				}
@@ -98,15 +98,4 @@ func (w *worker) assign(values []botref.Assignment) error {
 	}
 	w.values = values
 	return w.player.Assign(values)
-}
-
-func (w *worker) measure(out *sim.Outcome, seat int) int64 {
-	switch w.info.Measure {
-	case sim.ShorterLength:
-		return int64(out.Length)
-	case sim.DuelResult:
-		return int64(1 + cmp.Compare(out.Seats[seat].Score, out.Seats[1-seat].Score))
-	default:
-		return out.Seats[seat].Score
-	}
 }

@@ -3,6 +3,7 @@ package tune
 import (
 	"slices"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
@@ -63,12 +64,9 @@ func (s *search) estimate(r *Result, round *trial.Round, tally *trial.Tally) {
 		off := float64(best[block]-start[block])/unit - float64(size*r.Difference)
 		variance += off * off / size / float64(round.Blocks-1)
 	}
-	reach := s.info.MaxScore - s.info.MinScore
-	if s.info.Measure == sim.DuelResult {
-		reach = 1
-	}
-	if r.CI95 = stats.Student(r.Difference, variance, deals); reach > 0 && s.info.Measure != sim.ShorterLength {
+	r.CI95 = stats.Student(r.Difference, variance, deals)
+	if low, high, known := measure.Bounds(s.info); known {
 		// This one allows for differences that are too rare to have shown their variance.
-		r.CI95 = stats.Bounded(r.Difference, variance, deals, -reach, reach)
+		r.CI95 = stats.Bounded(r.Difference, variance, deals, low-high, high-low)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/rng"
@@ -145,12 +146,7 @@ func (s *search) distinct(points []point) (list []point) {
 	return list
 }
 
-func (s *search) sign() float64 {
-	if s.info.Measure == sim.ShorterLength {
-		return -1
-	}
-	return 1
-}
+func (s *search) sign() float64 { return float64(measure.Sign(s.info)) }
 
 func (s *search) playRound(round *trial.Round) (*trial.Tally, error) {
 	for _, p := range s.Params {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
@@ -20,7 +21,7 @@ func (s *Schedule) untrusted(t *Tally) (figures []string) {
 	if s.sampleSize(t) < stats.MinValues {
 		return []string{"every figure"}
 	}
-	_, _, bounded := s.bounds()
+	_, _, bounded := measure.Bounds(s.info)
 	for bot, name := range s.botNames() {
 		tally := &t.Bots[bot]
 		tooFew := func(of sample, skewness float64) bool {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
@@ -125,7 +126,7 @@ func (c *Comparison) Plan() sim.Plan[*Tally] {
 func (c *Comparison) interval(t *Tally, miss float64) stats.Interval {
 	difference, unit := t.Pairs[0].Difference, c.dealUnit(0)
 	span := stats.Anytime(difference.Mean(unit), difference.Variance(unit), c.sampleSize(t), c.maxDifference(t, 0, 1), miss)
-	if low, high, known := c.bounds(); known {
+	if low, high, known := measure.Bounds(c.info); known {
 		return stats.Interval{Low: max(span.Low, low-high), High: min(span.High, high-low)}
 	}
 	return span
@@ -150,7 +151,7 @@ func (c *Comparison) verdict(t *Tally) Verdict {
 	}
 	span := c.interval(t, c.test.Alpha)
 	aLeads, bLeads := span.Low > 0, span.High < 0
-	if c.sign() < 0 {
+	if measure.Sign(c.info) < 0 {
 		aLeads, bLeads = bLeads, aLeads
 	}
 	var equal bool
@@ -161,7 +162,7 @@ func (c *Comparison) verdict(t *Tally) Verdict {
 		equal = forA == stats.AcceptH0 && forB == stats.AcceptH0
 	} else {
 		span, margin := c.interval(t, c.test.Beta), c.margin(t)
-		_, _, bounded := c.bounds()
+		_, _, bounded := measure.Bounds(c.info)
 		equal = -margin <= span.Low && span.High <= margin && (bounded || t.Deals() >= minDealsForEqual)
 	}
 	switch {

@@ -3,6 +3,8 @@ package match
 import (
 	"cmp"
 	"slices"
+
+	"github.com/playout/playout/internal/measure"
 )
 
 // maxGaps is how many deals a comparison keeps on which A was furthest above B, and as many on which it was furthest below.
@@ -41,7 +43,7 @@ type DifferingDeal struct {
 func (c *Comparison) differingDeals(t *Tally) (deals []DifferingDeal) {
 	for _, g := range slices.Concat(t.Above, t.Below) {
 		better := AIsBetter
-		if (g.Difference < 0) != (c.sign() < 0) {
+		if (g.Difference < 0) != (measure.Sign(c.info) < 0) {
 			better = BIsBetter
 		}
 		deals = append(deals, DifferingDeal{g.Deal, better, float64(g.Difference) / float64(c.dealUnit(0))})

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 )
 
@@ -68,7 +69,7 @@ func newSchedule(arena sim.Arena, seed, games uint64, precision float64, seating
 	if most > slices.Min(s.turns[:rivals]) {
 		most *= most // as in pairWeights
 	}
-	if float64(most)*float64(s.unit())*max(s.info.MaxScore, -s.info.MinScore, 1) > 1<<61 {
+	if float64(most)*float64(measure.Unit(s.info))*max(s.info.MaxScore, -s.info.MinScore, 1) > 1<<61 {
 		return nil, fmt.Errorf("%d bots are too many to add up their scores exactly with %d seats: use fewer seats", rivals, s.info.Seats)
 	}
 	return s, nil

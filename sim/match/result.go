@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
@@ -97,7 +98,7 @@ func (s *Schedule) overview(t *Tally, widest float64) Overview {
 		LengthUnit: games.LengthUnit, MeanLength: games.MeanLength, LengthQuantiles: games.LengthQuantiles,
 		Lengths: games.Lengths, Endings: games.Endings, Caveats: s.caveats(t),
 	}
-	if s.sign() < 0 {
+	if measure.Sign(s.info) < 0 {
 		o.Measure, o.LowerIsBetter = games.LengthUnit, true
 	}
 	if s.precision > 0 {

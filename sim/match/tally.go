@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
@@ -53,7 +54,7 @@ func (s *Schedule) NewTally() *Tally {
 	t := &Tally{Games: sim.NewTally(s.info), Bots: make([]botTally, s.entrants), Pairs: make([]pairTally, pairs(s.rivals))}
 	for i := range t.Bots {
 		t.Bots[i] = botTally{Games: sim.NewSeatTally(s.info), Roles: make([]roleTally, len(s.info.Roles))}
-		if _, _, known := s.bounds(); !known {
+		if _, _, known := measure.Bounds(s.info); !known {
 			t.Bots[i].Cubes = stats.NewCubes()
 		}
 		if s.ranks {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
@@ -158,7 +159,7 @@ func (t *Tournament) Result(tally *Tally) *TournamentResult {
 		if a == b {
 			return 0
 		}
-		return t.sign() * cmp.Compare(b, a) * cmp.Compare(tally.Pairs[pairOf(a, b)].Difference.Mean(1), 0)
+		return measure.Sign(t.info) * cmp.Compare(b, a) * cmp.Compare(tally.Pairs[pairOf(a, b)].Difference.Mean(1), 0)
 	}
 	bots, points, separated := t.botResults(tally), t.points(tally), t.separated(tally)
 	ratings := stats.Ratings(points)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 )
 
@@ -48,12 +49,7 @@ type (
 	roleSums struct{ measure, turns int64 }
 )
 
-func (w *worker) Grain() uint64 {
-	if grained, ok := w.player.(sim.Grained); ok {
-		return grained.Grain()
-	}
-	return 1
-}
+func (w *worker) Grain() uint64 { return sim.GrainOf(w.player) }
 
 func (w *worker) Close() error { return w.player.Close() }
 
@@ -93,7 +89,7 @@ const longSchedule = 128
 func (w *worker) addGame(tally *Tally, sums *dealSums, serial uint64, seating []int, out *sim.Outcome) {
 	roles := len(w.info.Roles)
 	for seat, bot := range seating {
-		mine, value := &out.Seats[seat], w.measure(out, seat)
+		mine, value := &out.Seats[seat], measure.Of(w.info, out, seat)
 		tally.Bots[bot].Games.Add(serial, mine)
 		sums.bots[bot].measure += value
 		ending := 2 * out.Ending
@@ -128,8 +124,8 @@ func (w *worker) addDeal(tally *Tally, sums *dealSums, deal uint64) {
 		for r := range to.Roles {
 			role := sums.roles[bot*len(to.Roles)+r]
 			to.Roles[r].Measure.Add(role.measure)
-			to.Roles[r].Turns.Add(role.turns * w.unit())
-			to.Roles[r].Total.Add(role.measure + role.turns*w.unit())
+			to.Roles[r].Turns.Add(role.turns * measure.Unit(w.info))
+			to.Roles[r].Total.Add(role.measure + role.turns*measure.Unit(w.info))
 		}
 	}
 	var group []int64
@@ -143,7 +139,7 @@ func (w *worker) addDeal(tally *Tally, sums *dealSums, deal uint64) {
 			ofEarlier, ofLater := w.pairWeights(earlier, later)
 			difference, halfPoints := ofEarlier*sums.bots[earlier].measure-ofLater*sums.bots[later].measure, sums.halfPoints[pair]
 			if w.meetings[pair] == 0 { // they never share a table, so they meet on the deal
-				halfPoints = int64(1 + w.sign()*cmp.Compare(difference, 0))
+				halfPoints = int64(1 + measure.Sign(w.info)*cmp.Compare(difference, 0))
 			}
 			tally.Pairs[pair].Difference.Add(difference)
 			tally.Pairs[pair].HalfPoints.Add(halfPoints)

@@ -20,11 +20,12 @@ const module = "github.com/playout/playout"
 
 // layers is the list in docs/architecture.md, from the top.
 var layers = []string{
-	`^(cmd|examples|results/cmd|internal/testkit/(project|builtin|scripttest|landscape))\b`,
+	`^(cmd|examples/|results|internal/testkit/(project|builtin|scripttest|landscape))\b`,
 	`^(cluster|internal/cluster)\b`,
 	`^\.$`,
 	`^internal/cli\b`,
 	`^bench\b`,
+	`^examples$`,
 	`^(fuzz|internal/enginefuzz)\b`,
 	`^games/`,
 	`^internal/(job|tune|checkpoint|store|report|site|outside|cmdkit)\b`,
@@ -34,6 +35,7 @@ var layers = []string{
 	`^(solver/|internal/(maze(logic|verdict)|shipwary)$)`,
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,
 	`^(sim/match|internal/searchtree|internal/testkit/toygame)\b`,
+	`^internal/measure$`,
 	`^sim$`,
 	`^internal/tabular$`,
 	`^(stats|board|rng|internal/shipline)$`,
@@ -170,7 +172,7 @@ func TestEachPackageExplainsItself(t *testing.T) {
 		if !p.hasComment {
 			t.Errorf("%s has no package comment", dir)
 		}
-		if public := layerOf(dir) > 0 && !strings.Contains(dir, "internal") && !strings.HasPrefix(dir, "games/"); public && !p.hasAnExample {
+		if public := layerOf(dir) > 0 && !strings.Contains(dir, "internal") && !strings.HasPrefix(dir, "games/") && dir != "examples"; public && !p.hasAnExample {
 			t.Errorf("%s has no example", dir)
 		}
 	}

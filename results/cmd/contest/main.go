@@ -15,6 +15,7 @@ import (
 
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 )
 
 const page = `# What a late entry costs
@@ -44,7 +45,7 @@ class Entry:
 func main() {
 	scale := flag.Float64("scale", 1, "multiplies the number of deals")
 	flag.Parse()
-	playout := must(filepath.Abs(flag.Arg(0)))
+	playout := must.Get(filepath.Abs(flag.Arg(0)))
 	table := tabular.Table{Header: []string{"flags", "games", "reused", "fresh", "late entry", "share", "bytes a game"}}
 	table.Add(measure(playout, "--mode SP", int(2000**scale), func(bots int) int { return bots })...)
 	table.Add(measure(playout, "--mode PVP --seats 2", int(100**scale), func(bots int) int { return bots * (bots - 1) })...)
@@ -59,17 +60,17 @@ type result struct {
 }
 
 func measure(playout, flags string, deals int, gamesPerDeal func(bots int) int) []any {
-	folder := must(os.MkdirTemp("", "contest"))
+	folder := must.Get(os.MkdirTemp("", "contest"))
 	defer os.RemoveAll(folder)
-	must(0, os.Mkdir(filepath.Join(folder, "entries"), 0o777))
+	must.Do(os.Mkdir(filepath.Join(folder, "entries"), 0o777))
 	hold := func(bots int, more string) (r result) {
 		for i := range bots {
 			name := filepath.Join(folder, "entries", fmt.Sprint("bot", i, ".py"))
-			must(0, os.WriteFile(name, fmt.Appendf(nil, entry, 0.2+float64(i)/100), 0o666))
+			must.Do(os.WriteFile(name, fmt.Appendf(nil, entry, 0.2+float64(i)/100), 0o666))
 		}
 		cmd := exec.Command(playout, strings.Fields(fmt.Sprint("tournament wumpus entries --json --games ", deals*gamesPerDeal(bots), " ", flags, more))...)
 		cmd.Dir = folder
-		must(0, json.Unmarshal(must(cmd.Output()), &r))
+		must.Do(json.Unmarshal(must.Get(cmd.Output()), &r))
 		r.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		return r
 	}
@@ -79,19 +80,12 @@ func measure(playout, flags string, deals int, gamesPerDeal func(bots int) int) 
 		log.Panicf("%s: the digest is %s with the store, and %s without", flags, late.Digest, fresh.Digest)
 	}
 	var size int64
-	for _, name := range must(filepath.Glob(filepath.Join(folder, "games", "*"))) {
-		size += must(os.Stat(name)).Size()
+	for _, name := range must.Get(filepath.Glob(filepath.Join(folder, "games", "*"))) {
+		size += must.Get(os.Stat(name)).Size()
 	}
 	return []any{
 		flags, textio.Grouped(late.Games), textio.Grouped(late.Reused), fmt.Sprintf("%.1f s", fresh.cpu.Seconds()),
 		fmt.Sprintf("%.1f s", late.cpu.Seconds()), tabular.Percent(late.cpu.Seconds() / fresh.cpu.Seconds()),
 		fmt.Sprintf("%.1f", float64(size)/float64(late.Games)),
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Panic(err)
-	}
-	return value
 }

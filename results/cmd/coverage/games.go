@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/playout/playout/internal/testkit/toygame"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/doom"
@@ -17,16 +18,16 @@ import (
 func wumpusTable(mode wumpus.Mode, seats, bots int) sim.Arena {
 	settings := wumpus.Standard(mode, seats)
 	builtin := []wumpus.Entrant{wumpus.Cautious(), wumpus.Random(), caveodds.Hunter(settings), wumpus.Idle()}
-	return must(sim.NewArena(must(wumpus.New(settings)), slices.Repeat(builtin, bots)[:bots]...))
+	return must.Get(sim.NewArena(must.Get(wumpus.New(settings)), slices.Repeat(builtin, bots)[:bots]...))
 }
 
 func doomArena(scenario doom.Scenario, bots ...string) sim.Arena {
 	settings := doom.Defaults(scenario, doom.Current)
 	var entrants []doom.Entrant
 	for _, bot := range bots {
-		entrants = append(entrants, must(doom.NewEntrant(bot, settings)))
+		entrants = append(entrants, must.Get(doom.NewEntrant(bot, settings)))
 	}
-	return must(sim.NewArena(must(doom.NewGame(settings)), entrants...))
+	return must.Get(sim.NewArena(must.Get(doom.NewGame(settings)), entrants...))
 }
 
 // coin is a game that each bot wins with its own chance.

@@ -3,7 +3,6 @@ package main
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/testkit/toygame"
@@ -124,11 +123,4 @@ func (s size) String() string {
 		return textio.Grouped(s.deals) + " in a pool of " + textio.Grouped(s.pool)
 	}
 	return textio.Grouped(s.deals)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }

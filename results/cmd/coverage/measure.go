@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
 	"github.com/playout/playout/stats"
@@ -42,7 +43,7 @@ func (r reading) addBot(bot match.BotResult) {
 type command func(arena sim.Arena, seed, deals uint64, precision float64) reading
 
 func run(arena sim.Arena, seed, deals uint64, precision float64) reading {
-	result := must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: deals, Precision: precision}, 1))
+	result := must.Get(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: deals, Precision: precision}, 1))
 	r := newReading(result.Caveats)
 	r.add(figure{kind: "length"}, result.MeanLength, result.LengthCI95)
 	for i, seat := range result.Seats {
@@ -61,9 +62,9 @@ func run(arena sim.Arena, seed, deals uint64, precision float64) reading {
 func compare(arena sim.Arena, seed, deals uint64, precision float64) reading {
 	options := match.CompareOptions{Seed: seed, Precision: precision}
 	if deals > 0 { // a precision out of reach keeps a verdict from ending it
-		options.Games, options.Precision = deals*must(match.NewComparison(arena, options)).GamesPerDeal(), 1e-12
+		options.Games, options.Precision = deals*must.Get(match.NewComparison(arena, options)).GamesPerDeal(), 1e-12
 	}
-	result := must(match.Compare(context.Background(), arena, options, 1))
+	result := must.Get(match.Compare(context.Background(), arena, options, 1))
 	r := newReading(result.Caveats)
 	r.add(figure{kind: "difference"}, result.Difference, result.CI95)
 	for _, bot := range result.Bots {
@@ -74,8 +75,8 @@ func compare(arena sim.Arena, seed, deals uint64, precision float64) reading {
 
 func tournament(arena sim.Arena, seed, deals uint64, precision float64) reading {
 	options := match.TournamentOptions{Seed: seed, Precision: precision}
-	options.Games = deals * must(match.NewTournament(arena, options)).GamesPerDeal()
-	result := must(match.Rank(context.Background(), arena, options, 1))
+	options.Games = deals * must.Get(match.NewTournament(arena, options)).GamesPerDeal()
+	result := must.Get(match.Rank(context.Background(), arena, options, 1))
 	r := newReading(result.Caveats)
 	for i, standing := range result.Standings {
 		r.addBot(standing.BotResult)

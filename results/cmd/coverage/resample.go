@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 )
@@ -58,9 +59,9 @@ func (p *population) Play(ctx context.Context, seed, first uint64, seating []int
 func (p *population) outcomes(ctx context.Context, seating []int) []sim.Outcome {
 	key := fmt.Sprint(seating)
 	if p.bySeating[key] == nil {
-		player, outcomes := must(p.Arena.NewPlayer()), sim.NewOutcomes(p.deals, p.info.Seats)
-		p.bySeating[key] = must(outcomes, player.Play(ctx, 1, 0, seating, outcomes))
-		must(0, player.Close())
+		player, outcomes := must.Get(p.Arena.NewPlayer()), sim.NewOutcomes(p.deals, p.info.Seats)
+		p.bySeating[key] = must.Get(outcomes, player.Play(ctx, 1, 0, seating, outcomes))
+		must.Do(player.Close())
 	}
 	return p.bySeating[key]
 }

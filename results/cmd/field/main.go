@@ -5,7 +5,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/playout/playout/internal/tabular"
+	"github.com/playout/playout/results/internal/must"
 )
 
 const page = `# What a large field costs
@@ -42,7 +42,7 @@ const (
 func main() {
 	entries := flag.Int("entries", 100, "a multiple of 10")
 	flag.Parse()
-	playout := must(filepath.Abs(flag.Arg(0)))
+	playout := must.Get(filepath.Abs(flag.Arg(0)))
 	table := tabular.Table{Header: []string{"entries in a field", "flags", "memory", "CPU time for all"}}
 	for _, row := range []struct {
 		size  int
@@ -60,19 +60,19 @@ func main() {
 }
 
 func hold(playout string, entries int, flags string) (memory int, cpu time.Duration) {
-	folder := must(os.MkdirTemp("", "field"))
+	folder := must.Get(os.MkdirTemp("", "field"))
 	defer os.RemoveAll(folder)
 	for i := range entries {
-		must(0, os.WriteFile(filepath.Join(folder, fmt.Sprint("bot", i, ".py")), fmt.Appendf(nil, entry, i), 0o666))
+		must.Do(os.WriteFile(filepath.Join(folder, fmt.Sprint("bot", i, ".py")), fmt.Appendf(nil, entry, i), 0o666))
 	}
 	args := strings.Fields(fmt.Sprint("tournament wumpus --mode SP --workers 2 --games ", deals*entries, " ", flags))
 	cmd, done := exec.Command(playout, append(args, folder)...), make(chan error)
-	must(0, cmd.Start())
+	must.Do(cmd.Start())
 	go func() { done <- cmd.Wait() }()
 	for {
 		select {
 		case err := <-done:
-			return must(memory, err), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+			return must.Get(memory, err), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		case <-time.After(100 * time.Millisecond):
 			memory = max(memory, resident(strconv.Itoa(cmd.Process.Pid)))
 		}
@@ -85,18 +85,11 @@ func resident(pid string) int {
 	sizes, _ := os.ReadFile("/proc/" + pid + "/statm")
 	_, _ = fmt.Sscan(string(sizes), &size, &pages)
 	total := pages * os.Getpagesize()
-	for _, list := range must(filepath.Glob("/proc/" + pid + "/task/*/children")) {
+	for _, list := range must.Get(filepath.Glob("/proc/" + pid + "/task/*/children")) {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
 			total += resident(child)
 		}
 	}
 	return total
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Panic(err)
-	}
-	return value
 }

@@ -4,13 +4,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"log"
 	"strings"
 
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/internal/testkit/toygame"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/match"
@@ -48,15 +48,8 @@ func main() {
 	fmt.Printf(page, trials, falseVerdicts().Markdown(), seeds, textio.Grouped(gamesForGain), pairing().Markdown())
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
-}
-
 func compare(arena sim.Arena, options match.CompareOptions) *match.ComparisonResult {
-	return must(match.Compare(context.Background(), arena, options, 1))
+	return must.Get(match.Compare(context.Background(), arena, options, 1))
 }
 
 func falseVerdicts() tabular.Table {
@@ -132,10 +125,10 @@ func pairing() tabular.Table {
 
 func open(command string, seats int, bots ...string) sim.Arena {
 	words := strings.Fields(command)
-	game := must(builtin.Games().Find(words[0]))
-	spec := must(game.Spec(context.Background(), words[1:], bots...))
+	game := must.Get(builtin.Games().Find(words[0]))
+	spec := must.Get(game.Spec(context.Background(), words[1:], bots...))
 	spec.Seats = seats
-	return must(game.Open(context.Background(), spec))
+	return must.Get(game.Open(context.Background(), spec))
 }
 
 // unpaired gives each seating deals of its own.

@@ -13,6 +13,7 @@ import (
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/testkit/builtin"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/solver/mcts"
 )
@@ -50,13 +51,6 @@ func main() {
 	if err := textio.WriteBytes(os.Args[2], []byte(pages[os.Args[1]]())); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }
 
 func strength() string {
@@ -99,16 +93,16 @@ func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*math.Abs(s
 // againstRandom returns the shares of games that the search wins and loses in a seat.
 func againstRandom[O, A any](game *sim.Game[O, A], seat int, games uint64) (won, lost float64) {
 	table := make([]sim.Entrant[O, A], 2)
-	table[seat], table[1-seat] = must(mcts.New(game, mcts.Default())), must(mcts.Random(game))
-	result := run(must(sim.NewArena(game, table...)), games)
+	table[seat], table[1-seat] = must.Get(mcts.New(game, mcts.Default())), must.Get(mcts.Random(game))
+	result := run(must.Get(sim.NewArena(game, table...)), games)
 	return result.Seats[seat].WinRate, result.Seats[1-seat].WinRate
 }
 
 func play(name, flags, bot string, games uint64) *sim.Result {
-	ctx, game := context.Background(), must(builtin.Games().Find(name))
-	return run(must(game.Open(ctx, must(game.Spec(ctx, strings.Fields(flags), bot)))), games)
+	ctx, game := context.Background(), must.Get(builtin.Games().Find(name))
+	return run(must.Get(game.Open(ctx, must.Get(game.Spec(ctx, strings.Fields(flags), bot)))), games)
 }
 
 func run(arena sim.Arena, games uint64) *sim.Result {
-	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: 1, Games: games}, 0))
+	return must.Get(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: 1, Games: games}, 0))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/playout/playout/examples/connect4/rules"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/solver/mcts"
@@ -65,9 +66,9 @@ func (b *plainBot) Act(obs *rules.Board) int {
 func TestItIsAsStrongAsThePlainSearch(t *testing.T) {
 	game, params := rules.New(), mcts.Default()
 	params.Simulations = 200
-	ours := must(mcts.New(game, params))
+	ours := must.Get(mcts.New(game, params))
 	plain := sim.Entrant[rules.Board, int]{Name: "plain", New: func() sim.Bot[rules.Board, int] { return new(plainBot) }}
-	first, second := run(must(sim.NewArena(game, ours, plain)), 150).Seats, run(must(sim.NewArena(game, plain, ours)), 150).Seats
+	first, second := run(must.Get(sim.NewArena(game, ours, plain)), 150).Seats, run(must.Get(sim.NewArena(game, plain, ours)), 150).Seats
 	// The standard error is 0.06.
 	if lead := (first[0].WinRate - first[1].WinRate + second[1].WinRate - second[0].WinRate) / 2; lead < -0.15 {
 		t.Errorf("it trails by %v", -lead)

@@ -13,6 +13,7 @@ import (
 	"github.com/playout/playout/examples/connect4/rules"
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/rng"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/solver/mcts"
@@ -36,14 +37,14 @@ func speed() string {
 	for _, simulations := range []int{mcts.Default().Simulations, 10_000, 200_000} {
 		cells := []any{textio.Grouped(uint64(simulations))}
 		for _, workload := range []bench.Workload{rules.Search(simulations), plainWorkload(simulations)} {
-			m := must(bench.Measure(context.Background(), workload, bench.Options{Samples: 3}))
+			m := must.Get(bench.Measure(context.Background(), workload, bench.Options{Samples: 3}))
 			cells = append(cells, rounded(m.ReferenceRate), fmt.Sprintf("%.2f", m.AllocationsPerUnit))
 		}
 		theirs := "not installed"
 		if hasOpenSpiel {
 			command := exec.Command("python3", "-c", openSpiel, strconv.Itoa(simulations))
 			command.Stderr = os.Stderr
-			theirs = rounded(must(strconv.ParseFloat(string(must(command.Output())), 64)) * bench.PCGNanos() / bench.ReferenceNanos)
+			theirs = rounded(must.Get(strconv.ParseFloat(string(must.Get(command.Output())), 64)) * bench.PCGNanos() / bench.ReferenceNanos)
 		}
 		table.Add(append(cells, theirs)...)
 	}

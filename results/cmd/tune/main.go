@@ -17,6 +17,7 @@ import (
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/internal/trial"
 	"github.com/playout/playout/internal/tune"
+	"github.com/playout/playout/results/internal/must"
 )
 
 const layout = `# The methods of tune
@@ -54,20 +55,13 @@ const (
 	dealsOfRun = 10_000
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
-}
-
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: tune OUT.md")
 	}
 	shares, key := madeUp()
 	page := fmt.Sprintf(layout, shares, key, textio.Grouped(dealsOfRun), builtIn(), falseClaims())
-	must(0, textio.WriteBytes(os.Args[1], []byte(page)))
+	must.Do(textio.WriteBytes(os.Args[1], []byte(page)))
 }
 
 func percent(shares []float64) string {
@@ -90,7 +84,7 @@ func madeUp() (results, key string) {
 			var shares []float64
 			for seed := range n {
 				_, share, err := l.Search(method, games, seed+1)
-				shares = append(shares, must(share, err))
+				shares = append(shares, must.Get(share, err))
 			}
 			row = append(row, percent(shares))
 		}
@@ -104,7 +98,7 @@ func builtIn() string {
 	table := tabular.Table{Header: append([]string{"start", "gain to find", "runs"}, tune.Methods...)}
 	const bot = "hunter@pit_risk=0.6,bat_risk=0.8,return_rounds=60"
 	ctx, game := context.Background(), wumpusgame.Game.Entry()
-	h := hunter{must(game.OpenTunable(ctx, must(game.Spec(ctx, nil, bot))))}
+	h := hunter{must.Get(game.OpenTunable(ctx, must.Get(game.Spec(ctx, nil, bot))))}
 
 	var start []string
 	for _, p := range h.params() {
@@ -129,15 +123,15 @@ func builtIn() string {
 
 type hunter struct{ registry.Tunable }
 
-func (h hunter) params() []tune.Param { return must(tune.ParseParams(nil, h.Roster()[0].Params())) }
+func (h hunter) params() []tune.Param { return must.Get(tune.ParseParams(nil, h.Roster()[0].Params())) }
 
 func (h hunter) search(method string, games, seed uint64) (values []string) {
 	executor := tune.Local(h, seed, 0)
 	options := tune.Options{Params: h.params(), Method: method, Games: games, Seed: seed}
-	for _, p := range must(tune.Run(context.Background(), h.Info(), options, tune.Direct(executor))).Params {
+	for _, p := range must.Get(tune.Run(context.Background(), h.Info(), options, tune.Direct(executor))).Params {
 		values = append(values, p.BestValue)
 	}
-	return must(values, executor.Close())
+	return must.Get(values, executor.Close())
 }
 
 // score has a seed that no search has.
@@ -147,8 +141,8 @@ func (h hunter) score(values []string, run int) float64 {
 		round.Names = append(round.Names, p.Name)
 	}
 	executor := tune.Local(h, 0, 0)
-	tally := must(tune.Direct(executor)(context.Background(), round))
-	return must(float64(tally.Sums[0])/trial.Unit(h.Info())/dealsOfRun, executor.Close())
+	tally := must.Get(tune.Direct(executor)(context.Background(), round))
+	return must.Get(float64(tally.Sums[0])/trial.Unit(h.Info())/dealsOfRun, executor.Close())
 }
 
 func falseClaims() string {
@@ -158,7 +152,7 @@ func falseClaims() string {
 		claims := 0
 		for seed := range uint64(runs) {
 			result, _, err := landscape.Flat.Search(method, games, seed+1)
-			if must(result, err).Verdict == tune.Better {
+			if must.Get(result, err).Verdict == tune.Better {
 				claims++
 			}
 		}

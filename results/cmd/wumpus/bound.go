@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 	"github.com/playout/playout/solver/caveodds"
@@ -33,8 +34,8 @@ the others. If it won all the others it would have %.1f%%.`
 // upperBound plays the first shot of each warned start, and the stalker's whole game.
 func upperBound(deals uint64) string {
 	settings := wumpus.Standard(wumpus.SP, 1)
-	game := must(wumpus.New(settings))
-	player, outcomes := must(must(sim.NewArena(game, caveodds.Stalker(settings))).NewPlayer()), sim.NewOutcomes(1, 1)
+	game := must.Get(wumpus.New(settings))
+	player, outcomes := must.Get(must.Get(sim.NewArena(game, caveodds.Stalker(settings))).NewPlayer()), sim.NewOutcomes(1, 1)
 	engine := game.NewEngine()
 	var warned, eaten, wonWarned, wonOthers float64
 	for deal := range deals {

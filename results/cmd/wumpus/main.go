@@ -14,6 +14,7 @@ import (
 
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/must"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/sim/wumpus"
 	"github.com/playout/playout/solver/caveodds"
@@ -57,7 +58,7 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: wumpus RATES.csv OUT.md")
 	}
-	rows := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(os.Args[1])))).ReadAll())
+	rows := must.Get(csv.NewReader(bytes.NewReader(must.Get(os.ReadFile(os.Args[1])))).ReadAll())
 	page := fmt.Sprintf(layout, wumpus.RulesVersion, seed,
 		strength([]string{"hunter", "cautious", "random", "idle"}, 1_000_000, 100_000, 100_000, 100_000).Markdown(),
 		strength([]string{"stalker", "hunter", "idle", "cautious"}, 500_000, 20_000, 100_000, 10_000).Markdown(),
@@ -65,13 +66,6 @@ func main() {
 	if err := textio.WriteBytes(os.Args[2], []byte(page)); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }
 
 func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
@@ -84,8 +78,8 @@ func play(mode wumpus.Mode, names []string, games uint64) *sim.Result {
 	for _, name := range names {
 		bots = append(bots, known[name])
 	}
-	arena := must(sim.NewArena(must(wumpus.New(settings)), bots...))
-	return must(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
+	arena := must.Get(sim.NewArena(must.Get(wumpus.New(settings)), bots...))
+	return must.Get(sim.Run(context.Background(), sim.Job{Arena: arena, Seed: seed, Games: games}, 0))
 }
 
 // strength plays so many games in each mode.
@@ -108,11 +102,11 @@ func strength(bots []string, counts ...uint64) tabular.Table {
 func agreement(rows [][]string) tabular.Table {
 	table := tabular.Table{Header: []string{"mode", "games", "figure", "reference", "Playout", "z"}}
 	for _, row := range rows {
-		games := must(textio.ParseCount(row[2]))
+		games := must.Get(textio.ParseCount(row[2]))
 		result := play(wumpus.Mode(row[0]), strings.Fields(row[1]), games)
 		add := func(figure, reference string, got, sd float64) {
 			z := 0.0
-			if difference := got - must(strconv.ParseFloat(reference, 64)); difference != 0 {
+			if difference := got - must.Get(strconv.ParseFloat(reference, 64)); difference != 0 {
 				z = difference / (sd * math.Sqrt(2/float64(games)))
 			}
 			table.Add(row[0], textio.Grouped(games), figure, reference, fmt.Sprintf("%.5f", got), fmt.Sprintf("%+.1f", z))

@@ -1,56 +1,15 @@
 package match
 
 import (
-	"cmp"
-
+	"github.com/playout/playout/internal/measure"
 	"github.com/playout/playout/sim"
 	"github.com/playout/playout/stats"
 )
 
-// measure returns the figure by which a seat is judged, in units.
-func (s *Schedule) measure(out *sim.Outcome, seat int) int64 {
-	switch s.info.Measure {
-	case sim.ShorterLength:
-		return int64(out.Length)
-	case sim.DuelResult:
-		return int64(1 + cmp.Compare(out.Seats[seat].Score, out.Seats[1-seat].Score))
-	default:
-		return out.Seats[seat].Score
-	}
-}
-
-// unit returns how many units of the measure make one point.
-func (s *Schedule) unit() int64 {
-	switch s.info.Measure {
-	case sim.ShorterLength:
-		return 1
-	case sim.DuelResult:
-		return 2
-	default:
-		return max(s.info.Unit, 1)
-	}
-}
-
-// bounds returns the least and the most that the measure can be, if that is known.
-func (s *Schedule) bounds() (low, high float64, known bool) {
-	if s.info.Measure == sim.DuelResult {
-		return 0, 1, true
-	}
-	return s.info.MinScore, s.info.MaxScore, s.info.Measure == sim.HigherScore && s.info.MinScore < s.info.MaxScore
-}
-
-// sign is 1 where more of the measure is better, and -1 where less is.
-func (s *Schedule) sign() int {
-	if s.info.Measure == sim.ShorterLength {
-		return -1
-	}
-	return 1
-}
-
 func (s *Schedule) isDuel() bool { return s.info.Measure == sim.DuelResult && s.entrants == 2 }
 
 // dealUnit turns a bot's sum over one deal into its mean for a game, in points.
-func (s *Schedule) dealUnit(bot int) int64 { return s.unit() * s.turns[bot] }
+func (s *Schedule) dealUnit(bot int) int64 { return measure.Unit(s.info) * s.turns[bot] }
 
 // sampleSize returns how many independent deals a tally is worth.
 func (s *Schedule) sampleSize(t *Tally) float64 { return stats.Independent(t.Deals(), s.info.Pool) }
@@ -65,7 +24,7 @@ func (s *Schedule) gameSD(t *Tally, bot int) float64 {
 
 // maxDifference returns how far apart two bots might be on a deal that has not been seen. Without bounds it is a guess.
 func (s *Schedule) maxDifference(t *Tally, a, b int) float64 {
-	if low, high, known := s.bounds(); known {
+	if low, high, known := measure.Bounds(s.info); known {
 		return high - low
 	}
 	return 2 * max(s.gameSD(t, a), s.gameSD(t, b))
@@ -96,7 +55,7 @@ func (s *Schedule) varianceInflation() float64 {
 
 // estimate takes a sample on the scale of the measure.
 func (s *Schedule) estimate(t *Tally, of sample) Estimate {
-	if low, high, known := s.bounds(); known {
+	if low, high, known := measure.Bounds(s.info); known {
 		return s.bounded(t, of, low, high)
 	}
 	return Estimate{of.mean, stats.Student(of.mean, of.variance*s.varianceInflation(), of.n)}
@@ -117,7 +76,7 @@ func (s *Schedule) botSample(t *Tally, bot int) sample {
 
 // roleSample has the ratio of the measure to the turns, with its variance by the delta method.
 func (s *Schedule) roleSample(t *Tally, role roleTally) sample {
-	unit := s.unit()
+	unit := measure.Unit(s.info)
 	turns := role.Turns.Mean(unit)
 	ratio := role.Measure.Mean(unit) / turns
 	ofMeasure, ofTurns := role.Measure.Variance(unit), role.Turns.Variance(unit)
