@@ -16,7 +16,7 @@ func init() {
 		battleshipGames("solo/random", 1_000_000, "e5b59f12ddf3b172", 2e6, "solo", "random"),
 		battleshipGames("solo/hunt", 300_000, "efa313bbe74a3c41", 1e6, "solo", "hunt"),
 		battleshipGames("solo/density", 50_000, "3edd78582eb324e7", 100e3, "solo", "density"),
-		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, is in results/battleship.md.
+		// The tree pays more the longer a run lasts, so the target, which is for 100,000 games, has a run of its own in results/speed.md.
 		battleshipGames("solo/exact", 200, "34e17b9bb970345f", 0, "solo", "exact"),
 		battleshipGames("solo/master", 1000, "d630a46409133865", 20, "solo", "master"),
 		battleshipGames("solo/wary", 1000, "8c5983fb85a395b8", 2000, "solo", "wary"),

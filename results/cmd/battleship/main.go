@@ -1,4 +1,4 @@
-// Command battleship measures the Battleships bots and solver, and writes battleship.md and battleship.svg in a folder.
+// Command battleship measures the strength of the Battleships bots, and writes battleship.md and battleship.svg in a folder.
 package main
 
 import (
@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/playout/playout/bench"
 	battleshipgame "github.com/playout/playout/games/battleship"
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
@@ -44,33 +43,30 @@ func main() {
 // write plays one game in every divisor of those that the published figures need.
 func write(folder string, divisor uint64) error {
 	var page strings.Builder
-	page.WriteString(`# Battleships: strength and solving times
+	page.WriteString(`# Battleships: the strength of the bots
 
-Made by ` + "`make results-battleship`" + `. The rates of the standard workloads are in [speed.md](speed.md).
+Made by ` + "`make results-battleship`" + `. No figure depends on the machine. Rates and solving times are in [speed.md](speed.md).
 
 ## Shots to sink a random fleet
 
 Each row is ` + "`playout run battleship --bot BOT --games N`" + `, with the default seed, 1. No game of that seed was used to
-train ` + "`master`" + `. Errors are standard errors. Rates are for the whole run, on one worker, scaled to the reference core.
+train ` + "`master`" + `. Errors are standard errors.
 
-| bot | games | mean shots | games a CPU-second | digest | for comparison |
-|---|---|---|---|---|---|
+| bot | games | mean shots | digest | for comparison |
+|---|---|---|---|---|
 `)
 	var results []*sim.Result
 	for _, s := range shooters {
-		result, rate, err := play(s.games/divisor, s.name)
+		result, err := play(s.games/divisor, s.name)
 		if err != nil {
 			return err
 		}
 		results = append(results, result)
-		fmt.Fprintf(&page, "| `%s` | %s | %.3f ± %.3f | %s | `%v` | %s |\n", s.name, textio.Grouped(result.Games), result.MeanLength,
-			result.SDLength/math.Sqrt(float64(result.Games)), tabular.Rate(rate), result.Digest, s.elsewhere)
+		fmt.Fprintf(&page, "| `%s` | %s | %.3f ± %.3f | `%v` | %s |\n", s.name, textio.Grouped(result.Games), result.MeanLength,
+			result.SDLength/math.Sqrt(float64(result.Games)), result.Digest, s.elsewhere)
 	}
 	page.WriteString("\n![The share of fleets that each bot has sunk, by the number of shots](battleship.svg)\n")
 	if err := duels(&page, 100_000/divisor); err != nil {
-		return err
-	}
-	if err := timePositions(&page, max(200/int(divisor), 1)); err != nil {
 		return err
 	}
 	if err := drawShots(filepath.Join(folder, "battleship.svg"), results); err != nil {
@@ -80,29 +76,20 @@ train ` + "`master`" + `. Errors are standard errors. Rates are for the whole ru
 }
 
 // play gives one bot a solo run, or two a duel.
-func play(games uint64, bots ...string) (result *sim.Result, referenceRate float64, err error) {
+func play(games uint64, bots ...string) (*sim.Result, error) {
 	game, flags := battleshipgame.Game.Entry(), []string{"--mode", "solo"}
 	if len(bots) == 2 {
 		flags[1] = "duel"
 	}
 	spec, err := game.Spec(context.Background(), flags, bots...)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	arena, err := game.Open(context.Background(), spec)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	run := func(ctx context.Context, size uint64, workers int) (_ bench.Work, err error) {
-		result, err = sim.Run(ctx, sim.Job{Arena: arena, Seed: 1, Games: size}, workers)
-		return bench.Work{Units: float64(size)}, err
-	}
-	measured, err := bench.Measure(context.Background(),
-		bench.Workload{Name: bots[0], Size: games, Prepare: func() (bench.Run, error) { return run, nil }}, bench.Options{Samples: 1})
-	if err != nil {
-		return nil, 0, err
-	}
-	return result, measured.ReferenceRate, nil
+	return sim.Run(context.Background(), sim.Job{Arena: arena, Seed: 1, Games: games}, 0)
 }
 
 func duels(page *strings.Builder, games uint64) error {
@@ -116,7 +103,7 @@ fleet, so this is the worth of a placer against an opponent who does not adapt.
 |---|---|
 `, textio.Counted(games, "duel"))
 	for _, placer := range []string{"uniform", "apart", "edge"} {
-		result, _, err := play(games, "density+"+placer, "density")
+		result, err := play(games, "density+"+placer, "density")
 		if err != nil {
 			return err
 		}

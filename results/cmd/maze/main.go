@@ -18,8 +18,6 @@ import (
 	"github.com/playout/playout/sim/maze"
 )
 
-const referencePCGNanos = 2.7
-
 func main() {
 	fmt.Print("# Arrow Maze\n\nMade by `make results-maze`. The speed of generating and verifying is in [speed.md](speed.md).\n")
 	timings, extremes, cpu, err := readTimings(os.Stdin)
@@ -74,7 +72,7 @@ func printTimings(w io.Writer, timings []timing, cpu string, pcgNanos float64) {
 	for _, t := range timings {
 		own, cadical, slowest = own+t.own, cadical+t.cadical, max(slowest, t.own)
 	}
-	scale := referencePCGNanos / pcgNanos
+	scale := bench.ReferenceNanos / pcgNanos
 	fmt.Fprintf(w, `
 ## Solving hard mazes
 
@@ -93,7 +91,7 @@ Machine: %s, %s; a call of `+"`PCG.Uint64`"+` takes %.2f ns, against %.1f on the
 
 | line | family | size | status | own solver, ms | CaDiCaL, ms |
 |---:|---|---|---|---:|---:|
-`, len(timings), cpu, runtime.Version(), pcgNanos, referencePCGNanos, slowest, slowest*scale,
+`, len(timings), cpu, runtime.Version(), pcgNanos, bench.ReferenceNanos, slowest, slowest*scale,
 		own/float64(len(timings)), own/float64(len(timings))*scale, cadical, own, cadical/own)
 	for _, t := range timings {
 		fmt.Fprintf(w, "| %s | %.2f | %.2f |\n", strings.Join(t.name, " | "), t.own, t.cadical)
@@ -110,7 +108,7 @@ The same for `+"`extreme.jsonl` (`BenchmarkExtreme`)"+`. The target, for the pig
 |---:|---|---:|---:|
 `)
 	for _, t := range timings {
-		fmt.Fprintf(w, "| %s | %.1f | %.1f |\n", strings.Join(t.name, " | "), t.own, t.own*referencePCGNanos/pcgNanos)
+		fmt.Fprintf(w, "| %s | %.1f | %.1f |\n", strings.Join(t.name, " | "), t.own, t.own*bench.ReferenceNanos/pcgNanos)
 	}
 }
 

@@ -1,9 +1,9 @@
-// Speed writes results/speed.md from runs of a playout binary: every workload's rate, where its time goes, and
-// the runner's memory and blocking.
+// Speed writes results/speed.md from runs of a playout program: its rates, its memory, and where its time goes.
 package main
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -12,10 +12,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/playout/playout/bench"
 	"github.com/playout/playout/internal/tabular"
 	"github.com/playout/playout/internal/textio"
+	"github.com/playout/playout/results/internal/machine"
+	"github.com/playout/playout/results/internal/must"
 )
 
 type playout struct{ path, scratch string }
@@ -24,74 +27,29 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: speed PLAYOUT OUT.md")
 	}
-	scratch, err := os.MkdirTemp("", "playout-speed-")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(scratch)
-	p := playout{os.Args[1], scratch}
+	p := playout{os.Args[1], must.Get(os.MkdirTemp("", "playout-speed-"))}
+	defer os.RemoveAll(p.scratch)
 
 	var measured bench.Report
 	stdout, _, _ := p.run("bench", "--json")
-	if err := json.Unmarshal([]byte(stdout), &measured); err != nil {
-		log.Fatal(err)
-	}
-	page := fmt.Sprintf(layout, processor(), measured.Cores, measured.Go, measured.OS, measured.Arch,
-		rates(&measured).Markdown(), p.memory().Markdown(), p.blocking(), p.hotspots(&measured).Markdown())
-	if err := textio.WriteBytes(os.Args[2], []byte(page)); err != nil {
-		log.Fatal(err)
-	}
+	must.Do(json.Unmarshal([]byte(stdout), &measured))
+	page := fmt.Sprintf(layout, machine.Describe(), must.Get(machine.Python()), len(measured.Workloads[0].Samples),
+		rates(&measured).Markdown(), p.longRun(), timePositions(200).Markdown(), p.memory().Markdown(), p.blocking(),
+		p.hotspots(&measured).Markdown())
+	must.Do(textio.WriteBytes(os.Args[2], []byte(strings.ReplaceAll(page, "´", "`"))))
 }
 
-const layout = `# Speed
-
-Made by ` + "`make results-speed`" + ` on %s, %d cores, %s %s/%s, from a plain build (so with ` + "`default.pgo`" + `).
-
-## Rates
-
-From ` + "`playout bench`" + `: medians of 5 samples on one worker, each with its digest checked. Rates are for each CPU-second, child
-processes included. [The reference core](../docs/bench.md#the-reference-core) scales them by a loop that is timed beside each sample.
-Spread is half the range of the samples. Speedup is by the clock, on all cores. Growth is the CPU time at ten times the size.
-On a shared machine, busy neighbours widen the spread and lower the rates.
-
-%s
-
-## Memory
-
-Peak resident memory of ` + "`playout run wumpus --bot random`" + ` on all cores.
-
-%s
-
-## Blocking
-
-From the execution trace of ` + "`playout run wumpus --mode PVP --games 10M --profile trace`" + `:
-
-` + "```text\n%s```" + `
-
-## Where the time goes
-
-The three functions with the most CPU time of their own, from ` + "`playout bench NAME --quick --samples 2 --profile cpu`" + `.
-Time in context and pprof is the cost of the profile's labels.
-
-%s
-`
+//go:embed page.txt
+var layout string
 
 func (p playout) run(args ...string) (stdout, stderr string, state *os.ProcessState) {
 	var out, messages bytes.Buffer
 	cmd := exec.Command(p.path, append(args, "--profile-dir", p.scratch)...)
 	cmd.Stdout, cmd.Stderr = &out, &messages
 	if err := cmd.Run(); err != nil {
-		log.Fatalf("playout %v: %v\n%s", args, err, &messages)
+		log.Panicf("playout %v: %v\n%s", args, err, &messages)
 	}
 	return out.String(), messages.String(), cmd.ProcessState
-}
-
-func processor() string {
-	info, _ := os.ReadFile("/proc/cpuinfo")
-	if found := regexp.MustCompile(`cpu family\s*: (.*)\n(?:.*\n)?model name\s*: (.*)`).FindSubmatch(info); found != nil {
-		return fmt.Sprintf("%s (family %s)", found[2], found[1])
-	}
-	return "an unnamed processor"
 }
 
 func rates(measured *bench.Report) tabular.Table {
@@ -110,15 +68,33 @@ func rates(measured *bench.Report) tabular.Table {
 	return table
 }
 
+// longRun returns the rate of exact on the reference core, in the run that its target is for.
+func (p playout) longRun() string {
+	const games = 100_000
+	before := bench.PCGNanos()
+	_, _, state := p.run("run", "battleship", "--bot", "exact", "--workers", "1", "--games", fmt.Sprint(games))
+	scale := (before + bench.PCGNanos()) / 2 / bench.ReferenceNanos
+	return tabular.Rate(games / machine.CPUTime(state).Seconds() * scale)
+}
+
+// memory reads /proc while each run lasts.
 func (p playout) memory() tabular.Table {
-	table := tabular.Table{Header: []string{"games", "peak memory"}}
+	table := tabular.Table{Header: []string{"games", "peak", "Playout's data", "pages of the program"}}
+	line := regexp.MustCompile(`(VmHWM|RssAnon|RssFile):\s*(\d+) kB`)
 	for _, games := range []uint64{1e5, 1e9} {
-		_, _, state := p.run("run", "wumpus", "--bot", "random", "--games", fmt.Sprint(games))
-		// Marshalling reaches the field without a file for each system. Linux gives kilobytes.
-		var usage struct{ Maxrss float64 }
-		data, _ := json.Marshal(state.SysUsage())
-		_ = json.Unmarshal(data, &usage)
-		table.Add(textio.Grouped(games), fmt.Sprintf("%.1f MB", usage.Maxrss*1024/1e6))
+		cmd, done := exec.Command(p.path, "run", "wumpus", "--bot", "random", "--games", fmt.Sprint(games)), make(chan error, 1)
+		must.Do(cmd.Start())
+		go func() { done <- cmd.Wait() }()
+		most := map[string]int{}
+		for ; len(done) == 0; time.Sleep(time.Millisecond) {
+			status, _ := os.ReadFile(fmt.Sprint("/proc/", cmd.Process.Pid, "/status"))
+			for _, found := range line.FindAllStringSubmatch(string(status), -1) {
+				most[found[1]] = max(most[found[1]], must.Get(strconv.Atoi(found[2])))
+			}
+		}
+		must.Do(<-done)
+		size := func(key string) string { return fmt.Sprintf("%.1f MB", float64(most[key])*1024/1e6) }
+		table.Add(textio.Grouped(games), size("VmHWM"), size("RssAnon"), size("RssFile"))
 	}
 	return table
 }
@@ -139,7 +115,9 @@ func (p playout) hotspots(measured *bench.Report) tabular.Table {
 			share, _ := strconv.ParseFloat(found[1], 64)
 			hottest = append(hottest, fmt.Sprintf("%s %.0f%%", strings.NewReplacer("(*", "", ")", "").Replace(found[2]), share))
 		}
-		table.Add(m.Name, strings.Join(hottest, ", "))
+		if hottest != nil {
+			table.Add(m.Name, strings.Join(hottest, ", "))
+		}
 	}
 	return table
 }
