@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func generateHere(cmd *cobra.Command, job mazegen.Job, flags *genFlags, checkpoi
 			return mazegen.Run(cmd.Context(), job, flags.Workers, promptly(job, w), progress)
 		})
 	}
-	if sameFile(checkpointName, flags.Out) {
+	if textio.SamePath(checkpointName, flags.Out) {
 		return cmdkit.Usagef("--checkpoint and --out must name different files")
 	}
 	saved, err := openCheckpoint(checkpointName, job)
@@ -58,17 +57,6 @@ func generateHere(cmd *cobra.Command, job mazegen.Job, flags *genFlags, checkpoi
 func isPlainFile(name string) bool {
 	info, err := os.Lstat(name)
 	return name != "-" && (err != nil || info.Mode().IsRegular())
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b
 }
 
 // promptly passes each extreme maze on at once, where a buffer would hold it back for minutes.

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/playout/playout/internal/textio"
 )
 
 // A Kind is the way in which a bot is run.
@@ -57,10 +59,10 @@ func Parse(text string) (Ref, error) {
 		}
 	default:
 		at := firstParam.FindStringIndex(text)
-		if hasParams = at != nil && !isFile(text) && !isFolder(text); hasParams {
+		if hasParams = at != nil && !isFile(text) && !textio.IsFolder(text); hasParams {
 			r.Name, params = text[:at[0]], text[at[0]+1:]
 		}
-		if strings.ContainsAny(r.Name, `/\`) && isFolder(r.Name) {
+		if strings.ContainsAny(r.Name, `/\`) && textio.IsFolder(r.Name) {
 			if err := r.enterFolder(); err != nil {
 				return r, err
 			}

@@ -114,11 +114,6 @@ func mainFile(folder string) string {
 	return ""
 }
 
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
 // enterFolder makes a Ref that names a folder stand for the bot in it.
 func (r *Ref) enterFolder() error {
 	r.Folder, r.Kind = r.Name, File

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,11 +23,6 @@ func flagText(cmd *cobra.Command, name string) string {
 	return ""
 }
 
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
 func (f *GameFlags) note(format string, args ...any) {
 	fmt.Fprintln(f.cmd.ErrOrStderr(), textio.Printable(strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")))
 }
@@ -40,7 +34,7 @@ func (f *GameFlags) holdsEntries(name string) bool {
 			return false
 		}
 	}
-	return isFolder(name)
+	return textio.IsFolder(name)
 }
 
 // entries replaces each folder by the bots in it and each sweep by its combinations, and notes what it passes over.
@@ -128,9 +122,9 @@ func (c *contest) enterGauntlet() {
 		if ref.Kind == botref.Compiled && ref.Files() == nil {
 			return strings.EqualFold(bot, c.gauntlet)
 		}
-		isProgram := ref.Kind == botref.Command && len(ref.Files()) == 1 && samePath(ref.Files()[0], c.gauntlet)
+		isProgram := ref.Kind == botref.Command && len(ref.Files()) == 1 && textio.SamePath(ref.Files()[0], c.gauntlet)
 		return bot == c.gauntlet || isProgram ||
-			ref.Kind == botref.File && ref.ParamText() == wanted.ParamText() && samePath(ref.Name, wanted.Name)
+			ref.Kind == botref.File && ref.ParamText() == wanted.ParamText() && textio.SamePath(ref.Name, wanted.Name)
 	})
 	if at < 0 {
 		c.bots = append(c.bots, c.gauntlet)

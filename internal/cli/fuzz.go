@@ -1,31 +1,19 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/playout/playout/fuzz"
 	"github.com/playout/playout/internal/cmdkit"
-	"github.com/playout/playout/internal/enginefuzz"
 	"github.com/playout/playout/internal/extern/engine"
 	"github.com/playout/playout/internal/outside"
-	"github.com/playout/playout/internal/program"
-	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
-
-const maxFuzzCaseBytes = 16 << 20
 
 type fuzzFlags struct {
 	options     fuzz.Options
@@ -33,24 +21,6 @@ type fuzzFlags struct {
 	against     string
 	limits      *engine.Limits
 	asJSON      bool
-}
-
-// A fuzzVerdict is what became of one suite.
-type fuzzVerdict struct {
-	Suite   string `json:"suite"`
-	Passed  uint64 `json:"passed"`
-	Partial bool   `json:"partial,omitempty"`
-	Failure error  `json:"failure,omitempty"` // a *fuzz.Failure or an *enginefuzz.Failure
-	Saved   string `json:"saved,omitempty"`
-
-	// These are for engines in other processes.
-	Against   string                     `json:"against,omitempty"`
-	Declined  uint64                     `json:"declined,omitempty"` // cases whose settings the other engine declined, which are not among those passed
-	Reason    string                     `json:"declined_because,omitempty"`
-	Unchecked []string                   `json:"unchecked,omitempty"`
-	Lines     map[string]engine.Coverage `json:"lines,omitempty"`
-
-	replayWords []string // what the command that replays the failure needs besides its file
 }
 
 func fuzzCommand(suites []fuzz.Suite) *cobra.Command {
@@ -147,97 +117,4 @@ func (f fuzzFlags) runSuite(ctx context.Context, suite fuzz.Suite) (fuzzVerdict,
 		verdict.Failure, err = failure, nil
 	}
 	return verdict, err
-}
-
-var wordOfName = regexp.MustCompile(`[\pL\pN_]{1,30}`)
-
-func saveFuzzCase(dir string, failure error) (path string, err error) {
-	var subject string
-	var seed, trial uint64
-	if f, ok := errors.AsType[*fuzz.Failure](failure); ok {
-		subject, seed, trial = strings.ReplaceAll(f.Suite, "/", "-"), f.Seed, f.Trial
-	} else if f, ok := errors.AsType[*enginefuzz.Failure](failure); ok {
-		subject, seed, trial = strings.Join(wordOfName.FindAllString(filepath.Base(f.Engine), 4), "-"), f.Seed, f.Trial
-	}
-	path = filepath.Join(dir, fmt.Sprintf("fuzz-%s-%d-%d.json", subject, seed, trial))
-	if err = os.MkdirAll(dir, 0o777); err == nil {
-		err = textio.WriteFile(path, func(w io.Writer) error { return cmdkit.PrintJSON(w, failure) })
-	}
-	if err != nil {
-		return "", err
-	}
-	return path, nil
-}
-
-func replayFuzzCase(cmd *cobra.Command, f fuzzFlags, suites []fuzz.Suite, names []string) error {
-	data, err := textio.ReadFile(f.replay, maxFuzzCaseBytes)
-	if err != nil {
-		return cmdkit.Usagef("--replay: %w", err)
-	}
-	var keys struct{ Engine string }
-	var verdict fuzzVerdict
-	if _ = json.Unmarshal(data, &keys); keys.Engine != "" {
-		verdict, err = f.replayOutside(cmd.Context(), data, names)
-	} else {
-		verdict, err = f.replaySuite(cmd.Context(), data, suites)
-	}
-	if err = cmp.Or(cmd.Context().Err(), err); err != nil {
-		return fmt.Errorf("--replay %s: %w", f.replay, err)
-	}
-	if verdict.Passed = 1; verdict.Failure != nil {
-		verdict.Passed, err = 0, fmt.Errorf("%s still fails", f.replay)
-	}
-	return errors.Join(err, verdict.print(cmd.OutOrStdout(), f.asJSON))
-}
-
-func (f fuzzFlags) replaySuite(ctx context.Context, data []byte, suites []fuzz.Suite) (verdict fuzzVerdict, err error) {
-	saved, err := fuzz.ParseFailure(data)
-	if err != nil {
-		return verdict, cmdkit.Usage(err)
-	}
-	at := slices.IndexFunc(suites, func(s fuzz.Suite) bool { return s.Name == saved.Suite })
-	if at < 0 {
-		return verdict, cmdkit.Usagef("its suite %s is not one of %s's own", textio.Quote(saved.Suite), program.Name)
-	}
-	suite := suites[at]
-	if verdict.Against, err = savedEngine(f.against, saved.Against, "--against "); err != nil {
-		return verdict, err
-	} else if verdict.Against != "" {
-		comparison, err := suite.Against(ctx, verdict.Against, f.limits.Timeout)
-		if err != nil {
-			return verdict, cmdkit.Usage(err)
-		}
-		defer comparison.Close()
-		suite = comparison.Suite
-	}
-	verdict.Suite = saved.Suite
-	if failure := suite.Replay(saved.Case); failure != nil {
-		verdict.Failure = failure
-	}
-	return verdict, nil
-}
-
-func (v fuzzVerdict) print(w io.Writer, asJSON bool) error {
-	if asJSON {
-		return cmdkit.PrintJSON(w, v)
-	}
-	if v.Against != "" {
-		v.Suite += " against " + v.Against
-	}
-	text := fmt.Sprintf("ok    %-28s %s\n", v.Suite, textio.Counted(v.Passed, "case"))
-	if v.Partial {
-		text = fmt.Sprintf("PARTIAL %s: %s passed\n", v.Suite, textio.Counted(v.Passed, "case"))
-	}
-	if v.Failure != nil {
-		text = fmt.Sprintf("FAIL  %v\n", v.Failure)
-	}
-	if v.Saved != "" {
-		words := slices.Concat([]string{program.Name, "fuzz"}, v.replayWords, []string{"--replay", textio.ShellWord(v.Saved)})
-		text += fmt.Sprintf("  Replay it with: %s\n", strings.Join(words, " "))
-	}
-	if v.Failure == nil {
-		text += v.gaps()
-	}
-	_, err := io.WriteString(w, textio.Printable(text))
-	return err
 }

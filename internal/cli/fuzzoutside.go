@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/playout/playout/fuzz"
-	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/cmdkit"
 	"github.com/playout/playout/internal/enginefuzz"
 	"github.com/playout/playout/internal/extern/engine"
@@ -87,77 +83,4 @@ func (f fuzzFlags) replayWords(game, against string) []string {
 		words = append(words, "--max-steps", fmt.Sprint(f.limits.MaxSteps))
 	}
 	return words
-}
-
-// savedEngine returns the engine that the user names, or else that of a saved case. A command is never taken from a file.
-func savedEngine(named, saved, flag string) (string, error) {
-	if ref, _ := botref.Parse(saved); named == "" && ref.Kind == botref.Command {
-		return "", cmdkit.Usagef("it was saved for a command, which is run only if you name it: add %s%s", flag, textio.ShellWord(saved))
-	}
-	text := cmp.Or(named, saved)
-	if text != "" && !engine.IsProgram(text) {
-		return "", cmdkit.Usagef("%s is neither a .py file nor exec:COMMAND", textio.Quote(text))
-	}
-	return text, nil
-}
-
-func (f fuzzFlags) replayOutside(ctx context.Context, data []byte, names []string) (verdict fuzzVerdict, err error) {
-	saved, err := enginefuzz.ParseFailure(data)
-	if err != nil {
-		return verdict, cmdkit.Usage(err)
-	}
-	if verdict.Suite, err = savedEngine(append(names, "")[0], saved.Engine, ""); err != nil {
-		return verdict, err
-	}
-	if verdict.Against, err = savedEngine(f.against, saved.Against, "--against "); err != nil {
-		return verdict, err
-	}
-	subject, err := enginefuzz.Open(ctx, verdict.Suite, verdict.Against, *f.limits)
-	if err != nil {
-		return verdict, cmdkit.Usage(err)
-	}
-	err = subject.Replay(ctx, saved)
-	if failure, failed := errors.AsType[*enginefuzz.Failure](err); failed {
-		verdict.Failure, err = failure, nil
-	}
-	return verdict, err
-}
-
-// gaps tells what a pass does not cover.
-func (v fuzzVerdict) gaps() string {
-	var text strings.Builder
-	if v.Declined > 0 {
-		fmt.Fprintf(&text, "  It declined the settings of %d more, saying: %s\n", v.Declined, v.Reason)
-	}
-	for _, what := range v.Unchecked {
-		fmt.Fprintf(&text, "  Not checked: %s.\n", what)
-	}
-	for _, file := range slices.Sorted(maps.Keys(v.Lines)) {
-		text.WriteString(missedLines(file, v.Lines[file]))
-	}
-	return text.String()
-}
-
-func missedLines(file string, lines engine.Coverage) string {
-	const maxShown, maxSourceBytes = 40, 16 << 20
-	name := file
-	if here, err := os.Getwd(); err == nil && strings.HasPrefix(file, here+string(filepath.Separator)) {
-		name = file[len(here)+1:]
-	}
-	if len(lines.Missed) == 0 {
-		return fmt.Sprintf("  %s: the games reached all %s of its functions.\n", name, textio.Counted(lines.Count, "line"))
-	}
-	text := fmt.Sprintf("  %s: no game reached %d of the %s of its functions:\n", name, len(lines.Missed), textio.Counted(lines.Count, "line"))
-	data, _ := textio.ReadFile(file, maxSourceBytes) // the numbers serve without it
-	source := strings.Split(string(data), "\n")
-	for i, number := range lines.Missed {
-		if i == maxShown {
-			return text + fmt.Sprintf("    and %d more, which --json lists\n", len(lines.Missed)-i)
-		}
-		if text += fmt.Sprintf("    %4d", number); number >= 1 && number <= len(source) {
-			text += "  " + strings.TrimSpace(source[number-1])
-		}
-		text += "\n"
-	}
-	return text
 }

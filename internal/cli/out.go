@@ -29,7 +29,7 @@ func AddSiteFlags(cmd *cobra.Command) {
 }
 
 func isSite(name string) bool {
-	return name != "" && os.IsPathSeparator(name[len(name)-1]) || name != "-" && isFolder(name)
+	return name != "" && os.IsPathSeparator(name[len(name)-1]) || name != "-" && textio.IsFolder(name)
 }
 
 // CheckOut tells, before any game is played, whether the files of --out can be written.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/playout/playout/internal/botref"
 	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/textio"
 )
 
 // outputsOf returns the files that a command replaces whatever they hold.
@@ -30,7 +30,7 @@ func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
 	}
 	for _, name := range outputs {
 		// An input has an extension or a folder; a bare word is more likely a bot or a mode that shares the output's name.
-		isInput := func(input string) bool { return botref.IsPath(input) && samePath(name, input) }
+		isInput := func(input string) bool { return botref.IsPath(input) && textio.SamePath(name, input) }
 		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && slices.ContainsFunc(inputs, isInput) {
 			return cmdkit.Usagef("%s is an input of this command, and would be overwritten: name another file", name)
 		}
@@ -41,20 +41,9 @@ func (f *GameFlags) checkNotInput(bots []string, outputs ...string) error {
 // checkDistinct keeps one of a command's files from overwriting another.
 func checkDistinct(names []string) error {
 	for i, name := range names {
-		if name != "" && slices.ContainsFunc(names[:i], func(other string) bool { return other != "" && samePath(name, other) }) {
+		if name != "" && slices.ContainsFunc(names[:i], func(other string) bool { return other != "" && textio.SamePath(name, other) }) {
 			return cmdkit.Usagef("%s is named twice: --checkpoint, --log, --store and --out each need a file of their own", name)
 		}
 	}
 	return nil
-}
-
-func samePath(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, errA = filepath.Abs(a)
-	b, errB = filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
 }

@@ -15,10 +15,7 @@ import (
 	"github.com/playout/playout/sim/battleship"
 )
 
-// The trainer behind master.json: natural policy gradient (Kakade, 2001). It plays with some randomness, regresses the
-// shots that each game still took on how the chosen shot's features differed from the usual, and moves the weights
-// toward the fitted ones.
-
+// The trainer behind master.json. It plays with some randomness, and follows a shipwary.Gradient.
 var (
 	trainRounds = flag.Int("train", 0, "improve master.json for this many rounds")
 	trainSeed   = flag.Uint64("train.seed", 1000, "the seed of the first round")
@@ -26,38 +23,23 @@ var (
 	trainHeat   = flag.Float64("train.heat", 0.006, "a shot that costs this much more is tried e times less often")
 )
 
-// The shots still to come are forecast from the state, and from luck: terms with mean 0 that say which ship, if any, a
-// shot found. Taking both away leaves far less noise around the effect of the choice.
-const (
-	stateTerms = 12
-	luckTerms  = 11
-)
-
-type step struct {
-	situation int
-	terms     [stateTerms + luckTerms]float64
-	deviation [featureCount]float64 // the chosen shot's features, less their mean under the policy
-	chosen    bool
-}
-
 type trainer struct {
 	*master
 	heat       float64
-	history    [situations]shipwary.Regression
-	forecasts  [situations][stateTerms + luckTerms]float64
-	steps      []step
+	gradient   *shipwary.Gradient
+	steps      []shipwary.Step
 	odds       []float64
 	placements [2 * maxLines]placement
 }
 
-func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
-	if s.chosen = len(t.candidates) > 1; !s.chosen {
+func (t *trainer) explore(random *rng.Stream, s *shipwary.Step) *candidate {
+	if len(t.candidates) < 2 {
 		return &t.candidates[0]
 	}
 	t.odds = t.odds[:0]
 	top, total := math.Inf(-1), 0.0
 	for i := range t.candidates {
-		t.odds = append(t.odds, float64(t.policy[s.situation].dot(&t.candidates[i].features))/t.heat)
+		t.odds = append(t.odds, float64(t.policy[s.Situation].dot(&t.candidates[i].features))/t.heat)
 		top = max(top, t.odds[i])
 	}
 	for i, score := range t.odds {
@@ -82,7 +64,7 @@ func (t *trainer) explore(random *rng.Stream, s *step) *candidate {
 		}
 	}
 	for k, f := range &chosen.features {
-		s.deviation[k] = float64(f - usual[k])
+		s.Deviation = append(s.Deviation, f-usual[k])
 	}
 	return chosen
 }
@@ -122,9 +104,9 @@ func (t *trainer) surprise(waters *battleship.Waters, ship int, cell battleship.
 }
 
 // observe may look at the true fleet: the forecast only lessens noise, since no choice depends on it.
-func (t *trainer) observe(s *step, cell battleship.Cell, waters *battleship.Waters) {
+func (t *trainer) observe(s *shipwary.Step, cell battleship.Cell, waters *battleship.Waters) {
 	var hidden [3]float64 // ships not yet hit: of the smallest size afloat, the next, and the rest
-	luck := s.terms[stateTerms:]
+	luck := &s.Luck
 	for ship, kind := range t.rules.Fleet {
 		if waters.Health(ship) == 0 {
 			continue
@@ -143,16 +125,16 @@ func (t *trainer) observe(s *step, cell battleship.Cell, waters *battleship.Wate
 	luck[3], luck[4], luck[5], luck[6] = luck[0]*a, luck[0]*b*second, luck[1]*a*first, luck[1]*b
 	luck[7], luck[8], luck[10] = luck[2]*b, luck[0]*a*hidden[0], luck[9]*float64(t.open())
 	whole := sum(t.afloat) - t.open()
-	*(*[stateTerms]float64)(s.terms[:]) = [...]float64{
+	copy(s.State[:], []float64{
 		1, first, a * first, a * a * first, a * hidden[0], hidden[1], b * hidden[1], b * second * first, a * b * second * first,
 		hidden[2], float64(whole), float64(t.open()),
-	}
+	})
 }
 
 func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 	t.steps = t.steps[:0]
 	for t.reset(); waters.Afloat() > 0; {
-		t.steps = append(t.steps, step{situation: t.situation()})
+		t.steps = append(t.steps, shipwary.Step{Situation: t.situation()})
 		s := &t.steps[len(t.steps)-1]
 		if !t.consider() {
 			cell, _ := t.greedy.choose()
@@ -160,7 +142,7 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 			continue
 		}
 		cell := t.explore(random, s).cell
-		if s.chosen {
+		if s.Deviation != nil {
 			t.observe(s, cell, waters)
 		}
 		t.learn(waters.Fire(cell))
@@ -168,8 +150,7 @@ func (t *trainer) play(random *rng.Stream, waters *battleship.Waters) {
 }
 
 // round returns the mean length of its games, and the spread that is left after luck.
-func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread float64) {
-	var effects [situations]shipwary.Regression
+func (t *trainer) round(seed uint64, games int, rate, keep float64) (mean, spread float64) {
 	var waters battleship.Waters
 	deal, _ := battleship.Uniform(*t.rules)
 	random, fleet := rng.New(seed), make([]battleship.Placement, len(t.fleet))
@@ -178,48 +159,20 @@ func (t *trainer) round(seed uint64, games int, rate float64) (mean, spread floa
 		deal(&random, fleet)
 		waters.Place(t.rules, fleet)
 		t.play(&random, &waters)
-		toCome := 0.0
-		for i := len(t.steps) - 1; i >= 0; i-- {
-			s := &t.steps[i]
-			if toCome++; !s.chosen {
-				continue
-			}
-			t.history[s.situation].Add(s.terms[:], toCome)
-			forecast := &t.forecasts[s.situation]
-			toCome -= dot(forecast[stateTerms:], s.terms[stateTerms:])
-			saved := dot(forecast[:stateTerms], s.terms[:stateTerms]) - toCome
-			for k, d := range &s.deviation {
-				saved -= d * float64(t.policy[s.situation][k])
-			}
-			effects[s.situation].Add(s.deviation[:], saved)
-		}
+		toCome := t.gradient.Review(t.steps)
 		mean, squares = mean+toCome/float64(games), squares+toCome*toCome/float64(games)
 	}
-	for situation := range situations {
-		t.history[situation].Solve(t.forecasts[situation][:], 10)
-		var change [featureCount]float64
-		effects[situation].Solve(change[:], 5)
-		for k := range change {
-			t.policy[situation][k] += float32(rate * change[k])
-		}
-	}
+	t.gradient.Update(rate, 5, keep)
 	return mean, math.Sqrt(squares - mean*mean)
-}
-
-func dot(a, b []float64) (total float64) {
-	for i := range a {
-		total += a[i] * b[i]
-	}
-	return total
 }
 
 // newTrainer fits the forecasts twice, since the first fit has all the luck in it.
 func newTrainer(p *policy, heat float64) *trainer {
 	rules := battleship.Standard()
 	t := &trainer{master: newMaster(newEvidence(&rules), p), heat: heat}
-	t.round(998, 800, 0)
-	t.history = [situations]shipwary.Regression{}
-	t.round(999, 1200, 0)
+	t.gradient = shipwary.NewGradient(situations, func(situation int) []float32 { return t.policy[situation][:] })
+	t.round(998, 800, 0, 0)
+	t.round(999, 1200, 0, 1)
 	return t
 }
 
@@ -247,7 +200,7 @@ func TestMasterStrength(t *testing.T) {
 	if *trainRounds > 0 {
 		trainer := newTrainer(&p, *trainHeat)
 		for round := range uint64(*trainRounds) {
-			mean, _ := trainer.round(*trainSeed+round, 15_000, *trainRate)
+			mean, _ := trainer.round(*trainSeed+round, 15_000, *trainRate, 1)
 			t.Logf("round %d: %.3f shots while exploring", round+1, mean)
 			if err := p.save("master.json"); err != nil {
 				t.Fatal(err)
@@ -255,7 +208,7 @@ func TestMasterStrength(t *testing.T) {
 		}
 	}
 	const games, target = 2000, 43.95
-	mean, spread := newTrainer(&p, 1e-6).round(1, games, 0)
+	mean, spread := newTrainer(&p, 1e-6).round(1, games, 0, 1)
 	if standardError := spread / math.Sqrt(games); mean+3*standardError > target {
 		t.Errorf("%.3f ± %.3f shots is not clearly below %v", mean, standardError, target)
 	}
