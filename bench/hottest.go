@@ -19,6 +19,9 @@ import (
 // The loop that times the reference core is no part of any workload.
 var timingLoop = regexp.MustCompile(`bench\.PCGNanos$`)
 
+// On a busy machine many samples fall just as the scheduler interrupts a function. They belong to that function.
+var preemption = regexp.MustCompile(`^runtime\.asyncPreempt$`)
+
 // hottest returns a function that sums up one sample type of a pprof file, by label and by function.
 func hottest(sampleType string) func(path string) (string, error) {
 	return func(path string) (string, error) {
@@ -30,7 +33,7 @@ func hottest(sampleType string) func(path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		parsed.FilterSamplesByName(nil, timingLoop, nil, nil)
+		parsed.FilterSamplesByName(nil, timingLoop, preemption, nil)
 		return summarizeSamples(parsed, column), nil
 	}
 }
