@@ -3,8 +3,10 @@ package project
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,13 +31,33 @@ func pages(t *testing.T, patterns ...string) map[string]string {
 	return texts
 }
 
+var (
+	codeBlock   = regexp.MustCompile("(?ms)^```.*?^```$")
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+// anchors returns the names that GitHub gives to a page's headings.
+func anchors(text string) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return names
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^)#:\s]+)(#[^)]*)?\)`)
-	all := pages(t, "README.md", "docs/*.md", "results/*.md")
+	link := regexp.MustCompile(`\]\(([^)#:\s]*)(?:#([^)]*))?\)`)
+	all := pages(t, "README.md", "docs/*.md", "results/*.md", "examples/*.md")
 	for page, text := range all {
-		for _, match := range link.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(testenv.Root(t), filepath.Dir(page), match[1])); err != nil {
-				t.Errorf("%s links to %s, which is not there", page, match[1])
+		for _, match := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = path.Join(path.Dir(page), match[1])
+			}
+			if _, err := os.Stat(filepath.Join(testenv.Root(t), target)); err != nil {
+				t.Errorf("%s links to %s, which is not there", page, target)
+			} else if anchor != "" && !slices.Contains(anchors(all[target]), anchor) {
+				t.Errorf("%s links to %s#%s, which is no heading there", page, target, anchor)
 			}
 		}
 		if strings.HasPrefix(page, "docs/") && !strings.Contains(all["README.md"], "("+page+")") {
@@ -45,7 +67,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 var (
-	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
+	// Commands, and perhaps some of their output.
+	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$(?:\n\n```text\n(.*?)^```$)?")
 	// What a block needs beyond Go, going by its words.
 	needs = map[string]*regexp.Regexp{
 		"python3": regexp.MustCompile(`\.py\b|python`),
@@ -54,7 +77,7 @@ var (
 		"cadical": regexp.MustCompile(`cadical`),
 	}
 	// The test has built the binary already, and must not start itself again.
-	standIns = strings.NewReplacer("go run ./cmd/playout ", "playout ", "go run ", "go -C \"$ROOT\" run ", "go install ./cmd/...", ":", "make test", ":")
+	standIns = strings.NewReplacer("go run -pgo=off ./cmd/playout ", "playout ", "go run ", "go -C \"$ROOT\" run ", "go install ./cmd/...", ":", "make test", ":")
 )
 
 // Each page's sh blocks run in order, in a folder of their own that holds a copy of the examples.
@@ -84,8 +107,14 @@ func TestTheCommandsOfTheManualWork(t *testing.T) {
 				}
 				cmd := exec.CommandContext(t.Context(), shell, "-e", "-c", standIns.Replace(block[1]))
 				cmd.Dir, cmd.Env = dir, append(os.Environ(), "ROOT="+root, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-				if out, err := cmd.CombinedOutput(); err != nil {
+				out, err := cmd.CombinedOutput()
+				if err != nil {
 					t.Fatalf("%s\n%v\n%s", block[1], err, out[max(0, len(out)-2000):])
+				}
+				for line := range strings.Lines(block[2]) {
+					if !strings.Contains(string(out), line) {
+						t.Errorf("%s\ndoes not print %q:\n%s", block[1], line, out)
+					}
 				}
 			}
 		})
