@@ -96,7 +96,12 @@ func (s *Set) Keep(other Set) {
 // Meets reports whether two sets share a member.
 func (s Set) Meets(other Set) bool {
 	if s.wide != nil {
-		return s.wide.IntersectionCardinality(other.wide) > 0
+		var shared uint64
+		others := other.wide.Words()
+		for i, word := range s.wide.Words() {
+			shared |= word & others[i]
+		}
+		return shared != 0
 	}
 	return s.word&other.word != 0
 }
@@ -111,17 +116,27 @@ func (s Set) Count() int {
 
 // Nth returns the member that has n members below it. It needs n < Count.
 func (s Set) Nth(n int) int {
-	if s.wide != nil {
-		return int(s.wide.Select(uint(n)))
+	if s.wide == nil {
+		return s.word.Nth(n)
 	}
-	return s.word.Nth(n)
+	words := s.wide.Words()
+	for i, word := range words {
+		count := Word(word).Count()
+		if n < count {
+			return 64*i + Word(word).Nth(n)
+		}
+		n -= count
+	}
+	return int(s.wide.Len())
 }
 
 // AppendTo appends the members to a slice, in ascending order.
 func (s Set) AppendTo(members []int) []int {
 	if s.wide != nil {
-		for i, found := s.wide.NextSet(0); found; i, found = s.wide.NextSet(i + 1) {
-			members = append(members, int(i))
+		for i, word := range s.wide.Words() {
+			for rest := Word(word); rest != 0; rest = rest.Rest() {
+				members = append(members, 64*i+rest.First())
+			}
 		}
 	}
 	for rest := s.word; rest != 0; rest = rest.Rest() {

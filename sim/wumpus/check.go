@@ -50,7 +50,7 @@ func (e *engine) arrowsDealt() int {
 }
 
 func (e *engine) checkCave() error {
-	for room, exits := range e.cave {
+	for room, exits := range e.wholeCave() {
 		if exits.Count() < 3 || exits.Has(room) {
 			return fmt.Errorf("room %d has tunnels to %v", room, exits)
 		}
@@ -69,7 +69,7 @@ func (e *engine) checkCave() error {
 // Scramble redraws what a seat cannot sense, for fuzzing: each hazard moves among the rooms that give the same sense.
 func (e *engine) Scramble(seat int, random *rng.Stream) {
 	home := e.players[seat].room
-	distances := e.cave.Distances(home)
+	distances := e.wholeCave().Distances(home)
 	alike := func(room, reach int) int {
 		for {
 			if other := random.Below(e.Rooms); (distances[other] <= reach) == (distances[room] <= reach) && other != home {

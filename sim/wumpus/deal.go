@@ -118,7 +118,7 @@ func (e *engine) dealWide(stream rng.Stream) {
 	}
 	e.dice.Roll(&stream, e.faces)
 	if e.fixedCave == nil {
-		e.dig(e.faces[:e.Rooms], e.faces[e.Rooms:2*e.Rooms])
+		e.dug.dig(e.faces[:e.Rooms], e.faces[e.Rooms:2*e.Rooms])
 	}
 	e.bats.Clear()
 	e.pits.Clear()
@@ -137,28 +137,6 @@ func (e *engine) dealWide(stream rng.Stream) {
 	cards.restock(e.scratch[:e.Players])
 	for range e.impostorCount {
 		e.impostors |= 1 << cards.draw()
-	}
-}
-
-// dig makes a cave. Putting each room into the ring after a random earlier one gives every ring the same chance
-// (Sattolo, 1986).
-func (e *engine) dig(ring, thirds []uint16) {
-	next := e.scratch[:e.Rooms]
-	for room, after := range ring {
-		next[room] = next[after]
-		next[after] = room
-	}
-	e.cave.Clear()
-	for room, successor := range next {
-		e.cave.Join(room, successor)
-	}
-	for room, choice := range thirds {
-		if e.cave[room].Count() == 2 {
-			e.spare.Assign(e.allRooms)
-			e.spare.RemoveAll(e.cave[room])
-			e.spare.Remove(room)
-			e.cave.Join(room, e.spare.Nth(int(choice)))
-		}
 	}
 }
 

@@ -16,6 +16,7 @@ func TestVectorPortableAndWideDealsAreTheSame(t *testing.T) {
 		s.Rooms, s.Bats, s.Pits = rooms, (rooms-5)/5, (rooms-5)/4
 		r := newRules(s)
 		vector, portable, wide := newEngine(r), newEngine(r), newEngine(r)
+		wide.dug = make(wideCave, rooms)
 		portable.dealer = newDealer(r)
 		portable.dealer.vector = nil
 		for game := range uint64(200) {
@@ -33,7 +34,7 @@ func TestVectorPortableAndWideDealsAreTheSame(t *testing.T) {
 
 func dealOf(e *engine) string {
 	var hash uint64
-	for _, exits := range e.cave {
+	for _, exits := range e.wholeCave() {
 		hash = rng.Fold(hash, uint64(exits.Word()))
 	}
 	for _, p := range e.players {
@@ -62,13 +63,14 @@ func TestEveryRingAndStartIsEquallyLikely(t *testing.T) {
 	s := Standard(SP, 1)
 	s.Rooms, s.Bats, s.Pits = 5, 1, 1
 	e := newEngine(newRules(s))
+	e.dug = make(wideCave, s.Rooms)
 	const games = 48_000
 	rings, starts := map[string]int{}, map[string]int{}
 	for game := range uint64(games) {
 		e.dealWide(rng.KeyOf(1, game).Deal())
 		starts[fmt.Sprint(e.bats, e.pits, e.wumpus, e.players[0].room)]++
-		e.dig(e.faces[:5], nil)
-		rings[dealOf(&engine{cave: e.cave})]++
+		e.dug.dig(e.faces[:5], nil)
+		rings[dealOf(&engine{cave: e.cave, dug: e.dug})]++
 	}
 	for kinds, counts := range map[int]map[string]int{12: rings, 120: starts} {
 		mean := float64(games / kinds)

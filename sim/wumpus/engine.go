@@ -33,7 +33,8 @@ type fixedState struct {
 type engine struct {
 	*rules
 	fixedState
-	cave       board.Graph
+	cave       board.Graph // read it through exitsOf and wholeCave
+	dug        wideCave    // nil unless each game deals a cave that does not fit a word
 	bats, pits board.Set
 	players    []player
 	loose      []int32 // the arrows that lie in each room
@@ -56,6 +57,9 @@ func newEngine(r *rules) *engine {
 	}
 	if e.cave == nil {
 		e.cave = board.NewGraph(r.Rooms)
+		if r.Rooms > wordRooms {
+			e.dug = make(wideCave, r.Rooms)
+		}
 	}
 	return e
 }
@@ -63,7 +67,7 @@ func newEngine(r *rules) *engine {
 func (e *engine) Clone() sim.Engine[Observation, Action] {
 	clone := *e
 	if e.fixedCave == nil {
-		clone.cave = e.cave.Clone()
+		clone.cave, clone.dug = e.cave.Clone(), slices.Clone(e.dug)
 	}
 	clone.bats, clone.pits, clone.spare = e.bats.Clone(), e.pits.Clone(), e.spare.Clone()
 	clone.players, clone.loose = slices.Clone(e.players), slices.Clone(e.loose)
@@ -80,7 +84,7 @@ func (e *engine) Acting() sim.Seats {
 
 func (e *engine) Observe(seat int, obs *Observation) {
 	me := e.players[seat]
-	exits := e.cave[me.room]
+	exits := e.exitsOf(me.room)
 	obs.Mode, obs.Room, obs.Arrows = e.modeOf(seat, e.impostors), me.room, me.arrows
 	if word := exits.Word(); e.Rooms <= wordRooms && word.Count() <= usualExits && cap(obs.LegalMoves) >= usualExits {
 		listFirstExits(word, (*[usualExits]int)(obs.LegalMoves[:usualExits]))
@@ -94,7 +98,7 @@ func (e *engine) Observe(seat int, obs *Observation) {
 	for others := e.alive &^ (1 << seat); others != 0 && !obs.Others; others = others.Rest() {
 		// Players in one room share all their exits.
 		there := e.players[others.First()].room
-		obs.Others = exits.Has(there) || exits.Meets(e.cave[there])
+		obs.Others = exits.Has(there) || exits.Meets(e.exitsOf(there))
 	}
 	if obs.Corpse == nil {
 		obs.Corpse = make([]int, 0, e.Players)

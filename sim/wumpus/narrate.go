@@ -70,7 +70,7 @@ func (e *engine) Deal() any {
 		Players []start `json:"players"`
 	}{Bats: e.bats.AppendTo([]int{}), Pits: e.pits.AppendTo([]int{}), Wumpus: e.wumpus}
 	for room := range e.Rooms {
-		deal.Tunnels = append(deal.Tunnels, e.cave[room].AppendTo(nil))
+		deal.Tunnels = append(deal.Tunnels, e.exitsOf(room).AppendTo(nil))
 	}
 	for seat, me := range e.players {
 		deal.Players = append(deal.Players, start{me.room, me.arrows, e.impostors.Has(seat)})

@@ -28,7 +28,7 @@ type picture struct{ strings.Builder }
 
 // Paint draws the cave, with everything in it, as SVG.
 func (e *engine) Paint() string {
-	l := floorPlanOf(e.cave)
+	l := floorPlanOf(e.wholeCave())
 	var p picture
 	fmt.Fprintf(&p, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %.0f" role="img" aria-label="The cave" `+
 		`font-family="sans-serif" font-size="13" text-anchor="middle"><rect width="100%%" height="100%%" rx="8" fill="#f7f4ed"/>`,
@@ -37,7 +37,7 @@ func (e *engine) Paint() string {
 	var exits Cave
 	for alive := e.alive; alive != 0; alive = alive.Rest() {
 		room := e.players[alive.First()].room
-		for _, exit := range e.cave[room].AppendTo(nil) {
+		for _, exit := range e.exitsOf(room).AppendTo(nil) {
 			exits = append(exits, [2]int{room, exit})
 		}
 	}

@@ -24,7 +24,7 @@ func TestPaintShowsEachRoomApartWithWhatIsInIt(t *testing.T) {
 			if err := xml.NewDecoder(strings.NewReader(e.Paint())).Decode(&svg); err != nil || len(svg.Players) != 5 {
 				t.Fatalf("%d players are drawn (%v)", len(svg.Players), err)
 			}
-			plan := floorPlanOf(e.cave)
+			plan := floorPlanOf(e.wholeCave())
 			for room, at := range plan.rooms {
 				fill := svg.Circles[room].Fill
 				if svg.Labels[room] != strconv.Itoa(room) || (fill == pitColour) != e.pits.Has(room) || (fill == batColour) != e.bats.Has(room) {

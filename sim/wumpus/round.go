@@ -41,7 +41,7 @@ func (e *engine) legal(actions []Action) (movers, shooters sim.Seats) {
 	for rest := e.alive; rest != 0; rest = rest.Rest() {
 		seat := rest.First()
 		me, action := &e.players[seat], actions[seat]
-		adjacent := uint(action.Room) < uint(e.Rooms) && e.cave[me.room].Has(action.Room)
+		adjacent := uint(action.Room) < uint(e.Rooms) && e.exitsOf(me.room).Has(action.Room)
 		switch {
 		case !action.Shoot && adjacent:
 			movers |= 1 << seat
@@ -153,7 +153,7 @@ func hurtBy(seat int, impostors sim.Seats) sim.Seats {
 }
 
 func (e *engine) moveWumpus() {
-	exits := e.cave[e.wumpus]
+	exits := e.exitsOf(e.wumpus)
 	e.wumpus = exits.Nth(e.chance.Below(exits.Count()))
 	e.say("wumpus_moves", sim.NoSeat, e.wumpus)
 	e.kill(e.in(e.wumpus, e.alive), eaten)

@@ -12,7 +12,7 @@ func TestARoomWithManyExitsIsShownWhole(t *testing.T) {
 	record, moves, most := make([]byte, view.Observation.Size), view.Observation.Field("legal_moves"), 0
 	var obs Observation
 	var inLoop asker
-	for room, exits := range e.cave {
+	for room, exits := range e.wholeCave() {
 		e.players[0].room = room
 		e.Observe(0, &obs)
 		view.Encode(&obs, record)

@@ -5,10 +5,10 @@ import "github.com/playout/playout/board"
 // A chart is the part of the cave that the hunter has seen.
 type chart struct {
 	visited  board.Set
-	frontier board.Set // next to a visited room, and not visited
-	around   []board.Set
-	exits    [][]int // as around, listed; both hold only for visited rooms
-	lists    []int   // backs exits
+	frontier board.Set   // next to a visited room, and not visited
+	around   []board.Set // holds only for visited rooms
+	exits    [][]int     // as around, listed; nil for other rooms
+	lists    []int       // backs exits
 
 	// The route being followed, last step first, and the working space for finding one.
 	route, queue, cameFrom []int
@@ -25,6 +25,7 @@ func newChart(rooms int) chart {
 func (c *chart) forget() {
 	c.visited.Clear()
 	c.frontier.Clear()
+	clear(c.exits)
 	c.lists, c.route = c.lists[:0], c.route[:0]
 }
 

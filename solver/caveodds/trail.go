@@ -61,14 +61,14 @@ func (t *trail) spread(c *chart, chance float64) {
 	}
 	var unknown float64
 	for room, odds := range t.odds {
-		if !c.visited.Has(room) {
+		if c.exits[room] == nil {
 			unknown += float64(odds * chance)
 			continue
 		}
 		share := odds * chance / float64(len(c.exits[room]))
 		for _, exit := range c.exits[room] {
 			t.next[exit] += share
-			if !c.visited.Has(exit) {
+			if c.exits[exit] == nil {
 				back := t.odds[exit] * chance / typicalExits
 				t.next[room] += back
 				unknown -= back
@@ -77,7 +77,7 @@ func (t *trail) spread(c *chart, chance float64) {
 	}
 	share := max(unknown, 0) / float64(max(len(t.odds)-c.visited.Count(), 1))
 	for room := range t.next {
-		if !c.visited.Has(room) {
+		if c.exits[room] == nil {
 			t.next[room] += share
 		}
 	}
