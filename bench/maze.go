@@ -26,6 +26,7 @@ func init() {
 		mazeGen(mazegen.Medium, 12, 200, "3d02451fd85c40d2", 0),
 		mazeGen(mazegen.Hard, 12, 8, "22d10d8a2ce33e2d", 2),
 		mazeGen(mazegen.Hard, 20, 6, "a070e144fae8ecde", 0.5),
+		Workload{Name: "maze/dataset/hard-12x12", Unit: "mazes", Size: 40, Digest: "f8e6736e5b35abf3", Target: 40, Prepare: prepareHardRows},
 		mazeGen(mazegen.Extreme, 12, 1, "8b5d03a05531d33a", extremeTarget),
 		mazeGen(mazegen.Extreme, 30, 1, "20d0f5ea272ba637", extremeTarget),
 		Workload{Name: "maze/solve/many-solutions-20x20", Unit: "mazes", Size: 30, Digest: "527c2b61f4ffdaad", Prepare: prepareMazeSolve},
@@ -82,6 +83,33 @@ func mazeGen(grade mazegen.Grade, side int, size uint64, digest string, target f
 		Name: name, Unit: "mazes", Size: size, Digest: digest, Target: target,
 		Parallel: true, Prepare: func() (Run, error) { return run, nil },
 	}
+}
+
+// prepareHardRows does what maze dataset does for each row: it makes a maze, rates it and words its question.
+func prepareHardRows() (Run, error) {
+	return func(ctx context.Context, size uint64, _ int) (Work, error) {
+		var (
+			rater  mazesolve.Rater
+			digest textDigest
+			rows   float64
+		)
+		job := mazeJob(mazegen.Hard, 12, size)
+		job.Quick = true
+		for candidate, err := range mazegen.Candidates(ctx, job, 0, size, 1) {
+			if err != nil {
+				return Work{}, err
+			} else if !candidate.Found() {
+				continue
+			}
+			rating, err := rater.Rate(ctx, candidate.Maze, candidate.Solution)
+			if err != nil {
+				return Work{}, err
+			}
+			fmt.Fprint(&digest, job.Question(candidate), rating)
+			rows++
+		}
+		return Work{rows, sim.Digest(digest)}, nil
+	}, nil
 }
 
 // sampleMazes returns the mazes among a job's first candidates.

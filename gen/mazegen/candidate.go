@@ -42,7 +42,9 @@ func (s *search) candidate(ctx context.Context, job Job, index uint64) Candidate
 	}
 	// Propagation has just solved an easy maze, and pre-filled arrows only help it.
 	measured := mazesolve.Result{Status: mazesolve.Unique, Needs: mazesolve.Propagation}
-	if grade != Easy {
+	if job.quick() { // it is proved too, and probing stalled after the last pre-filled arrow
+		measured.Needs = mazesolve.Search
+	} else if grade != Easy {
 		measured = s.measure(ctx)
 	}
 	if grade != Any && gradeOf[measured.Needs] != grade {
@@ -54,7 +56,9 @@ func (s *search) candidate(ctx context.Context, job Job, index uint64) Candidate
 // lay leaves a maze of the job's grade in the layout, or reports false.
 func (s *search) lay(ctx context.Context, job Job) bool {
 	grade := job.Difficulty
-	if grade == Extreme || job.Quick {
+	if job.quick() {
+		return s.quick(ctx)
+	} else if grade == Extreme {
 		return s.extreme(ctx, job)
 	}
 	return s.start() && (grade == Any || s.ease(ctx)) && (grade == Any || grade == Easy || s.harden(ctx, grade)) && s.layout.looksRight()

@@ -55,14 +55,12 @@ func (c *climb) goBack(s *stage) {
 	c.standing = s.standing
 }
 
-// extreme leaves in the layout a maze that has one solution and needs search, or reports false. For a Quick job that
-// is the first such maze, and otherwise the best that the job's effort finds.
+// extreme leaves in the layout the best maze that the job's effort finds, with one solution and a need for search, or
+// reports false.
 func (s *search) extreme(ctx context.Context, job Job) bool {
 	const minPigeonholeSide = 17 // in a narrower maze they are the easier kind
 	c := climb{annealer{search: s, recipe: openRecipe}, openPlan, int64(cmp.Or(job.Effort, DefaultEffort))}
-	if job.Quick {
-		c.effort, c.searches = 1, 1
-	} else if !job.ResistMatching && min(job.Width, job.Height) >= minPigeonholeSide {
+	if !job.ResistMatching && min(job.Width, job.Height) >= minPigeonholeSide {
 		c.recipe, c.plan = pigeonholeRecipe, pigeonholePlan
 	}
 	if !c.start(ctx) {
@@ -74,7 +72,7 @@ func (s *search) extreme(ctx context.Context, job Job) bool {
 	}
 	base, best := stage{layout: newLayout(job.Width, job.Height, nil)}, stage{layout: newLayout(job.Width, job.Height, nil)}
 	c.record(&base, 0)
-	for stride := 1; c.work < budget && ctx.Err() == nil && (!job.Quick || best.merit == 0); {
+	for stride := 1; c.work < budget && ctx.Err() == nil; {
 		c.round(stride)
 		merit, unique := c.judge(ctx, base.merit, best.merit)
 		if unique && merit >= base.merit {

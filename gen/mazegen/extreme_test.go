@@ -54,16 +54,19 @@ func TestExtremeMazes(t *testing.T) {
 }
 
 func TestQuickMazesAreHard(t *testing.T) {
-	job := filled(newJob(mazegen.Hard, 4, 10, 10), 0, 0.05)
-	job.Quick = true
-	_, records, err := generate(t, job, 2)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, r := range records {
-		checkRecord(t, job, r)
-		if got, _ := mazesolve.Solve(t.Context(), r.Metadata.Maze, mazesolve.Options{NoMatching: true}); got.Status != mazesolve.Unique || got.Needs != mazesolve.Search {
-			t.Errorf("%s, needs %q:\n%s", got.Status, got.Needs, r.Metadata.Maze)
+	for _, job := range []mazegen.Job{
+		newJob(mazegen.Hard, 12, 12, 12), filled(newJob(mazegen.Hard, 4, 10, 10), 0, 0.05), newJob(mazegen.Hard, 2, 7, 14),
+	} {
+		job.Quick = true
+		_, records, err := generate(t, job, 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range records {
+			checkRecord(t, job, r)
+			if got, _ := mazesolve.Solve(t.Context(), r.Metadata.Maze, mazesolve.Options{NoMatching: true}); got.Status != mazesolve.Unique || got.Needs != mazesolve.Search {
+				t.Errorf("%s, needs %q:\n%s", got.Status, got.Needs, r.Metadata.Maze)
+			}
 		}
 	}
 }

@@ -65,7 +65,7 @@ type Job struct {
 	Effort int `json:"effort,omitzero"`
 	// ResistMatching asks for extreme mazes that stay hard for a solver with the matching deduction.
 	ResistMatching bool `json:"resist_matching,omitzero"`
-	// Quick makes hard mazes by the annealer of extreme ones, which is faster and gives other mazes.
+	// Quick makes hard mazes of up to 400 cells by a faster method, which gives other mazes.
 	Quick bool `json:"quick,omitzero"`
 }
 

@@ -17,6 +17,7 @@ type search struct {
 	layout, saved    *layout
 	board, kept      *mazelogic.Board // of layout and of saved
 	puzzle, solution maze.Grid
+	prover           mazelogic.Prover
 	focus, nextFocus []int // spots where a move is worth trying
 }
 

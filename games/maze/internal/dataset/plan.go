@@ -34,7 +34,7 @@ func effortOf(grade mazegen.Grade) effort {
 	case mazegen.Medium:
 		return effort{10, 8, 200}
 	case mazegen.Hard:
-		return effort{1000, 1, 16}
+		return effort{100, 1, 64}
 	}
 	return effort{100_000, 1, 3}
 }

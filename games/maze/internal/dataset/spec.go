@@ -160,6 +160,7 @@ func ParseShares(text string) (shares []Share, _ error) {
 func (s Spec) job(size Size, grade string) mazegen.Job {
 	job := s.Job
 	job.Count, job.Width, job.Height, job.Difficulty = uint64(s.Count), size.Width, size.Height, mazegen.Grade(grade)
+	job.Quick = job.Difficulty == mazegen.Hard
 	return job
 }
 
