@@ -45,6 +45,11 @@ func (o *doomOverrides) number(name string, shown float64, usage string, field f
 	o.when(name, func(s *doom.Settings) error { *field(s) = shown; return nil })
 }
 
+func (o *doomOverrides) toggle(name, usage string, field func(s *doom.Settings) *bool) {
+	on := o.flags.Bool(name, false, usage)
+	o.when(name, func(s *doom.Settings) error { *field(s) = *on; return nil })
+}
+
 func (o *doomOverrides) text(name, shown, usage string, read func(s *doom.Settings, text string) error) {
 	o.flags.StringVar(&shown, name, shown, usage)
 	o.when(name, func(s *doom.Settings) error { return read(s, shown) })
@@ -81,6 +86,15 @@ func addDoomOverrides(flags *pflag.FlagSet) *doomOverrides {
 	o.number("fov", usual.FieldOfView, "the field of view in `DEGREES`", func(s settings) *float64 { return &s.FieldOfView })
 	o.count("rays", usual.Rays, "rays in the fan of --observe rays", func(s settings) *int { return &s.Rays })
 	o.text("frame-size", fmt.Sprintf("%dx%d", usual.Width, usual.Height), "the `SIZE` for --observe frame", readFrameSize)
+	o.text("camera", usual.Camera.String(), "`WHOSE` projection and depth the frames have: playout or vizdoom",
+		func(s settings, text string) error { return s.Camera.UnmarshalText([]byte(text)) })
+	o.toggle("status-bar", "leave room in frames for Doom's status bar", func(s settings) *bool { return &s.StatusBar })
+	o.toggle("weapon", "show the weapon in frames", func(s settings) *bool { return &s.Weapon })
+	o.text("variables", "", "ViZDoom's game variables for a learner, as a `LIST` such as AMMO2,HEALTH",
+		func(s settings, text string) (err error) {
+			s.Variables, err = doom.ParseVariables(text)
+			return err
+		})
 	return o
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func command() *cobra.Command {
-	return cmdkit.Group("doom COMMAND", "Serve the Doom scenarios to learners", "command", serveCommand())
+	return cmdkit.Group("doom COMMAND", "Serve the Doom scenarios to learners", "command", serveCommand(), describeCommand())
 }
 
 func serveCommand() *cobra.Command {

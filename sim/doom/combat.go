@@ -243,6 +243,9 @@ func (e *Env) hurtPlayer(damage int32, attacker *body, from vec) {
 		e.knock(p, damage, from)
 	}
 	p.health -= damage
+	if e.rules.countsHits {
+		e.hits.taken, e.hits.damageTaken = e.hits.taken+1, e.hits.damageTaken+damage
+	}
 	e.unfrozen = true
 	if e.tell != nil {
 		e.say("hurt", "The player loses %d health to %s, and has %d.", damage, e.attackerName(attacker), max(p.health, 0))
@@ -256,6 +259,9 @@ func (e *Env) knock(b *body, damage int32, from vec) {
 
 func (e *Env) hurtMonster(m *monster, damage int32, attacker *body, from vec) {
 	m.health -= damage
+	if e.rules.countsHits && attacker == &e.player {
+		e.hits.dealt, e.hits.damageDealt = e.hits.dealt+1, e.hits.damageDealt+damage
+	}
 	if !m.alive() {
 		e.kill(m, attacker)
 		return

@@ -27,7 +27,10 @@ type Config struct {
 
 	changes      []func(*Settings)
 	scenarioLine int
+	scenarioPath string
 	noAutoaim    bool
+	shown        []entry  // for Display: the keys that the rules do not read, and the stray lines
+	unmet        []string // what ViZDoom would honour, of Ignored
 }
 
 // ViZDoomDefaults returns what ViZDoom has before it reads a .cfg file: the rewards that the scenario's script pays,
@@ -56,9 +59,18 @@ type entry struct {
 // stray tells whether the line has no key. The value is then the whole line.
 func (e entry) stray() bool { return e.key == "" }
 
+func (e entry) strayNote() string {
+	return fmt.Sprintf("line %d: %s is not of the form key = value, and is ignored", e.line, textio.Quote(e.value))
+}
+
+// plain returns the key in lower case without underscores, and the value without quotes.
+func (e entry) plain() (key, value string) {
+	return strings.ToLower(strings.ReplaceAll(e.key, "_", "")), strings.Trim(e.value, `"'`)
+}
+
 // ParseConfig reads the syntax of ViZDoom's .cfg files: "key = value", "key += value", lists in braces, and comments
 // from "#". Keys may have any letter case, with or without underscores. A later line overrides an earlier one. Keys for
-// display and sound are skipped. As in ViZDoom, kill_reward comes on top of what the scenario pays for a kill.
+// display and sound are left to Display. As in ViZDoom, kill_reward comes on top of what the scenario pays for a kill.
 func ParseConfig(text string) (*Config, error) {
 	if len(text) > MaxConfigSize {
 		return nil, fmt.Errorf("the text is larger than the limit of %s bytes", textio.Grouped(MaxConfigSize))
@@ -79,6 +91,7 @@ func ParseConfig(text string) (*Config, error) {
 	if c.Scenario != nil && *c.Scenario == PredictPosition && !c.noAutoaim {
 		c.Ignored = append(c.Ignored, fmt.Sprintf("line %d: ViZDoom would help to aim the rocket, and Playout never does: "+
 			"add game_args += +sv_noautoaim 1, as ViZDoom's own file has", c.scenarioLine))
+		c.unmet = append(c.unmet, c.Ignored[len(c.Ignored)-1])
 	}
 	return c, nil
 }
@@ -141,16 +154,15 @@ var observedVariables = []string{
 
 func (c *Config) read(e entry) error {
 	if e.stray() {
-		c.Ignored = append(c.Ignored,
-			fmt.Sprintf("line %d: %s is not of the form key = value, and is ignored", e.line, textio.Quote(e.value)))
+		c.Ignored, c.shown = append(c.Ignored, e.strayNote()), append(c.shown, e)
 		return nil
 	}
-	key := strings.ToLower(strings.ReplaceAll(e.key, "_", ""))
-	value := strings.Trim(e.value, `"'`)
+	key, value := e.plain()
 	switch key {
 	case "availablebuttons":
 		return c.readButtons(e)
 	case "availablegamevariables":
+		c.shown = append(c.shown, e)
 		for _, name := range strings.Fields(strings.ReplaceAll(e.value, ",", " ")) {
 			if !slices.Contains(observedVariables, strings.ToUpper(name)) {
 				c.ignore(e, "names "+textio.Quote(name)+", but observations hold only health, ammunition and kills")
@@ -166,13 +178,14 @@ func (c *Config) read(e entry) error {
 		c.readGameArgs(e, value)
 	case "doommap":
 		if !strings.EqualFold(value, "map01") {
-			c.ignore(e, "cannot be honoured: each scenario has only map01")
+			c.cannotMeet(e, "cannot be honoured: each scenario has only map01")
 		}
 	case "mode":
 		if !strings.EqualFold(value, "player") {
-			c.ignore(e, "cannot be honoured: the only mode is PLAYER")
+			c.cannotMeet(e, "cannot be honoured: the only mode is PLAYER")
 		}
 	default:
+		c.shown = append(c.shown, e)
 		if !slices.ContainsFunc(displayKeys, func(start string) bool { return strings.HasPrefix(key, start) }) {
 			c.ignore(e, "cannot be honoured, and is ignored")
 		}
@@ -182,6 +195,12 @@ func (c *Config) read(e entry) error {
 
 func (c *Config) ignore(e entry, why string) {
 	c.Ignored = append(c.Ignored, fmt.Sprintf("line %d: %s %s", e.line, textio.Quote(e.key), why))
+}
+
+// cannotMeet ignores a key that would change the game in ViZDoom.
+func (c *Config) cannotMeet(e entry, why string) {
+	c.ignore(e, why)
+	c.unmet = append(c.unmet, c.Ignored[len(c.Ignored)-1])
 }
 
 func (c *Config) readButtons(e entry) error {
@@ -208,6 +227,8 @@ func (c *Config) readGameArgs(e entry, value string) {
 	c.noAutoaim = found || e.adds && c.noAutoaim
 	if strings.TrimSpace(before+after) != "" {
 		c.ignore(e, "cannot be honoured, and is ignored")
+		c.unmet = append(c.unmet,
+			fmt.Sprintf("line %d: %s cannot be honoured: the only argument is +sv_noautoaim 1", e.line, textio.Quote(e.key)))
 	}
 }
 
@@ -222,7 +243,7 @@ func (c *Config) readValue(line int, key, value string) error {
 	}
 	if key == "doomscenariopath" {
 		name := path.Base(strings.ReplaceAll(strings.ToLower(value), `\`, "/"))
-		c.Scenario, c.scenarioLine = new(Scenario), line
+		c.Scenario, c.scenarioLine, c.scenarioPath = new(Scenario), line, value
 		return c.Scenario.UnmarshalText([]byte(strings.TrimSuffix(name, ".wad")))
 	}
 	number, err := strconv.ParseFloat(strings.ReplaceAll(value, "\u2212", "-"), 64)

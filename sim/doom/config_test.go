@@ -122,6 +122,9 @@ func FuzzParseConfig(f *testing.F) {
 		}
 		settings := Defaults(DeadlyCorridor, Current)
 		config.Apply(&settings)
+		if d, err := config.Display(); err == nil {
+			settings.Width, settings.Height, settings.Variables = d.Width, d.Height, d.Variables
+		}
 		if err := settings.Validate(); err != nil && len(settings.Buttons) > 0 {
 			t.Errorf("an accepted file gave bad settings: %v", err)
 		}

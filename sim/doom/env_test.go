@@ -130,7 +130,7 @@ func TestABadStateIsRefusedAndChangesNothing(t *testing.T) {
 		"not a saved":      []byte("hello, world"),
 		"damaged":          good[:len(good)-1],
 		"is damaged":       sealed(body[:len(body)-1]),
-		"format 2":         sealed(append([]byte(saveMagic+"\x04"), body[5:]...)),
+		"format 3":         sealed(append([]byte(saveMagic+"\x06"), body[5:]...)),
 		"another scenario": saved(t, newEnv(t, TakeCover, func(s *Settings) { s.Skill = 5 })),
 	} {
 		if err := e.UnmarshalBinary(state); err == nil || !strings.Contains(err.Error(), cause) {

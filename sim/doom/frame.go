@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// DepthUnit is how many map units one step of Frame.Depth stands for.
+// DepthUnit is how many map units one step of Frame.Depth stands for, under PlayoutCamera.
 const DepthUnit = 8
 
 const (
@@ -17,13 +17,26 @@ const (
 	pixelStretch = 1.2 * 4 / 3
 )
 
+// Planes is a set of the planes of a Frame.
+type Planes uint8
+
+// The planes.
+const (
+	PlaneRGB Planes = 1 << iota
+	PlaneDepth
+	PlaneLabels
+)
+
 // A Frame is a flat-shaded view in first person. Its planes hold rows from the top. These are not Doom's pixels.
 type Frame struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	RGB    []uint8 `json:"rgb"`    // three bytes a pixel
-	Depth  []uint8 `json:"depth"`  // the distance ahead in steps of DepthUnit, at most 255
+	Depth  []uint8 `json:"depth"`  // the distance ahead on the scale of the Camera, at most 255
 	Labels []uint8 `json:"labels"` // the Kind of the thing shown; Nothing for walls, floor and ceiling
+
+	// Omit names the planes that Render leaves empty, which saves their time.
+	Omit Planes `json:"-"`
 
 	scratch *canvas
 }
@@ -40,15 +53,15 @@ func (f *Frame) Image() *image.RGBA {
 
 // A canvas is the working storage of one frame.
 type canvas struct {
-	focusX, focusY float64 // pixels for a unit of slope
-	nearness       []float64
-	shown          []uint8 // for each column: 1/depth of its wall, and that wall's index
-	colours        []colour
-	firstChange    []int32 // for each row, a list of the columns that change there; -1 ends it
-	nextChange     []int32 // two entries a column: where its wall begins and where it ends
-	wallDepth      []uint8
-	openMask       []uint8 // 255 in the columns where the current row shows floor or ceiling
-	sprites        []sprite
+	lens
+	nearness    []float64
+	shown       []uint8 // for each column: 1/depth of its wall, and that wall's index
+	colours     []colour
+	firstChange []int32 // for each row, a list of the columns that change there; -1 ends it
+	nextChange  []int32 // two entries a column: where its wall begins and where it ends
+	wallDepth   []uint8
+	openMask    []uint8 // 255 in the columns where the current row shows floor or ceiling
+	sprites     []sprite
 }
 
 type sprite struct {
@@ -65,31 +78,34 @@ func (e *Env) Render(f *Frame, width, height int) {
 	}
 	c, pixels := f.scratch, width*height
 	f.Width, f.Height = width, height
-	f.RGB, f.Depth, f.Labels = resized(f.RGB, 3*pixels), resized(f.Depth, pixels), resized(f.Labels, pixels)
+	f.RGB, f.Depth = f.plane(PlaneRGB, f.RGB, 3*pixels), f.plane(PlaneDepth, f.Depth, pixels)
+	f.Labels = f.plane(PlaneLabels, f.Labels, pixels)
 	c.nearness, c.shown, c.colours = resized(c.nearness, width), resized(c.shown, width), resized(c.colours, width)
 	c.firstChange, c.nextChange = resized(c.firstChange, height+1), resized(c.nextChange, 2*width)
 	c.wallDepth, c.openMask = resized(c.wallDepth, width), resized(c.openMask, width)
 
-	edge := e.rules.viewEdge
-	if e.rules.settings.FieldOfView > widestFrameView {
-		edge = unitPoint(widestFrameView / 2)
-	}
-	c.focusX = float64(width) * edge.x / (2 * edge.y)
-	c.focusY = float64(height) * pixelStretch * edge.x / (2 * edge.y)
+	c.lens = e.rules.lens(width, height)
 	eye, ahead := e.player.at.point(), e.viewDirection()
 	c.findWalls(e.level.faces, eye, ahead)
-	c.planColumns(e.level, height)
-	floor := floorColour
-	if e.script.acidFloor {
-		floor = acidColour
+	if f.Omit&(PlaneRGB|PlaneDepth) != PlaneRGB|PlaneDepth {
+		c.planColumns(e.level)
 	}
-	c.paintRoom(f, e.level.ceiling, floor)
+	if f.Omit&PlaneRGB == 0 {
+		floor := floorColour
+		if e.script.acidFloor {
+			floor = acidColour
+		}
+		c.paintRoom(f, floor)
+	}
+	if f.Omit&PlaneDepth == 0 {
+		c.measureRoom(f, e.level.ceiling)
+	}
 
 	clear(f.Labels)
 	c.sprites = c.sprites[:0]
 	for kind, at := range e.sensedThings {
 		p := at.point().minus(eye).seenAlong(ahead)
-		if left, right := outOfView(edge, p, widestRadius.units()); p.x < nearPlane || left || right {
+		if left, right := outOfView(c.edge, p, widestRadius.units()); p.x < nearPlane || left || right {
 			continue
 		}
 		c.sprites = append(c.sprites, sprite{p, kind})
@@ -100,6 +116,14 @@ func (e *Env) Render(f *Frame, width, height int) {
 	for _, s := range c.sprites {
 		c.paintSprite(f, s)
 	}
+	e.paintOverlay(f, c.rows)
+}
+
+func (f *Frame) plane(which Planes, storage []uint8, size int) []uint8 {
+	if f.Omit&which != 0 {
+		return storage[:0]
+	}
+	return resized(storage, size)
 }
 
 // pixelAt returns the first of count pixels whose centre lies past an offset from their middle.
@@ -140,8 +164,6 @@ func (c *canvas) findWalls(faces []face, eye, ahead point) {
 	}
 }
 
-func depthByte(distance float64) uint8 { return uint8(min(int(distance/DepthUnit), math.MaxUint8)) }
-
 // fog dims walls with depth, in 256ths. It has few steps, so that an episode fits the palette of a GIF.
 var fog = func() (table [256]uint32) {
 	for depth := range table {
@@ -151,16 +173,17 @@ var fog = func() (table [256]uint32) {
 }()
 
 // planColumns works out each column's colour and depth, and the rows in which its wall begins and ends.
-func (c *canvas) planColumns(l *level, height int) {
+func (c *canvas) planColumns(l *level) {
+	height := c.rows
 	for row := range c.firstChange {
 		c.firstChange[row] = -1
 	}
 	above, below := c.focusY*(l.ceiling-eyeHeight), c.focusY*eyeHeight
 	for x, nearness := range c.nearness {
 		nearness = max(nearness, 1.0/MaxDistance)
-		f, depth := &l.faces[c.shown[x]], depthByte(1/nearness)
-		light, base := f.light*fog[depth], &roomColours[f.room]
-		c.wallDepth[x] = depth
+		f, distance := &l.faces[c.shown[x]], 1/nearness
+		light, base := f.light*fog[playoutDepth.of(distance)], &roomColours[f.room]
+		c.wallDepth[x] = c.wallScale.of(distance)
 		c.colours[x] = colour{
 			uint8(uint32(base[0]) * light >> 16), uint8(uint32(base[1]) * light >> 16), uint8(uint32(base[2]) * light >> 16),
 		}
@@ -171,40 +194,47 @@ func (c *canvas) planColumns(l *level, height int) {
 	}
 }
 
-// paintRoom gives the picture that painting each column from top to bottom would.
-//
-//  1. Each row starts as a copy of the one above, and only the columns whose wall begins or ends there are painted.
-//  2. A mask marks the columns that show floor or ceiling. Their depth is the same along a row, so it is blended in at once.
-func (c *canvas) paintRoom(f *Frame, ceiling float64, floor colour) {
+// paintRoom gives the picture that painting each column from top to bottom would. Each row starts as a copy of the one
+// above, and only the columns whose wall begins or ends there are painted.
+func (c *canvas) paintRoom(f *Frame, floor colour) {
 	width := f.Width
 	row := f.RGB[:3*width]
 	fillColour(row, ceilingColour)
-	fillBytes(c.openMask, math.MaxUint8)
-	open := width
-	for y := range f.Height {
+	for y := range c.rows {
 		above := row
 		row = f.RGB[3*width*y:][:3*width]
 		copy(row, above)
 		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
-			x := int(change >> 1)
-			if change&1 == 0 {
-				*(*colour)(row[3*x:]), c.openMask[x] = c.colours[x], 0
-				open--
+			if x := int(change >> 1); change&1 == 0 {
+				*(*colour)(row[3*x:]) = c.colours[x]
 			} else {
-				*(*colour)(row[3*x:]), c.openMask[x] = floor, math.MaxUint8
-				open++
+				*(*colour)(row[3*x:]) = floor
 			}
+		}
+	}
+}
+
+// measureRoom is paintRoom for depth. A mask marks the columns that show floor or ceiling. Their depth is the same
+// along a row, so it is blended in at once.
+func (c *canvas) measureRoom(f *Frame, ceiling float64) {
+	fillBytes(c.openMask, math.MaxUint8)
+	width, open := f.Width, f.Width
+	for y := range c.rows {
+		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
+			ends := change & 1
+			c.openMask[change>>1] = uint8(-ends)
+			open += int(2*ends - 1)
 		}
 		depths := f.Depth[width*y:][:width]
 		if open == 0 {
 			copy(depths, c.wallDepth)
 			continue
 		}
-		drop, plane := float64(2*y+1-f.Height), uint8(math.MaxUint8) // twice the row's distance below the horizon
+		drop, plane := float64(2*y+1-c.rows), uint8(math.MaxUint8) // twice the row's distance below the horizon
 		if drop > 0 {
-			plane = depthByte(2 * eyeHeight * c.focusY / drop)
+			plane = c.planeScale.of(2 * eyeHeight * c.focusY / drop)
 		} else if drop < 0 {
-			plane = depthByte(2 * (eyeHeight - ceiling) * c.focusY / drop)
+			plane = c.planeScale.of(2 * (eyeHeight - ceiling) * c.focusY / drop)
 		}
 		if open == width {
 			fillBytes(depths, plane)
@@ -252,10 +282,10 @@ func fillColour(out []uint8, c colour) {
 
 func (c *canvas) paintSprite(f *Frame, s sprite) {
 	nearness := 1 / s.at.x
-	scaleX, scaleY, depth := c.focusX*nearness, c.focusY*nearness, depthByte(s.at.x)
-	for i := range spritePatches[s.kind] {
-		p := &spritePatches[s.kind][i]
-		top, bottom := pixelAt((eyeHeight-p.top)*scaleY, f.Height), pixelAt((eyeHeight-p.bottom)*scaleY, f.Height)
+	scaleX, scaleY, depth := c.focusX*nearness, c.focusY*nearness, c.thingScale.of(s.at.x)
+	for i := range c.patches[s.kind] {
+		p := &c.patches[s.kind][i]
+		top, bottom := pixelAt((eyeHeight-p.top)*scaleY, c.rows), pixelAt((eyeHeight-p.bottom)*scaleY, c.rows)
 		x, end := pixelAt((-s.at.y-p.halfWidth)*scaleX, f.Width), pixelAt((p.halfWidth-s.at.y)*scaleX, f.Width)
 		for ; x < end && top < bottom; x++ {
 			from := x
@@ -270,13 +300,21 @@ func (c *canvas) paintSprite(f *Frame, s sprite) {
 }
 
 func (f *Frame) paintBox(box image.Rectangle, c colour, depth uint8, kind Kind) {
-	at, width := box.Min.Y*f.Width+box.Min.X, box.Dx()
-	first := f.RGB[3*at:][:3*width]
-	fillColour(first, c)
-	for range box.Dy() {
-		copy(f.RGB[3*at:], first)
+	if box.Empty() {
+		return
+	}
+	start, end, width := box.Min.Y*f.Width+box.Min.X, box.Max.Y*f.Width, box.Dx()
+	if f.Omit&PlaneRGB == 0 {
+		first := f.RGB[3*start:][:3*width]
+		fillColour(first, c)
+		for at := start + f.Width; at < end; at += f.Width {
+			copy(f.RGB[3*at:], first)
+		}
+	}
+	for at := start; at < end && f.Omit&PlaneDepth == 0; at += f.Width {
 		fillBytes(f.Depth[at:][:width], depth)
+	}
+	for at := start; at < end && f.Omit&PlaneLabels == 0; at += f.Width {
 		fillBytes(f.Labels[at:][:width], uint8(kind))
-		at += f.Width
 	}
 }

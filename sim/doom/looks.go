@@ -1,5 +1,7 @@
 package doom
 
+import "slices"
+
 type colour [3]uint8
 
 var (
@@ -47,3 +49,58 @@ var spritePatches = [kindCount][]patch{
 	Medkit:   {{14, 0, 19, colour{236, 236, 228}}, {8, 7, 12, colour{40, 108, 220}}, {3, 3, 16, colour{40, 108, 220}}},
 	Vest:     {{10, 0, 14, colour{36, 176, 60}}, {16, 14, 24, colour{52, 220, 80}}},
 }
+
+// freedoomPatches are spritePatches, stretched to the height and the area that each kind has in Freedoom 0.12.1.
+var freedoomPatches = func() [kindCount][]patch {
+	all := spritePatches
+	for kind, size := range map[Kind]struct{ bottom, top, area float64 }{
+		Zombieman: {-5, 50, 720}, ShotgunGuy: {-5, 51, 810}, ChainsawMarine: {-2, 53, 1240}, Imp: {-3, 58, 1620},
+		Demon: {-3, 55, 1520}, Cacodemon: {-4, 61, 2880}, Fireball: {25, 41, 185}, Medkit: {-3, 16, 540}, Vest: {1, 18, 350},
+	} {
+		bottom, top, area := extentOf(all[kind])
+		up := (size.top - size.bottom) / (top - bottom)
+		all[kind] = slices.Clone(all[kind])
+		for i := range all[kind] {
+			p := &all[kind][i]
+			p.halfWidth *= size.area / (area * up)
+			p.bottom, p.top = size.bottom+float64((p.bottom-bottom)*up), size.bottom+float64((p.top-bottom)*up)
+		}
+	}
+	return all
+}()
+
+// extentOf measures patches whose heights are whole numbers.
+func extentOf(patches []patch) (bottom, top, area float64) {
+	bottom, top = patches[0].bottom, patches[0].top
+	for _, p := range patches {
+		bottom, top = min(bottom, p.bottom), max(top, p.top)
+	}
+	for height := bottom; height < top; height++ {
+		widest := 0.0
+		for _, p := range patches {
+			if p.bottom <= height && height < p.top {
+				widest = max(widest, p.halfWidth)
+			}
+		}
+		area += widest + widest
+	}
+	return bottom, top, area
+}
+
+// An outline is a weapon's shape, as boxes that reach down from their tops. It is measured from the middle of the
+// view, in the pixels of a frame of 320x240.
+type outline []struct{ halfWidth, top float64 }
+
+var (
+	pistolOutline   = outline{{4, 43}, {10, 53}, {13, 61}, {24, 84}}
+	flashOutline    = outline{{4, -2}, {11, 11}, {15, 52}, {23, 60}}
+	launcherOutline = outline{{9, 53}, {19, 60}, {27, 69}, {37, 84}, {45, 100}}
+
+	weaponColour    = colour{120, 116, 112}
+	statusBarColour = colour{72, 72, 72}
+)
+
+const (
+	flashTics  = 6
+	risePerTic = 7.2
+)

@@ -65,6 +65,9 @@ func (e *Env) Observe(_ int, obs *Observation) {
 	}
 }
 
+// Objects overwrites a list with the things in view, nearest first, whatever Settings.Sense is.
+func (e *Env) Objects(list []Object) []Object { return e.listObjects(list) }
+
 // Variables overwrites the game variables of obs, and leaves the rest.
 func (e *Env) Variables(obs *Observation) {
 	obs.Tic, obs.Health, obs.Ammo, obs.Kills = e.Tics(), int(max(e.player.health, 0)), int(e.weapon.ammo), int(e.kills)

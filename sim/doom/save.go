@@ -9,11 +9,12 @@ import (
 	"github.com/playout/playout/rng"
 )
 
-// A saved state is saveMagic, then signed varints, then a CRC-32 of all that. The varints are saveFormat, RulesVersion,
-// a hash of the settings that shape play, and the fields of the world in the order of codec.world.
+// A saved state is saveMagic, then signed varints, then a CRC-32 of all that. The varints are the format, RulesVersion,
+// a hash of the settings that shape play, and the fields of the world in the order of codec.world. Format 2
+// adds the hits, and is written only where they are counted.
 const (
 	saveMagic  = "PLDM"
-	saveFormat = 1
+	hitsFormat = 2
 	maxSaved   = 1024 // monsters, missiles or items
 )
 
@@ -22,10 +23,10 @@ var errDamagedState = errors.New("the saved state is damaged")
 // MarshalBinary saves the state exactly, with the chance that is still to come.
 func (e *Env) MarshalBinary() ([]byte, error) {
 	c := codec{data: []byte(saveMagic)}
-	for _, word := range []int64{saveFormat, RulesVersion, e.rules.fingerprint()} {
+	for _, word := range []int64{e.rules.saveFormat(), RulesVersion, e.rules.fingerprint()} {
 		c.word(&word)
 	}
-	c.world(&e.world)
+	c.world(&e.world, e.rules.saveFormat())
 	return binary.LittleEndian.AppendUint32(c.data, crc32.ChecksumIEEE(c.data)), nil
 }
 
@@ -47,19 +48,29 @@ func (e *Env) UnmarshalBinary(data []byte) error {
 	for _, word := range []*int64{&format, &version, &fingerprint} {
 		c.word(word)
 	}
-	if format != saveFormat || version != RulesVersion {
-		return fmt.Errorf("the state was saved in format %d under rules %d, but this build reads format %d under rules %d",
-			format, version, saveFormat, RulesVersion)
+	if format < 1 || format > hitsFormat || version != RulesVersion {
+		return fmt.Errorf("the state was saved in format %d under rules %d, but this build reads formats up to %d under rules %d",
+			format, version, hitsFormat, RulesVersion)
+	}
+	if format < e.rules.saveFormat() {
+		return errors.New("the state was saved without the counts of hits and damage that the game variables ask for")
 	}
 	if fingerprint != e.rules.fingerprint() {
 		return errors.New("the state was saved under another scenario, preset, skill, timing, set of buttons or rewards")
 	}
 	var w world
-	if c.world(&w); c.failed || len(c.data) > 0 || !e.rules.isValidWorld(&w) {
+	if c.world(&w, format); c.failed || len(c.data) > 0 || !e.rules.isValidWorld(&w) {
 		return errDamagedState
 	}
 	e.copyFrom(&w)
 	return nil
+}
+
+func (r *rules) saveFormat() int64 {
+	if r.countsHits {
+		return hitsFormat
+	}
+	return 1
 }
 
 func (r *rules) fingerprint() int64 {
@@ -174,7 +185,7 @@ func (c *codec) body(b *body) {
 	code(c, &b.kind)
 }
 
-func (c *codec) world(w *world) {
+func (c *codec) world(w *world, format int64) {
 	c.stream(&w.deal)
 	c.stream(&w.chance)
 	code(c, &w.tic, &w.scriptDue, &w.lastID, &w.kills, &w.turning, &w.weapon.ammo, &w.weapon.due)
@@ -210,5 +221,8 @@ func (c *codec) world(w *world) {
 		code(c, &p.due, &p.deaths)
 		code(c, &p.facing)
 		code(c, &p.kind)
+	}
+	if format == hitsFormat {
+		code(c, &w.hits.dealt, &w.hits.damageDealt, &w.hits.taken, &w.hits.damageTaken)
 	}
 }

@@ -131,6 +131,11 @@ type Settings struct {
 	Rays        int     `json:"rays"`
 	Width       int     `json:"width"` // of frames, in pixels
 	Height      int     `json:"height"`
+
+	Camera    Camera     `json:"camera,omitzero"`
+	StatusBar bool       `json:"status_bar,omitzero"` // covers the foot of frames, and raises the horizon
+	Weapon    bool       `json:"weapon,omitzero"`     // is shown in frames
+	Variables []Variable `json:"variables,omitempty"` // for learners, in place of health, ammunition and kills
 }
 
 // Defaults returns the settings that a scenario has under a preset.
@@ -185,6 +190,9 @@ func (s *Settings) makeClassic() {
 func (s *Settings) Validate() error {
 	if s.Scenario >= scenarioCount || s.Preset > Classic || s.Sense > SenseFrame {
 		return errors.New("the scenario, the preset or the observation is not one of the named values")
+	}
+	if s.Camera > ViZDoomCamera || slices.ContainsFunc(s.Variables, Variable.invalid) {
+		return errors.New("the camera or a game variable is not one of the named values")
 	}
 	if len(s.Buttons) == 0 {
 		return errors.New("no button is available: name at least one")
@@ -244,15 +252,16 @@ func toPoints(score int64) float64 { return float64(score) / rewardUnit }
 
 // rules is the form of the settings that the engine reads. Environments of one game share it.
 type rules struct {
-	settings  Settings
-	script    *script
-	level     *level
-	traits    *[kindCount]traits
-	fan       *fan
-	viewEdge  point // the unit vector along the left edge of the field of view
-	available Buttons
-	nightmare bool
-	lastTic   int32 // counted from the loading of the map
+	settings   Settings
+	script     *script
+	level      *level
+	traits     *[kindCount]traits
+	fan        *fan
+	viewEdge   point // the unit vector along the left edge of the field of view
+	available  Buttons
+	nightmare  bool
+	countsHits bool  // a variable asks for world.hits
+	lastTic    int32 // counted from the loading of the map
 
 	living, death, kill, shot, miss, vest, medkit int64 // rewards in score units
 }
@@ -261,7 +270,7 @@ func compile(s Settings) (*rules, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	s.Buttons = slices.Clone(s.Buttons)
+	s.Buttons, s.Variables = slices.Clone(s.Buttons), slices.Clone(s.Variables)
 	pay := s.Rewards
 	r := &rules{
 		settings: s, script: scriptOf(s.Scenario), level: levels[s.Scenario](), traits: &normalTraits,
@@ -269,6 +278,7 @@ func compile(s Settings) (*rules, error) {
 		living: toScore(pay.Living), death: -toScore(pay.DeathPenalty), kill: toScore(pay.Kill),
 		shot: toScore(pay.Shot), miss: toScore(pay.Miss), vest: toScore(pay.Vest), medkit: toScore(pay.Medkit),
 	}
+	r.countsHits = slices.ContainsFunc(s.Variables, Variable.countsHits)
 	r.viewEdge = unitPoint(s.FieldOfView / 2)
 	if r.nightmare {
 		r.traits = &nightmareTraits

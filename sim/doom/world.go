@@ -65,6 +65,7 @@ type world struct {
 	turning  int32 // how many tics in a row a turn button has been down
 	unfrozen bool  // damage has ended the freeze at the start
 	weapon   weapon
+	hits     hits
 
 	monsters []monster // oldest first, as are the next two
 	missiles []missile
