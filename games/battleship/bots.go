@@ -19,7 +19,7 @@ var shooters = []shooter{
 	{"hunt", "shoots every neighbour of every hit, and otherwise at random", unshared(battleship.Hunt)},
 	{"parity", "as hunt, but searches one colour of the checkerboard", unshared(battleship.Parity)},
 	{"density", "counts each ship's placements on its own", unshared(battleship.Density)},
-	{"exact", "shoots the likeliest cell by exact count, with the cover rule", shipodds.Exact},
+	{"exact", "shoots the likeliest cell by an exact count of the fleets", shipodds.Exact},
 	{"master", "the strongest against a random fleet", shipodds.Master},
 	{"wary", "the hardest to exploit; in a duel any bot takes +edge, +apart, +cunning or +FILE.yml to place its fleet", shipodds.Wary},
 }

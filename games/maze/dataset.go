@@ -33,8 +33,8 @@ func datasetCommand() *cobra.Command {
 	f := &datasetFlags{spec: dataset.Spec{Count: 1000, Job: mazegen.Job{Seed: cmdkit.DefaultSeed}}, maxTrace: 40_000}
 	cmd := &cobra.Command{
 		Use:   "dataset --out FOLDER",
-		Short: "Make training and test sets that share no maze, in verl's form",
-		Long: "Make training and test sets that share no maze, in verl's form.\n\n" +
+		Short: "Make training and test sets that share no maze, in the form that verl reads",
+		Long: "Make training and test sets that share no maze, in the form that verl reads.\n\n" +
 			"A maze's split follows from a hash of its numbers, so sets made with the same --split never cross,\n" +
 			"whatever their seeds. A data card, README.md, is written beside the files.",
 		Example: "  playout maze dataset --count 20k --size 4..15 --split train=0.9,test=0.1 --out mazes\n" +
@@ -55,7 +55,7 @@ func datasetCommand() *cobra.Command {
 	flags.StringVar(&f.language, "language", "mixed", "the `LANGUAGE` of prompts and worked answers: en, zh or mixed")
 	flags.StringVar(&f.fill, "arrow-fill-rate", "0", "the `SHARE` of the arrows to pre-fill, or a range such as 0..0.5")
 	flags.BoolVar(&f.traces, "traces", false, "add a worked answer to each row, in the column messages")
-	cmdkit.IntVar(flags, &f.maxTrace, "max-trace-length", "pass over mazes whose worked answer has more characters")
+	cmdkit.IntVar(flags, &f.maxTrace, "max-trace-length", "skip mazes whose worked answer has more characters than this")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the mazes in this `FILE`, or in a data set's folder; may be repeated")
 	cmdkit.IntVar(flags, &f.spec.Job.Seed, "seed", "the seed; the same command gives the same files")
 	cmdkit.IntVar(flags, &f.workers, "workers", "mazes made at once (default one for each core)")

@@ -47,7 +47,7 @@ var Game = &catalog.Definition[wumpus.Settings, wumpus.Observation, wumpus.Actio
 		builtin("cautious", "as random, but steps back when it senses a pit", func(wumpus.Settings) wumpus.Entrant { return wumpus.Cautious() }),
 		{Name: "hunter", Summary: "charts the cave, and tracks the odds of pits, bats and the Wumpus", Version: catalog.Stable, New: hunter},
 		{
-			Name: "stalker", Summary: "the strongest: also stirs the Wumpus, picks its ambush and follows its rivals",
+			Name: "stalker", Summary: "the strongest: also shoots to make the Wumpus move, ambushes it, and follows its rivals",
 			Version: catalog.Stable, OnRequest: true, New: stalker,
 		},
 	},

@@ -42,7 +42,7 @@ func Entries(folder string) (bots, passedOver []string, err error) {
 			bots = append(bots, "exec:"+commandFor(path))
 		}
 		if why != "" {
-			passedOver = append(passedOver, fmt.Sprintf("Passed over %s: %s.", path, why))
+			passedOver = append(passedOver, fmt.Sprintf("Skipped %s: %s.", path, why))
 		}
 	}
 	return bots, passedOver, nil

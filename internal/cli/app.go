@@ -59,7 +59,7 @@ func (a App) Root(games registry.Games) *cobra.Command {
 	if playable := games.Playable(); len(playable) > 0 {
 		last := playable[len(playable)-1]
 		root.Example += "\n" + runExamples(last) + "\n  playout replay " + last.Name + " --game 7" +
-			"\n  playout bot new " + last.Name + "\n  playout run " + last.Name + " --bot " + defaultBotFile + " --games 10k"
+			"\n  playout bot new " + last.Name + "\n  playout bot check " + last.Name + " --bot " + defaultBotFile
 	}
 	root.AddCommand(localJobCommands(games)...)
 	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games), diffCommand(games),

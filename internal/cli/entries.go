@@ -106,7 +106,7 @@ func (c *contest) keepResumedEntries(named []string) {
 			return false
 		}
 		c.passedOver = append(c.passedOver, bot)
-		c.flags.note("Passed over %s: the checkpoint was begun without it.", bot)
+		c.flags.note("Skipped %s: the checkpoint was begun without it.", bot)
 		return true
 	})
 }

@@ -65,7 +65,7 @@ func findPython(ctx context.Context) (string, error) {
 		if err == nil || ctx.Err() != nil {
 			return path, ctx.Err()
 		}
-		fmt.Fprintf(&passedOver, "\n  passed over %s: %v", path, err)
+		fmt.Fprintf(&passedOver, "\n  skipped %s: %v", path, err)
 	}
 	return "", fmt.Errorf("%s: put python3 on PATH, or name one with --python (%w)%s", needs, exec.ErrNotFound, &passedOver)
 }

@@ -78,7 +78,7 @@ func RunNotes(r *sim.Result) []string {
 
 func fewGamesNote(c sim.Caveats) string {
 	const maxNamed = 4
-	return fmt.Sprintf("Too few games to trust the 95%% interval of %s.", abridged(c.FewGamesFor, maxNamed))
+	return fmt.Sprintf("Too few games to trust the 95%% intervals. In doubt: %s.", abridged(c.FewGamesFor, maxNamed))
 }
 
 // abridged lists up to limit names. The last place counts those that are left out, if any are.

@@ -137,7 +137,7 @@ func (s Search) notes() (notes []string) {
 	for _, p := range s.Params {
 		atEnd := p.Param.Kind != tune.Choice && (p.BestValue == p.Param.At(0) || p.BestValue == p.Param.At(1))
 		if atEnd && s.Verdict == tune.Better && p.BestValue != p.Param.Start && p.Importance >= minImportance {
-			notes = append(notes, fmt.Sprintf("The best %s is at an end of its range: widen that, if it can be.", p.Name))
+			notes = append(notes, fmt.Sprintf("The best %s is at an end of its range: widen the range if you can.", p.Name))
 		}
 	}
 	return notes

@@ -109,7 +109,8 @@ func newMode(number int, result *job.Result) *mode {
 		m.Summary = "No tournament, since too few bots are left."
 		return m
 	}
-	m.Summary = fmt.Sprintf("%s on %s, at tables of %d. Digest %s.", textio.Counted(r.Games, "game"), textio.Counted(r.Deals, "deal"), r.Seats, r.Digest)
+	m.Summary = fmt.Sprintf("%s on %s, with %s. Digest %s.",
+		textio.Counted(r.Games, "game"), textio.Counted(r.Deals, "deal"), textio.Counted(r.Seats, "seat"), r.Digest)
 	if r.LowerIsBetter {
 		m.Summary += " Fewer " + r.Measure + " are better."
 	}

@@ -83,11 +83,11 @@ func (s *Summary) finish(c *chooser) {
 		s.Notes = append(s.Notes, "These have too few mazes for their share, which went to the rest: "+strings.Join(short, ", ")+".")
 	}
 	if s.TooLong > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("Passed over, since the worked answer is longer than %s: %s.",
+		s.Notes = append(s.Notes, fmt.Sprintf("Skipped, since the worked answer is longer than %s: %s.",
 			textio.Counted(s.spec.MaxTrace, "character"), textio.Counted(s.TooLong, "maze")))
 	}
 	if s.Excluded > 0 {
-		s.Notes = append(s.Notes, "Passed over as excluded: "+textio.Counted(s.Excluded, "maze")+".")
+		s.Notes = append(s.Notes, "Skipped as excluded: "+textio.Counted(s.Excluded, "maze")+".")
 	}
 }
 
