@@ -66,7 +66,7 @@ func (d *Definition[S, O, A]) Entry() *registry.Game {
 		Name: d.Name, Summary: cmp.Or(d.Summary, "The game "+d.Name), Rules: d.Rules, Examples: append([]string{}, d.Examples...),
 		Bots: []registry.Bot{}, Stable: d.Version == Stable, Choices: d.Choices, DivisionFlag: d.DivisionFlag,
 		Flags: d.addFlags, Open: d.open, OpenUntyped: d.openUntyped, Starter: d.starter, NumpyStarter: d.numpyStarter,
-		Records: d.records, Command: d.Command, OpenTunable: d.openTunable,
+		Records: d.records, Command: d.Command, OpenTunable: d.openTunable, OpenBatch: d.openBatch,
 	}
 	for _, bot := range d.listedBots() {
 		game.Bots = append(game.Bots, registry.Bot{Name: bot.Name, Summary: bot.Summary, Stable: bot.Version == Stable, OnRequest: bot.OnRequest})

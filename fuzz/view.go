@@ -151,7 +151,7 @@ func (c *viewCheck[O, A]) checkDecode(_ *O, random *rng.Stream) error {
 }
 
 func (c *viewCheck[O, A]) checkDiscrete(obs *O, random *rng.Stream) error {
-	if c.Discrete == nil {
+	if c.Discrete == nil || c.Discrete.Mask == nil {
 		return nil
 	}
 	mask, err := fill(c.Discrete.Count, func(mask []byte) { c.Discrete.Mask(obs, mask) })

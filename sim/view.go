@@ -21,5 +21,6 @@ type Discrete[O, A any] struct {
 	// Action returns the action that a number below Count stands for. If it is not legal, the rules deal with it.
 	Action func(obs *O, number int) A
 	// Mask overwrites Count bytes: 1 for each legal number, of which there is at least one, and 0 for the others.
+	// It may be nil if all are always legal.
 	Mask func(obs *O, mask []byte)
 }

@@ -40,6 +40,7 @@ func build(_ context.Context, s *settings, _ int, _ uint64) (*sim.Game[observati
 			LengthUnit: "choices", Endings: []string{"goal", "forfeit", "draw"},
 		},
 		NewEngine: func() sim.Engine[observation, action] { return &engine{goal: s.Goal} },
+		View:      func(bool) *sim.View[observation, action] { return view(s.Goal) },
 	}, nil
 }
 

@@ -5,11 +5,12 @@ import (
 	"context"
 
 	"github.com/playout/playout/catalog"
+	"github.com/playout/playout/games/doom/internal/gym"
 	"github.com/playout/playout/sim/doom"
 )
 
 // Game is the Doom scenarios.
-var Game = &catalog.Definition[doom.Settings, doom.Observation, doom.Buttons]{
+var Game = &catalog.Definition[gameSettings, doom.Observation, doom.Buttons]{
 	Name:    "doom",
 	Summary: "The eight classic ViZDoom scenarios, without a screen",
 	Rules:   doom.RulesVersion,
@@ -20,12 +21,12 @@ var Game = &catalog.Definition[doom.Settings, doom.Observation, doom.Buttons]{
 	},
 	Choices: map[string][]string{
 		"scenario": doomScenarios(), "preset": {"current", "classic"}, "observe": {"objects", "rays", "frame"},
-		"config-defaults": configDefaults,
+		"config-defaults": configDefaults, "layout": gym.Layouts, "planes": gym.PlaneNames, "channels": gym.ChannelOrders,
 	},
-	Flags: doomFlags,
-	Seats: func(doom.Settings) (least, most int, defaultBots []string) { return 1, 1, []string{"random"} },
-	Build: func(_ context.Context, s *doom.Settings, _ int, _ uint64) (*doom.Game, error) {
-		return doom.NewGame(*s)
+	Flags: gameFlags,
+	Seats: func(gameSettings) (least, most int, defaultBots []string) { return 1, 1, []string{"random"} },
+	Build: func(_ context.Context, s *gameSettings, _ int, _ uint64) (*doom.Game, error) {
+		return gym.NewGame(s.Settings, s.Options)
 	},
 	Bots: []bot{
 		builtin("noop", "presses nothing"),
@@ -45,11 +46,13 @@ var Game = &catalog.Definition[doom.Settings, doom.Observation, doom.Buttons]{
 
 const seeing = " (sees the true state)"
 
-type bot = catalog.Bot[doom.Settings, doom.Observation, doom.Buttons]
+type bot = catalog.Bot[gameSettings, doom.Observation, doom.Buttons]
 
 func builtin(name, summary string) bot {
 	return bot{
 		Name: name, Summary: summary, Version: catalog.Stable,
-		New: func(s doom.Settings, _ *catalog.Options) (doom.Entrant, error) { return doom.NewEntrant(name, s) },
+		New: func(s gameSettings, _ *catalog.Options) (doom.Entrant, error) {
+			return doom.NewEntrant(name, s.Settings)
+		},
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/playout/playout/games/doom/internal/gym"
 	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/serve"
 )
 
 func command() *cobra.Command {
@@ -18,7 +19,7 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Step a batch of environments over standard input and output",
 		Long: "Step a batch of environments over standard input and output, in a binary protocol.\n\n" +
-			"The Python package playout_gym starts this by itself: see docs/doom-learning.md.",
+			"'playout serve doom' has shared memory and a choice of planes. docs/serve-protocol.md describes both.",
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().SortFlags = false
@@ -33,19 +34,11 @@ func serveCommand() *cobra.Command {
 		if seed, ok := cmdkit.SuggestedSeed(cmd.Flags()); ok {
 			fmt.Fprintf(cmd.ErrOrStderr(), "note: the file's seed is not used here, where each reset has its own: call reset(seed=%d)\n", seed)
 		}
-		server, err := gym.NewServer(settings, envs)
+		server, err := gym.NewServer(cmd.Context(), settings, envs)
 		if err != nil {
 			return cmdkit.Usage(err)
 		}
-		// A read of standard input cannot be cancelled, so Ctrl-C leaves it behind.
-		done := make(chan error, 1)
-		go func() { done <- server.Serve(cmd.InOrStdin(), cmd.OutOrStdout()) }()
-		select {
-		case err := <-done:
-			return err
-		case <-cmd.Context().Done():
-			return cmd.Context().Err()
-		}
+		return serve.Until(cmd.Context(), func() error { return server.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout()) })
 	}
 	return cmd
 }

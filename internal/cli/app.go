@@ -62,7 +62,7 @@ func (a App) Root(games registry.Games) *cobra.Command {
 			"\n  playout bot new " + last.Name + "\n  playout bot check " + last.Name + " --bot " + defaultBotFile
 	}
 	root.AddCommand(localJobCommands(games)...)
-	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games), diffCommand(games),
+	root.AddCommand(localTuneCommand(games), gamesCommand(games), replayCommand(games), diffCommand(games), serveCommand(games),
 		cmdkit.Group("bot", "Start a bot of your own, and check it", "command", botNewCommand(games), botCheckCommand(games),
 			botBuildCommand(games), botHeaderCommand(games)),
 		cmdkit.Group("game", "Start a game of your own", "command", gameNewCommand()),

@@ -51,7 +51,7 @@ func checkFlags(game *registry.Game) (err error) {
 	own := pflag.NewFlagSet("", 0)
 	game.Flags(own)
 	bare := registry.Games{{Name: game.Name, Open: game.Open, Flags: func(*pflag.FlagSet) registry.ReadSetup { return nil }}}
-	for _, group := range append(localJobCommands(bare), replayCommand(bare), localTuneCommand(bare)) {
+	for _, group := range append(localJobCommands(bare), replayCommand(bare), serveCommand(bare), localTuneCommand(bare)) {
 		group.Commands()[0].Flags().VisitAll(func(shared *pflag.Flag) {
 			if own.Lookup(shared.Name) != nil {
 				err = fmt.Errorf("%s cannot have a flag --%s, since '%s' has one: rename the setting", game.Name, shared.Name, group.Name())

@@ -66,19 +66,22 @@ const maskName = "action_mask"
 // numberActions puts the mask of the legal numbers before the observation's fields, and makes an action one number.
 func (v *flatView[O, A]) numberActions(view *sim.View[O, A]) {
 	discrete, shift := view.Discrete, roundUp(view.Discrete.Count)
-	v.layouts = layouts{}
-	v.Observation.Add(sim.Field{Name: maskName, Type: sim.Bool, Shape: []int{discrete.Count}, Doc: "which actions are legal"})
+	if v.layouts = (layouts{}); discrete.Mask == nil {
+		shift = 0
+	} else {
+		v.Observation.Add(sim.Field{Name: maskName, Type: sim.Bool, Shape: []int{discrete.Count}, Doc: "which actions are legal"})
+		v.encode = func(obs *O, record []byte) {
+			discrete.Mask(obs, record[:discrete.Count])
+			clear(record[discrete.Count:shift])
+			view.Encode(obs, record[shift:])
+		}
+	}
 	for _, field := range view.Observation.Fields {
 		field.Offset += shift
 		v.Observation.Fields = append(v.Observation.Fields, field)
 	}
 	v.Observation.Size = shift + view.Observation.Size
 	v.Action.Add(sim.Field{Name: "number", Type: sim.Int32, Max: float64(discrete.Count - 1), Doc: discrete.Doc})
-	v.encode = func(obs *O, record []byte) {
-		discrete.Mask(obs, record[:discrete.Count])
-		clear(record[discrete.Count:shift])
-		view.Encode(obs, record[shift:])
-	}
 	v.decode = func(obs *O, record []byte) (action A, err error) {
 		number := int(int32(le.Uint32(record)))
 		if number < 0 || number >= discrete.Count {

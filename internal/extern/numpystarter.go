@@ -20,6 +20,7 @@ func NumpyStarter[O, A any](game *sim.Game[O, A]) ([]byte, error) {
 	values := map[string]any{"Game": game.Name, "Observation": view.Observation, "Action": view.Action}
 	if view.Discrete != nil {
 		values["Discrete"] = fmt.Sprintf("from 0 to %d. %s", view.Discrete.Count-1, view.Discrete.Doc)
+		values["Count"], values["Masked"] = view.Discrete.Count, view.Discrete.Mask != nil
 	}
 	const name = "numpy_starter.py.tmpl"
 	page, err := template.New(name).Funcs(template.FuncMap{"wrap": wrap, "describe": describe, "random": randomValues}).

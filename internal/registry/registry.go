@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/playout/playout/internal/extern/wasm/source"
+	"github.com/playout/playout/internal/serve"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim"
 )
@@ -39,6 +40,8 @@ type Game struct {
 	OpenUntyped func(ctx context.Context, spec Spec) (*sim.Game[any, any], []sim.Entrant[any, any], error) `json:"-"`
 	// OpenTunable is Open for a caller that changes the first bot's parameters between games.
 	OpenTunable func(ctx context.Context, spec Spec) (Tunable, error) `json:"-"`
+	// OpenBatch is Open for a learner. The spec has a bot for each seat that is not the learner's.
+	OpenBatch func(ctx context.Context, spec Spec, options serve.Options) (serve.Batch, error) `json:"-"`
 	// Starter returns a working bot in the language of a file's extension.
 	Starter func(ctx context.Context, file string) ([]byte, error) `json:"-"`
 	// NumpyStarter returns a working numpy bot, which its extension does not tell from a Python class.

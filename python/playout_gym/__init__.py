@@ -1,14 +1,17 @@
-"""Gymnasium environments for Playout's headless ViZDoom scenarios.
+"""Gymnasium environments for Playout's games, and for your own.
 
-Importing the package registers Playout/Basic-v0, Playout/DeadlyCorridor-v0 and the other six.
+Importing the package registers Playout/Wumpus-v0, Playout/Battleship-v0 and Playout/Warrior-v0, and for Doom
+Playout/Basic-v0, Playout/DeadlyCorridor-v0 and the other six.
 """
 
 import gymnasium
 
-from ._env import DoomEnv, DoomVectorEnv
+from ._doom import DoomEnv, DoomVectorEnv
+from ._env import Env
 from ._errors import PlayoutError
+from ._vector import VectorEnv
 
-__all__ = ["SCENARIOS", "DoomEnv", "DoomVectorEnv", "PlayoutError"]
+__all__ = ["SCENARIOS", "DoomEnv", "DoomVectorEnv", "Env", "PlayoutError", "VectorEnv"]
 
 SCENARIOS = (
     "basic",
@@ -20,6 +23,14 @@ SCENARIOS = (
     "predict_position",
     "take_cover",
 )
+
+for _game in "wumpus", "battleship", "warrior":
+    gymnasium.register(
+        id=f"Playout/{_game.title()}-v0",
+        entry_point="playout_gym:Env",
+        vector_entry_point="playout_gym:VectorEnv",
+        kwargs={"game": _game},
+    )
 
 for _scenario in SCENARIOS:
     gymnasium.register(

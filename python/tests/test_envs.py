@@ -36,7 +36,7 @@ class Case(unittest.TestCase):
 
 class EnvTest(Case):
     def test_passes_gymnasiums_check_without_a_warning(self) -> None:
-        names = [name for name in gymnasium.registry if name.startswith("Playout/")]
+        names = [name for name, spec in gymnasium.registry.items() if spec.entry_point == "playout_gym:DoomEnv"]
         self.assertEqual(len(names), len(SCENARIOS))
         for name in names:
             for observe, actions in ("objects", "discrete"), ("rays", "multi_binary"), ("frame", "discrete"):

@@ -19,6 +19,9 @@ type Observation struct {
 	Rays    []Ray    `json:"rays"`    // from left to right
 	Frame   *Frame   `json:"frame,omitempty"`
 	State   *State   `json:"state,omitempty"` // only in the full view
+
+	// Source is for an engine that wraps an Env, and has a flat view of its own that reads more than this holds.
+	Source any `json:"-"`
 }
 
 // An Object is a living monster, a missile or an item whose centre is in the field of view and not behind a wall.

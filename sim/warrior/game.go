@@ -44,7 +44,7 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		game.Pool = uint64(len(floors))
 	}
 	game.ParseAction = ParseAction
-	game.View = func(full bool) *sim.View[Observation, Action] { return newView(floors, full) }
+	game.View = newView
 	game.NewEngine = func() sim.Engine[Observation, Action] {
 		if dark {
 			return &engine{floors: floors}

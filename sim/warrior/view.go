@@ -27,15 +27,12 @@ type spaceArray struct{ x, y, kind, stairs, bound, ticking int }
 // In the view, a space's kind is 0 if it was not sensed, then 1 + its Kind, and last a wall.
 const wallCode = 2 + uint8(Captive)
 
-func newView(floors []*Floor, full bool) *sim.View[Observation, Action] {
-	maxUnits := 1
-	for _, f := range floors {
-		maxUnits = max(maxUnits, len(f.level.Units))
-	}
+// newView has the same shapes on all floors, so that a policy that learned on some can play any.
+func newView(full bool) *sim.View[Observation, Action] {
 	v, flat := &sim.View[Observation, Action]{Discrete: newDiscrete()}, &flatView{full: full}
-	flat.declareSenses(&v.Observation, maxUnits)
+	flat.declareSenses(&v.Observation)
 	if full {
-		flat.declareState(&v.Observation, maxUnits)
+		flat.declareState(&v.Observation)
 	}
 	flat.size, v.Encode = v.Observation.Size, flat.encode
 
@@ -61,7 +58,7 @@ func directionField(name, doc string) sim.Field {
 	return sim.Field{Name: name, Type: sim.Uint8, Values: slices.Clone(directionNames), Doc: doc}
 }
 
-func (v *flatView) declareSenses(l *sim.Layout, maxUnits int) {
+func (v *flatView) declareSenses(l *sim.Layout) {
 	const maxSteps = 2 * MaxSide
 	small := func(name string, most int, doc string) int {
 		return l.Add(sim.Field{Name: name, Type: sim.Uint8, Max: float64(most), Doc: doc}).Offset
@@ -89,15 +86,15 @@ func (v *flatView) declareSenses(l *sim.Layout, maxUnits int) {
 		Name: "look", Shape: []int{4, Range}, Rows: slices.Clone(directionNames),
 		Doc: "the next squares in each direction, nearest first",
 	})
-	v.heardCount = small("listen_count", maxUnits, "how many units you hear")
-	heard := sim.Field{Name: "listen", Shape: []int{maxUnits}, Count: "listen_count", Doc: "each unit that you hear"}
+	v.heardCount = small("listen_count", MaxUnits, "how many units you hear")
+	heard := sim.Field{Name: "listen", Shape: []int{MaxUnits}, Count: "listen_count", Doc: "each unit that you hear"}
 	v.listen = declareSpaces(l, heard)
 	v.heardWay = addPart(l, heard, directionField("direction", "the way to it, with direction_of"))
 	v.heardSteps = addPart(l, heard,
 		sim.Field{Name: "distance", Type: sim.Uint8, Max: maxSteps, Doc: "the steps to it, with distance_of"})
 }
 
-func (v *flatView) declareState(l *sim.Layout, maxUnits int) {
+func (v *flatView) declareState(l *sim.Layout) {
 	small := func(name string, most int, doc string) int {
 		return l.Add(sim.Field{Name: name, Type: sim.Uint8, Max: float64(most), Doc: doc}).Offset
 	}
@@ -113,8 +110,8 @@ func (v *flatView) declareState(l *sim.Layout, maxUnits int) {
 	small("warrior_health", MaxHealth, "your health, whether or not you own that sense")
 	v.stairs = small("stairs_x", MaxSide-1, "the stairs, eastward from 0")
 	small("stairs_y", MaxSide-1, "the stairs, southward from 0")
-	v.unitCount = small("unit_count", maxUnits, "how many units are on the floor")
-	units := sim.Field{Name: "unit", Shape: []int{maxUnits}, Count: "unit_count", Doc: "each unit, in acting order"}
+	v.unitCount = small("unit_count", MaxUnits, "how many units are on the floor")
+	units := sim.Field{Name: "unit", Shape: []int{MaxUnits}, Count: "unit_count", Doc: "each unit, in acting order"}
 	v.units = declareSpaces(l, units)
 	v.unitFacing = addPart(l, units, facing("facing"))
 	v.unitHealth = addPart(l, units,
@@ -171,12 +168,13 @@ func (a *spaceArray) put(record []byte, i int, s Space) {
 	}
 }
 
+// encode keeps to the bounds once the game is over too, for a learner's last observation.
 func (v *flatView) encode(o *Observation, record []byte) {
 	record = record[:v.size]
 	clear(record)
 	level := &o.floor.level
-	binary.LittleEndian.PutUint16(record[v.turn:], uint16(o.Turn()))
-	record[v.health], record[v.torch], record[v.distance] = uint8(o.Health()), uint8(o.Torch()), uint8(o.Distance())
+	binary.LittleEndian.PutUint16(record[v.turn:], uint16(min(o.Turn(), TurnLimit)))
+	record[v.health], record[v.torch], record[v.distance] = uint8(max(o.Health(), 0)), uint8(o.Torch()), uint8(o.Distance())
 	record[v.stairsDirection], record[v.dark] = uint8(o.DirectionOfStairs()), bit(level.Dark)
 	record[v.width], record[v.height] = uint8(level.Width), uint8(level.Height)
 	abilities, owned := record[v.abilities:][:abilityCount], level.Abilities|1<<None
@@ -211,7 +209,7 @@ func (v *flatView) encode(o *Observation, record []byte) {
 func (v *flatView) encodeState(f *Floor, s *State, record []byte) {
 	at, stairs := f.Position(s), f.level.Stairs
 	binary.LittleEndian.PutUint32(record[v.points:], uint32(s.points))
-	copy(record[v.warrior:], []byte{uint8(at.X), uint8(at.Y), uint8(s.facing), uint8(s.health)})
+	copy(record[v.warrior:], []byte{uint8(at.X), uint8(at.Y), uint8(s.facing), uint8(max(s.health, 0))})
 	copy(record[v.stairs:], []byte{uint8(stairs.X), uint8(stairs.Y)})
 	listed := 0
 	for rest := s.present; rest != 0; rest &= rest - 1 {
@@ -219,7 +217,7 @@ func (v *flatView) encodeState(f *Floor, s *State, record []byte) {
 		v.units.put(record, listed, f.spaceOf(s, f.units[i].cell))
 		record[v.unitFacing+listed], record[v.unitHealth+listed] = uint8(f.level.Units[i].Facing&3), uint8(s.UnitHealth(i))
 		if bomb := f.units[i].bomb; bomb > 0 {
-			binary.LittleEndian.PutUint16(record[v.unitTimer+2*listed:], uint16(bomb-s.Turn()))
+			binary.LittleEndian.PutUint16(record[v.unitTimer+2*listed:], uint16(max(bomb-s.Turn(), 0)))
 		}
 		listed++
 	}

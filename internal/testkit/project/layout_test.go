@@ -30,7 +30,7 @@ var layers = []string{
 	`^games/`,
 	`^internal/(job|tune|checkpoint|store|report|site|outside|cmdkit)\b`,
 	`^catalog\b`,
-	`^internal/(registry|trial|extern|botref|botprofile)\b`,
+	`^internal/(registry|serve|trial|extern|botref|botprofile)\b`,
 	`^gen/`,
 	`^(solver/|internal/(maze(logic|verdict)|shipwary)$)`,
 	`^sim/(wumpus|battleship|warrior|doom|maze)\b`,
@@ -140,7 +140,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestSharedCodeKnowsNoGame(t *testing.T) {
 	all := packages(t)
-	shared := regexp.MustCompile(`^(\.$|catalog|cluster|internal/(cli|cluster|job|checkpoint|store|report|site|cmdkit|registry|extern|botref))`)
+	shared := regexp.MustCompile(`^(\.$|catalog|cluster|internal/(cli|cluster|job|checkpoint|store|report|site|cmdkit|registry|serve|extern|botref))`)
 	ofAGame := regexp.MustCompile(`^(games/|gen/|solver/|sim/(wumpus|battleship|warrior|doom|maze)|internal/(maze|ship))`)
 	for dir, p := range all {
 		if !shared.MatchString(dir) {

@@ -35,13 +35,14 @@ func TestPythonPackage(t *testing.T) {
 		}
 		return string(output)
 	}
-	run(t, root, "go", "build", "-pgo=off", "-o", bin+string(os.PathSeparator), "./cmd/playout")
+	run(t, root, "go", "build", "-pgo=off", "-o", bin+string(os.PathSeparator), "./cmd/playout", "./examples/pig")
 	if err := os.CopyFS(source, os.DirFS(filepath.Join(root, "python"))); err != nil {
 		t.Fatal(err)
 	}
 	run(t, away, python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", site, source)
 
 	t.Run("tests", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_envs.py")) })
+	t.Run("any game", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_games.py")) })
 	t.Run("example learns basic", func(t *testing.T) {
 		output := run(t, away, python, filepath.Join(root, "examples", "doom", "learn_basic.py"))
 		found := regexp.MustCompile(`mean return (\S+)`).FindStringSubmatch(output)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/playout/playout/internal/serve"
 	"github.com/playout/playout/sim/doom"
 )
 
@@ -14,7 +15,7 @@ func newServer(tb testing.TB) *Server {
 	tb.Helper()
 	settings := doom.Defaults(doom.Basic, doom.Current)
 	settings.Sense, settings.Rays, settings.FrameSkip = doom.SenseRays, 1, 6
-	server, err := NewServer(settings, 2)
+	server, err := NewServer(tb.Context(), settings, 2)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -32,7 +33,7 @@ var sampleRequests = unhex("52 00000000 0100000000000000 0000000000000000   53 8
 func TestAConversationOfProtocolOne(t *testing.T) {
 	var out bytes.Buffer
 	server := newServer(t)
-	if err := server.Serve(bytes.NewReader(sampleRequests), &out); err != nil {
+	if err := server.Serve(t.Context(), bytes.NewReader(sampleRequests), &out); err != nil {
 		t.Fatal(err)
 	}
 	hello, replies, _ := bytes.Cut(out.Bytes(), []byte("\n"))
@@ -60,7 +61,7 @@ func TestBrokenRequestsAreNamed(t *testing.T) {
 		"G\x02\x00\x00\x00": "no environment 2", "R\x00\x00\x00\x00\x01": "ends within",
 		"P\x00\x00\x00\x00\xff\xff\xff\xff": "ends within",
 	} {
-		if err := newServer(t).Serve(strings.NewReader(request), io.Discard); err == nil || !strings.Contains(err.Error(), cause) {
+		if err := newServer(t).Serve(t.Context(), strings.NewReader(request), io.Discard); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", request, err, cause)
 		}
 	}
@@ -68,21 +69,22 @@ func TestBrokenRequestsAreNamed(t *testing.T) {
 
 func TestABatchPastTheLimitIsRefused(t *testing.T) {
 	settings := doom.Defaults(doom.Basic, doom.Current)
-	if _, err := NewServer(settings, MaxEnvs+1); err == nil {
+	if _, err := NewServer(t.Context(), settings, serve.MaxEnvs+1); err == nil {
 		t.Error("too many environments were accepted")
 	}
 	settings.Sense = doom.SenseFrame
-	if _, err := NewServer(settings, 12_000); err == nil || !strings.Contains(err.Error(), "smaller frames") {
+	if _, err := NewServer(t.Context(), settings, 12_000); err == nil || !strings.Contains(err.Error(), "smaller frames") {
 		t.Errorf("got %v for more than a gigabyte", err)
 	}
 }
 
 func FuzzServe(f *testing.F) {
+	const headerSize = 8
 	f.Add(sampleRequests)
 	f.Add(unhex("47 01000000   46 00000000 04000000 03000000   50 00000000 02000000 0102"))
 	f.Fuzz(func(t *testing.T, requests []byte) {
 		var out bytes.Buffer
-		_ = newServer(t).Serve(bytes.NewReader(requests[:min(len(requests), 128)]), &out)
+		_ = newServer(t).Serve(t.Context(), bytes.NewReader(requests[:min(len(requests), 128)]), &out)
 		_, replies, _ := bytes.Cut(out.Bytes(), []byte("\n"))
 		for len(replies) > 0 {
 			if len(replies) < headerSize || int(order.Uint32(replies[4:])) > len(replies)-headerSize {
