@@ -16,9 +16,9 @@ func IsTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// UseColour reports whether output to a stream may be coloured.
+// UseColour reports whether output to a stream may be coloured. If so, it readies a Windows console for that.
 func UseColour(stream io.Writer) bool {
-	return IsTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return IsTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableEscapes(stream.(*os.File))
 }
 
 // PrintJSON writes a value as one line of JSON.

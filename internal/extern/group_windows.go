@@ -1,6 +1,7 @@
 package extern
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -19,42 +20,59 @@ func shellCommand(command string) *exec.Cmd {
 }
 
 func startGroup(cmd *exec.Cmd) (*processGroup, error) {
+	f, err := newGroup()
+	if err != nil {
+		return nil, err
+	}
+	if err = startSuspended(cmd); err == nil {
+		if err = f.join(cmd.Process); err == nil {
+			return f, nil
+		}
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	f.release()
+	return nil, err
+}
+
+func newGroup() (*processGroup, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &processGroup{job}
-	if err := f.start(cmd); err != nil {
-		f.release()
-		return nil, err
-	}
-	return f, nil
-}
-
-func (f *processGroup) start(cmd *exec.Cmd) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err != nil {
-		return err
+		return nil, errors.Join(err, windows.CloseHandle(job))
 	}
+	return &processGroup{job}, nil
+}
+
+// startSuspended makes a process that does not run yet, and so can start no child before it is in a job.
+func startSuspended(cmd *exec.Cmd) error {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
-	cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP // so that Ctrl-C does not look like a crash
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid))
-	if err == nil {
-		err = windows.AssignProcessToJobObject(f.job, handle)
-		_ = windows.CloseHandle(handle)
-	}
-	if err != nil {
-		_, _ = cmd.Process.Kill(), cmd.Wait()
-	}
-	return err
+	// In a process group of its own, Ctrl-C does not look like a crash.
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP
+	return cmd.Start()
+}
+
+// ntResumeProcess stands in for ResumeThread, since os/exec closes the handle of the first thread.
+var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+// join puts a suspended process in the job, and lets it run.
+func (f *processGroup) join(process *os.Process) (err error) {
+	gone := process.WithHandle(func(handle uintptr) {
+		if err = windows.AssignProcessToJobObject(f.job, windows.Handle(handle)); err != nil {
+			return
+		}
+		if status, _, _ := ntResumeProcess.Call(handle); status != 0 {
+			err = windows.NTStatus(status)
+		}
+	})
+	return errors.Join(gone, err)
 }
 
 func (f *processGroup) kill() { _ = windows.TerminateJobObject(f.job, 1) }
