@@ -98,7 +98,7 @@ func (m *CostModel) Costs() *Scores {
 func (s *Scores) Plus(factor float64, other *Scores) *Scores {
 	sum := *s
 	for i, score := range other {
-		sum[i] += factor * score
+		sum[i] += float64(factor * score)
 	}
 	return &sum
 }

@@ -157,7 +157,7 @@ func (e *Estimator) Odds(shots []battleship.Shot) *Odds {
 	s.update()
 	rates := make([]float64, len(s.styles)) // at which the styles are tried
 	for i, style := range s.styles {
-		rates[i] = 0.8*s.styleChance[i] + 0.2*style.share
+		rates[i] = float64(0.8*s.styleChance[i]) + float64(0.2*style.share)
 	}
 	odds := &Odds{Chance: make([]float64, s.rules.Cells()), ChanceError: make([]float64, s.rules.Cells()), Samples: s.samples()}
 	var unit, total, squares float64
@@ -171,12 +171,12 @@ func (e *Estimator) Odds(shots []battleship.Shot) *Odds {
 			unit = weight
 		}
 		weight /= unit
-		total, squares = total+weight, squares+weight*weight
+		total, squares = total+weight, squares+float64(weight*weight)
 		for _, number := range s.fleet {
 			p := &s.placements[number]
 			for cell := p.first; cell < p.end; cell += p.step {
 				odds.Chance[cell] += weight
-				odds.ChanceError[cell] += weight * weight
+				odds.ChanceError[cell] += float64(weight * weight)
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func (e *Estimator) Odds(shots []battleship.Shot) *Odds {
 	odds.Effective = total * total / squares
 	for cell, weight := range odds.Chance {
 		p := weight / total
-		odds.Chance[cell], odds.ChanceError[cell] = p, math.Sqrt(max(odds.ChanceError[cell]*(1-2*p)+squares*p*p, 0))/total
+		odds.Chance[cell], odds.ChanceError[cell] = p, math.Sqrt(max(float64(odds.ChanceError[cell]*(1-float64(2*p)))+float64(squares*p*p), 0))/total
 	}
 	return odds
 }

@@ -204,7 +204,7 @@ func (t *weightSums) estimate(chance []float64) *Estimate {
 	for i, cell := range t.cells {
 		p := cell / t.sum
 		chance[i] = p
-		e.ChanceError[i] = math.Sqrt(max(t.cellSquares[i]*(1-2*p)+t.squares*p*p, 0)) / t.sum
+		e.ChanceError[i] = math.Sqrt(max(float64(t.cellSquares[i]*(1-float64(2*p)))+float64(t.squares*p*p), 0)) / t.sum
 	}
 	return e
 }
