@@ -1,7 +1,7 @@
 """Gymnasium environments for Playout's games, and for your own.
 
 Importing the package registers Playout/Wumpus-v0, Playout/Battleship-v0 and Playout/Warrior-v0, and for Doom
-Playout/Basic-v0, Playout/DeadlyCorridor-v0 and the other six.
+Playout/Basic-v0, Playout/DeadlyCorridor-v0 and the other six. Playout/VizdoomBasic-v0 and the like stand in for ViZDoom's.
 """
 
 import gymnasium
@@ -10,8 +10,19 @@ from ._doom import DoomEnv, DoomVectorEnv
 from ._env import Env
 from ._errors import PlayoutError
 from ._vector import VectorEnv
+from ._vizdoom import VizdoomEnv, VizdoomVectorEnv
+from ._vizdoom import register as _register_vizdoom
 
-__all__ = ["SCENARIOS", "DoomEnv", "DoomVectorEnv", "Env", "PlayoutError", "VectorEnv"]
+__all__ = [
+    "SCENARIOS",
+    "DoomEnv",
+    "DoomVectorEnv",
+    "Env",
+    "PlayoutError",
+    "VectorEnv",
+    "VizdoomEnv",
+    "VizdoomVectorEnv",
+]
 
 SCENARIOS = (
     "basic",
@@ -39,3 +50,5 @@ for _scenario in SCENARIOS:
         vector_entry_point="playout_gym:DoomVectorEnv",
         kwargs={"scenario": _scenario},
     )
+
+_register_vizdoom()

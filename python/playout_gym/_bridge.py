@@ -106,7 +106,7 @@ def _configure(vizdoom: Any, config: Config, folder: str) -> Any:
     game.set_doom_config_path(os.path.join(folder, "engine.ini"))  # or it would read and write one where Python runs
     game.load_config(file["file"] or stock + ".cfg")
     with open(keywords := os.path.join(folder, "keywords.cfg"), "w", encoding="utf-8") as out:
-        out.write("\n".join(config.lines))
+        out.write("\n".join(line for line in config.lines if "reward" not in line))  # it would warn of some
     game.load_config(keywords)
 
     game.set_doom_scenario_path(stock + ".wad")

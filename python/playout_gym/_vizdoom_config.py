@@ -87,7 +87,7 @@ class Config:
 
         self.buffers = [plane for plane in PLANES if file.get(plane, True)]
         observed = self.buffers if observe is None else [observe] if isinstance(observe, str) else list(observe)
-        for name in observed or [None]:
+        for name in observed or [""]:
             _check_choice("observation", name, (*PLANES, "objects"))
         self.objects = "objects" in observed
         self.planes = [plane for plane in PLANES if plane in observed or (render_mode and plane in self.buffers)]

@@ -43,6 +43,12 @@ func TestPythonPackage(t *testing.T) {
 
 	t.Run("tests", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_envs.py")) })
 	t.Run("any game", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_games.py")) })
+	vizdoom := filepath.Join(source, "tests", "test_vizdoom.py")
+	t.Run("VizdoomEnv", func(t *testing.T) { run(t, away, python, vizdoom, "EnvTest", "VectorTest", "BridgeTest") })
+	t.Run("VizdoomEnv has the reference's spaces", func(t *testing.T) {
+		t.Setenv("VIZDOOM_REFERENCE", testenv.Shared(t, "doom/gymnasium.json"))
+		run(t, away, python, vizdoom, "ReferenceTest")
+	})
 	t.Run("example learns basic", func(t *testing.T) {
 		output := run(t, away, python, filepath.Join(root, "examples", "doom", "learn_basic.py"))
 		found := regexp.MustCompile(`mean return (\S+)`).FindStringSubmatch(output)
