@@ -66,7 +66,9 @@ func (f *submitFlags) addSpreadFlags(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&f.shardTime, "shard-time", defaultShardTime, "the `TIME` that a shard should last")
 }
 
-func (f *submitFlags) checkShardTime() error {
+// prepare comes before the game's flags are read, for every command that submits.
+func (f *submitFlags) prepare() error {
+	registry.InlineAll()
 	if f.shardTime < minShardTime || f.shardTime > maxShardTime {
 		return cmdkit.Usagef("--shard-time is %v: it must be from 10ms to 1h", f.shardTime)
 	}
@@ -93,7 +95,7 @@ func (f *submitFlags) check(cmd *cobra.Command) error {
 	case f.detach && set("out"):
 		return cmdkit.Usagef("with --detach nobody is left to write --out: give --out to attach")
 	}
-	return f.checkShardTime()
+	return f.prepare()
 }
 
 func (f *submitFlags) play(cmd *cobra.Command, flags *cli.GameFlags, works []*job.Work) (results []*job.Result, err error) {

@@ -27,7 +27,7 @@ func tuneCommand(games registry.Games) *cobra.Command {
 	})
 	for _, cmd := range group.Commands() {
 		cmd.Example = strings.ReplaceAll(cmd.Example, "playout ", "playout-cluster ")
-		cmd.PreRunE = func(*cobra.Command, []string) error { return f.checkShardTime() }
+		cmd.PreRunE = func(*cobra.Command, []string) error { return f.prepare() }
 		f.addSpreadFlags(cmd)
 	}
 	return group

@@ -1,17 +1,21 @@
 package warriorgame
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/playout/playout/gen/towergen"
 	"github.com/playout/playout/internal/cmdkit"
+	"github.com/playout/playout/internal/registry"
 	"github.com/playout/playout/internal/textio"
 	"github.com/playout/playout/sim/warrior"
 	"github.com/playout/playout/solver/towerplan"
@@ -21,6 +25,7 @@ const (
 	defaultPool       = 10_000
 	defaultDifficulty = 5
 	maxTowerBytes     = 64 << 20
+	largeTowerBytes   = 16 << 20
 	// reportBudget keeps the search for a report's best score to a fraction of a second.
 	reportBudget = 200_000
 )
@@ -28,7 +33,7 @@ const (
 // towerSettings say which floors are played.
 type towerSettings struct {
 	Tower        string `json:"tower"`
-	Text         string `json:"text,omitempty"`  // the tower's file, unless it is built in
+	Text         string `json:"text,omitempty"`  // the tower's file, from registry.Hold; empty if it is built in
 	Level        int    `json:"level,omitempty"` // 0 for all the levels of a file; the difficulty of a pool
 	Abilities    string `json:"abilities"`
 	Pool         int    `json:"pool,omitempty"` // how many floors to generate
@@ -105,18 +110,26 @@ func (s *towerSettings) readFile(file string) (*warrior.Tower, error) {
 	if err != nil {
 		return nil, err
 	}
-	tower, err := warrior.ReadTower(strings.NewReader(string(text)))
+	if len(text) > largeTowerBytes {
+		// The levels last as long as the command, and the collector would let as much again pile up in garbage.
+		debug.SetGCPercent(8)
+	}
+	tower, err := warrior.ReadTower(bytes.NewReader(text))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	s.Tower, s.Text = tower.Name, string(text)
+	s.Tower, s.Text = tower.Name, registry.Hold(text, tower)
 	return tower, nil
 }
 
 // openTower returns all the levels that the settings draw on: those of a file, a released tower or a pool.
 func (s *towerSettings) openTower(ctx context.Context, seed uint64) (tower *warrior.Tower, err error) {
 	style, err := towergen.ParseStyle(s.Tower)
-	switch {
+	switch held, isHeld := registry.Held(s.Text).(*warrior.Tower); {
+	case isHeld && s.RescuePoints == 0:
+		return held, nil
+	case isHeld:
+		tower, err = &warrior.Tower{Name: held.Name, Levels: slices.Clone(held.Levels)}, nil
 	case s.Text != "":
 		tower, err = warrior.ReadTower(strings.NewReader(s.Text))
 	case err != nil:
@@ -150,17 +163,19 @@ func build(ctx context.Context, s *towerSettings, seed uint64) (*warrior.Game, e
 	if err != nil {
 		return nil, err
 	}
-	first, last := s.Level, s.Level
+	kit, err := warrior.ParseKit(s.Abilities)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		game  *warrior.Game
+		floor *warrior.Floor
+	)
 	if s.pooled() {
-		first, last = 1, len(tower.Levels)
+		game, err = tower.Game(kit)
+	} else if floor, err = tower.Floor(s.Level, kit); err == nil {
+		game, err = warrior.NewGame(floor)
 	}
-	floors := make([]*warrior.Floor, last-first+1)
-	for i := range floors {
-		if floors[i], err = s.floor(tower, first+i); err != nil {
-			return nil, err
-		}
-	}
-	game, err := warrior.NewGame(floors...)
 	if err != nil {
 		return nil, err
 	}
@@ -168,9 +183,9 @@ func build(ctx context.Context, s *towerSettings, seed uint64) (*warrior.Game, e
 	case s.Pool > 0:
 		game.Variant, game.Pool = fmt.Sprintf("%s, unseen floors of difficulty %d", s.Tower, s.Level), uint64(s.Pool)
 	case s.pooled():
-		game.Variant, game.Pool = s.Tower+", "+textio.Counted(len(floors), "floor"), uint64(len(floors))
+		game.Variant, game.Pool = s.Tower+", "+textio.Counted(len(tower.Levels), "floor"), uint64(len(tower.Levels))
 	default:
-		if plan := towerplan.Solve(ctx, floors[0], reportBudget); plan.Optimal {
+		if plan := towerplan.Solve(ctx, floor, reportBudget); plan.Optimal {
 			game.BestScore = new(float64(plan.Score))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -203,13 +204,19 @@ func settingDifferences(path string, was, now json.RawMessage) (list []string) {
 	}
 	const longest = 40
 	switch before, after := compact(was), compact(now); {
-	case before == after:
+	case before == after, refersTo(now, was), refersTo(was, now):
 		return nil
 	case len(before) > longest || len(after) > longest:
 		return []string{fmt.Sprintf("the setting %s has changed", path)}
 	default:
 		return []string{fmt.Sprintf("the setting %s was %s, and is now %s", path, before, after)}
 	}
+}
+
+// refersTo reports whether one JSON value is the reference that stands for another.
+func refersTo(reference, value json.RawMessage) bool {
+	var text string
+	return len(value) > len(reference) && json.Unmarshal(value, &text) == nil && string(reference) == strconv.Quote(registry.Reference([]byte(text)))
 }
 
 func compact(value json.RawMessage) string {

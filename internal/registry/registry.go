@@ -93,7 +93,7 @@ type Setup struct {
 // A Spec names a game, its settings and its entrants. It is small, and means the same in any process.
 type Spec struct {
 	Game     string          `json:"game"`
-	Settings json.RawMessage `json:"settings"` // self-contained: files have been read into it
+	Settings json.RawMessage `json:"settings"` // files have been read into it: see Hold
 	Seats    int             `json:"seats"`
 	Bots     []string        `json:"bots"` // the entrants, as typed
 	Seed     uint64          `json:"seed"`

@@ -59,8 +59,19 @@ func ReadFile(name string, limit int) ([]byte, error) {
 	if len(text) > limit {
 		return nil, fmt.Errorf("%s is larger than the limit of %s bytes", name, Grouped(uint64(limit)))
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
+	return unifyLineEnds(text), nil
+}
+
+// unifyLineEnds works in place, since the text may be large.
+func unifyLineEnds(text []byte) []byte {
+	unified := text[:0]
+	for {
+		line, rest, found := bytes.Cut(text, []byte("\r"))
+		if unified = append(unified, line...); !found {
+			return unified
+		}
+		unified, text = append(unified, '\n'), bytes.TrimPrefix(rest, []byte("\n"))
+	}
 }
 
 // cause drops the operation and path from a file error, since our messages name the file themselves.

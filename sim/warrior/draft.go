@@ -201,6 +201,6 @@ func (d *draft) finish() error {
 			return &LineError{unitLine.line, err}
 		}
 	}
-	d.Units = append(d.Units, d.drawn...)
+	d.Units = slices.Concat(d.Units, d.drawn)
 	return nil
 }

@@ -48,10 +48,17 @@ func NewFloor(level Level) (*Floor, error) {
 		return nil, err
 	}
 	level.Units = slices.Clone(level.Units)
+	return prepare(level), nil
+}
+
+func (l *Level) cellCount() int { return (l.Width + 2*Range) * (l.Height + 2*Range) }
+
+// prepare makes the floor of a valid level, and shares its units.
+func prepare(level Level) *Floor {
 	row := level.Width + 2*Range
 	f := &Floor{
 		level:     level,
-		cells:     make([]cell, row*(level.Height+2*Range)),
+		cells:     make([]cell, level.cellCount()),
 		stride:    [4]int{-row, 1, row, -1},
 		actions:   level.Abilities & (1<<Feel - 1),
 		firstBomb: TurnLimit + 1,
@@ -60,11 +67,13 @@ func NewFloor(level Level) (*Floor, error) {
 	if level.Dark {
 		f.sensed &^= locationBits
 	}
-	for i := range f.cells {
-		p := Point{i%row - Range, i/row - Range}
-		f.cells[i].space = spaceAt(p)
-		if !level.Contains(p) {
-			f.cells[i].space |= wallBit
+	for y := range level.Height + 2*Range {
+		cells := f.cells[y*row:][:row]
+		for x := range cells {
+			p := Point{x - Range, y - Range}
+			if cells[x].space = spaceAt(p); !level.Contains(p) {
+				cells[x].space |= wallBit
+			}
 		}
 	}
 	f.stairs = uint16(f.cellOf(level.Stairs))
@@ -76,7 +85,7 @@ func NewFloor(level Level) (*Floor, error) {
 	for i, u := range level.Units {
 		f.aim(1<<i, u)
 	}
-	return f, nil
+	return f
 }
 
 func (f *Floor) place(i int, u Unit) {

@@ -19,18 +19,23 @@ type (
 // NewGame returns the game in which game number g is played on floor g mod len(floors). The floors must share one set
 // of rules. Under the released rules the engine is a sim.FullViewer.
 func NewGame(floors ...*Floor) (*Game, error) {
-	if len(floors) == 0 {
+	floors = slices.Clone(floors)
+	return newGame(&pool{len(floors), floors, func(index int) Level { return floors[index].level }})
+}
+
+func newGame(floors *pool) (*Game, error) {
+	if floors.size == 0 {
 		return nil, errors.New("a game needs at least one floor")
 	}
-	floors = slices.Clone(floors)
-	dark, most := floors[0].level.Dark, 0
-	for _, f := range floors {
-		if f.level.Dark != dark {
+	dark, most := floors.level(0).Dark, 0
+	for index := range floors.size {
+		level := floors.level(index)
+		if level.Dark != dark {
 			return nil, errors.New("one game cannot mix dark floors with others")
 		}
-		sum := f.level.TimeBonus
-		for _, u := range f.level.Units {
-			sum += f.level.Worth(u.Kind)
+		sum := level.TimeBonus
+		for _, u := range level.Units {
+			sum += level.Worth(u.Kind)
 		}
 		most = max(most, sum+ClearBonus(sum))
 	}
@@ -40,8 +45,8 @@ func NewGame(floors ...*Floor) (*Game, error) {
 		LengthUnit: "turns", StepName: "turn", Endings: slices.Clone(endingNames[Passed:]),
 	}
 	// On a single floor nothing is sampled but the bot's own choices, so its games are independent.
-	if len(floors) > 1 {
-		game.Pool = uint64(len(floors))
+	if floors.size > 1 {
+		game.Pool = uint64(floors.size)
 	}
 	game.ParseAction = ParseAction
 	game.View = newView
@@ -60,7 +65,7 @@ func NewGame(floors ...*Floor) (*Game, error) {
 //  1. It takes the floors in turn, as engine.Reset does without a division for each game.
 //  2. It points the observation at its own state, and steps that with the engine's own Floor.step.
 func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observation, Action]) sim.Shortcut {
-	var floors []*Floor
+	var floors *pool
 	switch e := anyEngine.(type) {
 	case *engine:
 		floors = e.floors
@@ -71,10 +76,10 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 	}
 	state, obs, fullView := new(State), new(Observation), table.FullView() != 0
 	return func(seed, first uint64, out []sim.Outcome) {
-		next := int(first % uint64(len(floors)))
+		next := int(first % uint64(floors.size))
 		for i := range out {
-			floor := floors[next]
-			if next++; next == len(floors) {
+			floor := floors.floor(next)
+			if next++; next == floors.size {
 				next = 0
 			}
 			table.Reset(seed, first+uint64(i))
@@ -92,7 +97,7 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 }
 
 type engine struct {
-	floors []*Floor
+	floors *pool
 	floor  *Floor
 	state  State
 	log    *narrator
@@ -102,7 +107,7 @@ type engine struct {
 }
 
 func (e *engine) Reset(_, game uint64) {
-	e.floor = e.floors[game%uint64(len(e.floors))]
+	e.floor = e.floors.floor(int(game % uint64(e.floors.size)))
 	e.state = e.floor.start
 	if e.log != nil {
 		e.log.floor = e.floor

@@ -62,14 +62,18 @@ func (t *Tower) Floor(number int, kit Kit) (*Floor, error) {
 	if number < 1 || number > len(t.Levels) {
 		return nil, fmt.Errorf("the tower %s has no level %d: choose from 1 to %d", textio.Quote(t.Name), number, len(t.Levels))
 	}
-	level := t.Levels[number-1]
+	return NewFloor(t.levelWith(number-1, kit))
+}
+
+func (t *Tower) levelWith(index int, kit Kit) Level {
+	level := t.Levels[index]
 	switch kit {
 	case Epic:
 		level.Abilities |= t.Levels[len(t.Levels)-1].Abilities
 	case All:
 		level.Abilities = abilitiesOfRules(level.Dark)
 	}
-	return NewFloor(level)
+	return level
 }
 
 // Write writes the tower in the format that ReadTower reads.
