@@ -47,7 +47,7 @@ func TestAssemblyPlaysAsThePortableLoopDoes(t *testing.T) {
 	calm := Standard(SP, 1)
 	calm.Pits, calm.Rooms = 0, wordRooms
 	for _, settings := range []Settings{Standard(SP, 1), calm} {
-		s := &fastGame{dealer: newDealer(newRules(settings)), active: 1}
+		s := &fastGame{dealer: *newDealer(newRules(settings)), active: 1}
 		out := sim.NewOutcomes(20_000, 1)
 		s.playSoloGames(4, 0, out)
 		for game, got := range out {

@@ -11,11 +11,11 @@ func loop(anyEngine sim.Engine[Observation, Action], table *sim.Table[Observatio
 	if !ok || e.Rooms > wordRooms {
 		return nil
 	}
-	s := &fastGame{dealer: newDealer(e.rules), active: e.everyone, asker: &asker{table: table}}
+	s := &fastGame{dealer: *newDealer(e.rules), active: e.everyone, asker: asker{table: table}}
 	if e.Mode == SP {
 		return s.askSoloGames
 	}
-	return s.playMultiGames
+	return (&multiGame{fastGame: *s}).playGames
 }
 
 // An asker is what a fastGame needs to ask bots that it does not know. One observation serves every seat in turn.
@@ -71,7 +71,7 @@ var roomOfHash = func() (rooms [wordRooms]uint8) {
 func (s *fastGame) askSoloGames(seed, first uint64, out []sim.Outcome) {
 	for i := range out {
 		s.table.Reset(seed, first+uint64(i))
-		rounds, end := s.askSolo(s.deal(seed, first+uint64(i)))
+		rounds, end := s.askSolo(s.deal(seed, first+uint64(i)), s.table.Bot(0))
 		setSoloOutcome(&out[i], rounds, end)
 	}
 }
@@ -82,17 +82,17 @@ func (s *fastGame) askSoloGames(seed, first uint64, out []sim.Outcome) {
 //  2. It judges and plays the action as engine.Apply does. A lone player meets no corpse and shares no arrows, and any
 //     death ends the game, so each step of a round comes down to one test.
 //  3. It draws chance in the engine's order: bats, the Wumpus's move, then a new arrow.
-func (s *fastGame) askSolo(lane int) (rounds int, end fate) {
+func (s *fastGame) askSolo(lane int, bot Bot) (rounds int, end fate) {
 	lane &= lanes - 1
 	chance := s.keys[lane].Chance()
 	room, wumpus, arrows := s.playerRoom(lane, 0), s.wumpusRoom(lane), s.Arrows
-	bats, pits := s.bats[lane], s.pits[lane]
+	bats, pits, deathmatch, roundCap := s.bats[lane], s.pits[lane], s.deathmatch, s.RoundCap
 	s.loose.rooms = 0
 	for round, nextArrow := 1, arrowEvery; ; round++ {
-		exits, wumpusMoves := s.exits[uint(room)%wordRooms][lane], round > s.deathmatch
+		exits, wumpusMoves := s.exits[uint(room)%wordRooms][lane], round > deathmatch
 		obs := s.observe(room, arrows, exits, bats, pits, wumpus)
 		obs.Mode, obs.Others = SP, false
-		action := s.table.Act(0, obs)
+		action := bot.Act(obs)
 		target := action.Room
 		switch adjacent := uint(target) < wordRooms && exits.Has(target); {
 		case action.Shoot:
@@ -124,7 +124,7 @@ func (s *fastGame) askSolo(lane int) (rounds int, end fate) {
 				return round, eaten
 			}
 		}
-		if round == s.RoundCap {
+		if round == roundCap {
 			return round, survived
 		}
 		if round == nextArrow {

@@ -5,9 +5,9 @@ import (
 	"github.com/playout/playout/sim"
 )
 
-// A multiGame is one game of a fastGame for several players.
+// A multiGame is a fastGame for several players, with the game under way.
 type multiGame struct {
-	*fastGame
+	fastGame
 	fixedState
 	lane        int
 	bats, pits  board.Word
@@ -15,23 +15,23 @@ type multiGame struct {
 	out         []sim.SeatOutcome
 }
 
-func (s *fastGame) playMultiGames(seed, first uint64, out []sim.Outcome) {
+func (g *multiGame) playGames(seed, first uint64, out []sim.Outcome) {
 	for i := range out {
-		if s.asker != nil {
-			s.table.Reset(seed, first+uint64(i))
+		if g.table != nil {
+			g.table.Reset(seed, first+uint64(i))
 		}
-		lane := s.deal(seed, first+uint64(i))
-		g := multiGame{fastGame: s, lane: lane, bats: s.bats[lane], pits: s.pits[lane], out: out[i].Seats}
+		g.lane, g.out = g.deal(seed, first+uint64(i)), out[i].Seats
 		g.start()
 		g.play()
-		s.score(&g.fixedState, &out[i])
+		g.score(&g.fixedState, &out[i])
 	}
 }
 
 func (g *multiGame) start() {
 	key := g.keys[g.lane]
 	g.fixedState = fixedState{chance: key.Chance(), alive: g.everyone, wumpus: g.wumpusRoom(g.lane), impostors: g.drawImpostors(g.lane)}
-	g.loose.rooms, g.onCorpses.rooms = 0, 0
+	g.bats, g.pits = g.dealer.bats[g.lane], g.dealer.pits[g.lane]
+	g.loose.rooms, g.onCorpses.rooms, g.corpseRooms = 0, 0, 0
 	for seat := range g.out {
 		g.out[seat] = sim.SeatOutcome{}
 		p := g.player(seat)
@@ -39,7 +39,7 @@ func (g *multiGame) start() {
 		if g.impostors == 0 || g.impostors.Has(seat) {
 			p.arrows = g.Arrows
 		}
-		if g.active.Has(seat) && g.asker == nil {
+		if g.active.Has(seat) && g.table == nil {
 			p.stream = key.Seat(seat)
 		}
 	}
@@ -58,7 +58,7 @@ func (g *multiGame) play() {
 	for {
 		g.round++
 		var movers, shooters sim.Seats
-		if g.asker != nil {
+		if g.table != nil {
 			movers, shooters, all = g.askAll(all)
 		} else {
 			quarry := all.shared

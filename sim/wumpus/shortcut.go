@@ -20,17 +20,18 @@ func (r *rules) shortcut(bots []Bot) sim.Shortcut {
 		}
 		seatsOf[reference.kind] |= 1 << seat
 	}
-	s := &fastGame{dealer: newDealer(r), active: r.everyone &^ seatsOf[idle], cautious: seatsOf[cautious]}
+	s := &fastGame{dealer: *newDealer(r), active: r.everyone &^ seatsOf[idle], cautious: seatsOf[cautious]}
 	if r.Mode == SP && s.active != 0 {
 		return s.playSoloGames
 	}
-	return s.playMultiGames
+	return (&multiGame{fastGame: *s}).playGames
 }
 
-// A fastGame plays in a cave that fits a word, straight from the dealer's arrays.
+// A fastGame plays in a cave that fits a word, straight from the dealer's arrays. It holds its parts by value, since
+// a store through a chain of pointers holds up the loads that follow it.
 type fastGame struct {
-	*dealer
-	*asker           // nil for reference bots, whose choices are made on the spot
+	dealer
+	asker            // without a table for reference bots, whose choices are made on the spot
 	active, cautious sim.Seats
 	loose, onCorpses arrowPiles // arrows on the floor, and on corpses
 	players          [MaxPlayers]fastPlayer
