@@ -87,8 +87,11 @@ func Pick[T any](s *Stream, items []T) T { return items[s.Below(len(items))] }
 
 // Shuffle puts items in uniformly random order.
 func Shuffle[T any](s *Stream, items []T) {
-	for i := len(items) - 1; i > 0; i-- {
-		j := s.Below(i + 1)
-		items[i], items[j] = items[j], items[i]
+	for n := uint64(len(items)); n > 1; {
+		// This is Below, which is too large to be inlined.
+		if j, low := bits.Mul64(s.Uint64(), n); low >= n || low >= -n%n {
+			n--
+			items[n], items[j] = items[j], items[n]
+		}
 	}
 }
