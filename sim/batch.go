@@ -30,6 +30,7 @@ type batcher[O, A any] struct {
 	agents  map[agentKey[O, A]]Agent[O, A]
 	flights []*flight[O, A]
 	live    []*flight[O, A]
+	actions []A           // those of all flights, so that an answer is stored without a visit to its flight
 	current *flight[O, A] // whom to ask about a panic
 	// The games in the next wave, and the most in flight that have not overwhelmed a bot.
 	width, ceiling int

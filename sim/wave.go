@@ -56,12 +56,20 @@ func (b *batcher[O, A]) wave(ctx context.Context, seed, first uint64, out []Outc
 }
 
 func (b *batcher[O, A]) grow(games int) {
+	if games <= len(b.flights) {
+		return
+	}
 	for slot := len(b.flights); slot < games; slot++ {
 		f := &flight[O, A]{slot: slot, gameState: newGameState(b.arena), faults: make([]*Fault, b.arena.game.Seats)}
 		if f.ofAgents = make([]Counter, len(f.faults)); b.host != nil {
 			f.engine = b.host.NewEngine()
 		}
 		b.flights = append(b.flights, f)
+	}
+	seats := b.arena.game.Seats
+	b.actions = make([]A, games*seats)
+	for slot, f := range b.flights {
+		f.actions = b.actions[slot*seats:][:seats:seats]
 	}
 }
 
@@ -199,8 +207,8 @@ func (b *batcher[O, A]) ask(ctx context.Context, seat int, alone bool) (*batchFa
 	}
 	for i := range questions {
 		question := &questions[i]
-		f := b.flights[question.Slot]
-		if f.actions[seat] = question.Action; question.Fault != nil {
+		if b.actions[question.Slot*len(b.asked)+seat] = question.Action; question.Fault != nil {
+			f := b.flights[question.Slot]
 			f.faults[seat], f.faulted = question.Fault, f.faulted|1<<seat
 		}
 	}

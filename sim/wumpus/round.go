@@ -41,7 +41,8 @@ func (e *engine) legal(actions []Action) (movers, shooters sim.Seats) {
 	for rest := e.alive; rest != 0; rest = rest.Rest() {
 		seat := rest.First()
 		me, action := &e.players[seat], actions[seat]
-		adjacent := uint(action.Room) < uint(e.Rooms) && e.exitsOf(me.room).Has(action.Room)
+		// Tunnels lead both ways. The target's exits are needed next anyway, which saves a batch one cache miss.
+		adjacent := uint(action.Room) < uint(e.Rooms) && e.exitsOf(action.Room).Has(me.room)
 		switch {
 		case !action.Shoot && adjacent:
 			movers |= 1 << seat
