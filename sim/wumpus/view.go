@@ -39,10 +39,11 @@ func (r *rules) view(bool) *sim.View[Observation, Action] {
 	} {
 		v.Observation.Add(field)
 	}
-	corpses := v.Observation.Add(sim.Field{
+	const corpses = 16
+	v.Observation.Add(sim.Field{
 		Name: "corpse", Type: sim.Int32, Shape: []int{maxCorpses}, Count: "corpse_count", Max: maxArrows,
 		Doc: "the arrows on each corpse in this room, in order of seat",
-	}).Offset
+	})
 	exits := v.Observation.Add(sim.Field{
 		Name: "legal_moves", Type: sim.Int16, Shape: []int{maxExits}, Count: "legal_count", Max: lastRoom,
 		Doc: "the adjacent rooms, ascending",
@@ -52,15 +53,20 @@ func (r *rules) view(bool) *sim.View[Observation, Action] {
 	hasRoles := r.Mode == AU
 	v.Encode = func(obs *Observation, record []byte) {
 		record = record[:size]
-		clear(record)
-		head := (*[14]byte)(record)
+		head := (*[corpses]byte)(record)
 		binary.LittleEndian.PutUint32(head[0:], uint32(obs.Arrows))
 		binary.LittleEndian.PutUint16(head[4:], uint16(obs.Room))
 		binary.LittleEndian.PutUint16(head[6:], uint16(len(obs.LegalMoves)))
 		head[8], head[9], head[10], head[11] = bit(obs.Bats), bit(obs.Pits), bit(obs.Wumpus), bit(obs.Others)
-		head[12], head[13] = uint8(mode), uint8(len(obs.Corpse))
+		head[12], head[13], head[14], head[15] = uint8(mode), uint8(len(obs.Corpse)), 0, 0
 		if hasRoles {
 			head[12] = uint8(impostor) + bit(obs.Mode == Crewmate)
+		}
+		// A short record is cleared without a call, which would cost the registers.
+		if lists := record[corpses:]; len(lists) >= 64 && len(lists) <= 128 {
+			*(*[64]byte)(lists), *(*[64]byte)(lists[len(lists)-64:]) = [64]byte{}, [64]byte{}
+		} else {
+			clear(lists)
 		}
 		for i, arrows := range obs.Corpse {
 			binary.LittleEndian.PutUint32(record[corpses+4*i:], uint32(arrows))
