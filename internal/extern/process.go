@@ -52,7 +52,7 @@ func startProcess(launcher *launcher) (*process, error) {
 		return nil, err
 	}
 	inRead, inWrite, inErr := os.Pipe()
-	outRead, outWrite, outErr := os.Pipe()
+	outRead, outWrite, outErr := pipeForAnswers()
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeAll(inRead, outWrite)
 	p := &process{

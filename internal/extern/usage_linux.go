@@ -2,13 +2,9 @@ package extern
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"os"
 	"strconv"
 	"strings"
-	"sync/atomic"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -96,46 +92,3 @@ func unread(pipe *os.File) (size int) {
 	}
 	return size
 }
-
-// An answerPipe reads a bot's output, and knows when it has used all that came and waits for more.
-type answerPipe struct {
-	file    *os.File
-	raw     syscall.RawConn
-	waiting atomic.Bool
-
-	try    func(fd uintptr) (done bool) // made once, so that a read allocates nothing
-	buffer []byte
-	size   int
-	err    error
-}
-
-func newAnswerPipe(file *os.File) *answerPipe {
-	p := &answerPipe{file: file}
-	p.raw, _ = file.SyscallConn()
-	p.try = func(fd uintptr) bool {
-		p.waiting.Store(false)
-		for p.err = unix.EINTR; errors.Is(p.err, unix.EINTR); {
-			p.size, p.err = unix.Read(int(fd), p.buffer)
-		}
-		done := !errors.Is(p.err, unix.EAGAIN)
-		p.waiting.Store(!done)
-		return done
-	}
-	return p
-}
-
-func (p *answerPipe) Read(buffer []byte) (int, error) {
-	p.buffer = buffer
-	switch err := p.raw.Read(p.try); {
-	case err != nil:
-		return 0, err
-	case p.err != nil:
-		return 0, p.err
-	case p.size == 0:
-		return 0, io.EOF
-	}
-	return p.size, nil
-}
-
-// isDry must look at the pipe first: what is no longer there was read after waiting was cleared.
-func (p *answerPipe) isDry() bool { return unread(p.file) == 0 && p.waiting.Load() }

@@ -15,9 +15,3 @@ func sizeOf(int) (memory uint64, threads int) { return 0, 0 }
 func limitData(int, uint64) {}
 
 func unread(*os.File) int { return 0 }
-
-type answerPipe struct{ *os.File }
-
-func newAnswerPipe(file *os.File) *answerPipe { return &answerPipe{file} }
-
-func (*answerPipe) isDry() bool { return true }
