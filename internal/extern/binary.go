@@ -117,11 +117,13 @@ func appendMessageHeader(message []byte, turns, stride, seat, requestSize int) [
 // compose overwrites a message.
 func (c *flatCodec[O, A]) compose(message []byte, questions []sim.Question[O, A]) []byte {
 	size := c.Observation.Size
-	stride := turnHeader + roundUp(size)
-	message = slices.Grow(message[:0], messageHeader+len(questions)*stride)
-	rows := message[messageHeader : messageHeader+len(questions)*stride]
+	whole := turnHeader + roundUp(size)
+	message = slices.Grow(message[:0], messageHeader+len(questions)*whole)
+	rows := message[messageHeader : messageHeader+len(questions)*whole]
+	// Each row is written whole, over the unused end of the one before.
+	stride, longest := whole, -1.0
 	for i := range questions {
-		question, row := &questions[i], rows[i*stride:][:stride]
+		question, row := &questions[i], rows[i*stride:][:whole]
 		for question.Slot >= len(c.games) {
 			c.games = append(c.games, flatGame{})
 		}
@@ -129,28 +131,30 @@ func (c *flatCodec[O, A]) compose(message []byte, questions []sim.Question[O, A]
 		if game.turn++; question.First {
 			*game = flatGame{seed: publicSeed(question.Seed)}
 		}
-		le.PutUint64(row[stride-8:], 0) // for the padding
+		le.PutUint64(row[whole-8:], 0) // for the padding
 		le.PutUint64(row, uint64(question.Slot)|uint64(game.turn)<<32)
 		le.PutUint64(row[8:], game.seed)
 		c.encode(question.Observation, row[turnHeader:][:size])
-	}
-	if c.count != nil {
-		stride = c.trim(rows, stride)
+		if c.count != nil && c.count.Get(row[turnHeader:], 0) > longest {
+			longest = c.count.Get(row[turnHeader:], 0)
+			stride = spread(rows, i, stride, min(turnHeader+c.trimmedSize(int(longest)), whole))
+		}
 	}
 	return appendMessageHeader(message, len(questions), stride, questions[0].Seat, 0)[:messageHeader+len(questions)*stride]
 }
 
-// trim moves the rows together, each cut off after the most of the last list that any uses, and returns their new stride.
-func (c *flatCodec[O, A]) trim(rows []byte, stride int) int {
-	longest := 0
-	for at := turnHeader; at < len(rows); at += stride {
-		longest = max(longest, int(c.count.Get(rows[at:], 0)))
+// trimmedSize is that of a record which is cut off after some rows of its last list.
+func (v *flatView[O, A]) trimmedSize(rows int) int {
+	return roundUp(v.list.Offset + rows*v.list.Len()/v.list.Shape[0]*v.list.Type.Size())
+}
+
+// spread gives the rows up to the last, which alone is whole, a new stride, and returns that.
+func spread(rows []byte, last, stride, wider int) int {
+	for i, size := last, wider; i > 0 && wider > stride; i, size = i-1, stride {
+		copy(rows[i*wider:], rows[i*stride:][:size])
+		clear(rows[(i-1)*wider+stride : i*wider])
 	}
-	short := min(turnHeader+roundUp(c.list.Offset+longest*c.list.Len()/c.list.Shape[0]*c.list.Type.Size()), stride)
-	for from, to := stride, short; from < len(rows) && short < stride; from, to = from+stride, to+short {
-		copy(rows[to:to+short], rows[from:from+short])
-	}
-	return short
+	return wider
 }
 
 // receive takes the reply to so many turns from a process, without its header.

@@ -216,12 +216,9 @@ class Arrays(Driver):
         """Return the records of the actions, and the notes. A fault of a whole call names no game."""
         count = len(data) // stride
         # Shapes must not depend on the other games, so the rows that were cut get their zeros back.
-        whole = np.zeros((count, self.row_size), np.uint8)
-        whole[:, :stride] = np.ndarray((count, stride), np.uint8, data)
-        headers, rows = (
-            np.ndarray(count, self.header, whole),
-            np.ndarray(count, self.observation, whole),
-        )
+        whole, row = np.zeros(count * self.row_size, np.uint8), f"V{stride}"  # as one item, a row is copied at once
+        np.ndarray(count, row, whole, 0, self.row_size)[...] = np.ndarray(count, row, data)
+        headers, rows = np.ndarray(count, self.header, whole), np.ndarray(count, self.observation, whole)
         records, games = np.zeros(count, self.action), Games(headers, seat)
         try:
             obs = Fields(**{name: rows[name] for name in self.names})

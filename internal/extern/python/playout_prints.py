@@ -36,12 +36,12 @@ class Prints:
     def expect(self, turns: int) -> None:
         """Prepare for a message of several turns, of one, or, with 0, for a bot that only ever has one.
 
-        A crash among several turns is reported once its game is played alone, so their prints are written together.
-        For a bot without batches that would still be a write for each turn: its sys.stdout is written when it is full.
+        A crash among several turns is reported once its game is played alone, so their sys.stdout is written only
+        when it is full. So is that of a bot without batches, which would otherwise cost a write for each turn.
         """
         if self.shown or (turns := min(turns, 2)) == self.turns:
             return
-        self.turns, self.to_flush = turns, [self.out, self.err] if turns else [self.err]
+        self.turns, self.to_flush = turns, [self.out, self.err] if turns == 1 else [self.err]
         for stream, held in ((self.out, turns != 1), (self.err, turns > 1)):
             vars(stream).pop("flush", None)
             try:

@@ -35,7 +35,7 @@ class SharedRandom(random.Random):
         if not (count := len(seq)):
             return super().choice(seq)
         bits = count.bit_length()
-        while (index := self.getrandbits(bits)) >= count:
+        while (index := self.source.getrandbits(bits)) >= count:
             pass
         return seq[index]
 
