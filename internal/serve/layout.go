@@ -11,8 +11,9 @@ import (
 var le = binary.LittleEndian
 
 const (
-	maskName  = "action_mask"
-	cacheLine = 64
+	maskName   = "action_mask"
+	cacheLine  = 64
+	shortField = 16
 )
 
 // A Description is what a client must know of a batch. A buffer holds one array for each field of Status, Info and
@@ -60,25 +61,31 @@ func (c column) setFloat(buffer []byte, row int, value float64) {
 	le.PutUint64(buffer[c.offset+8*row:], math.Float64bits(value))
 }
 
-// gather fills some rows from records that lie a stride apart.
+// gather fills some rows from records that lie a stride apart, with shortField bytes after the last.
 func (c column) gather(buffer []byte, first, count int, records []byte, stride int) {
 	to, from := c.rows(buffer, first, count), c.from
-	switch c.size {
-	case 1:
+	switch size := c.size; {
+	case size == 1:
 		for i := range to {
 			to[i], from = records[from], from+stride
 		}
-	case 2:
+	case size == 2:
 		for ; len(to) >= 2; to, from = to[2:], from+stride {
 			*(*[2]byte)(to) = [2]byte(records[from : from+2])
 		}
-	case 4:
+	case size == 4:
 		for ; len(to) >= 4; to, from = to[4:], from+stride {
 			*(*[4]byte)(to) = [4]byte(records[from : from+4])
 		}
+	case size <= shortField && len(to) >= size+shortField:
+		// One move of a fixed size is quicker than a call. What it writes past its row, the next row overwrites.
+		for ; len(to) >= shortField; to, from = to[size:], from+stride {
+			*(*[shortField]byte)(to) = [shortField]byte(records[from : from+shortField])
+		}
+		fallthrough
 	default:
-		for ; len(to) > 0; to, from = to[c.size:], from+stride {
-			copy(to, records[from:from+c.size])
+		for ; len(to) > 0; to, from = to[size:], from+stride {
+			copy(to, records[from:from+size])
 		}
 	}
 }

@@ -60,11 +60,10 @@ func (s *shard[O, A]) panicked(value any) error {
 // seat makes the tables, each at the start of game 0 of seed 0.
 func (s *shard[O, A]) seat() error {
 	s.block = min(max(maxBlockBytes/(s.recordSize*len(s.seats)), 1), maxBlockTables)
-	s.records, s.fields = make([]byte, s.block*len(s.seats)*s.recordSize), make([][]byte, len(s.observed))
+	s.records, s.fields = make([]byte, s.block*len(s.seats)*s.recordSize+shortField), make([][]byte, len(s.observed))
 	newest := make([]*agent[O, A], s.game.Seats)
-	for i := range s.own {
-		t := s.newTable()
-		s.own[i] = t
+	s.makeTables()
+	for i, t := range s.own {
 		for seat, entrant := range s.entrants {
 			p := &t.players[seat]
 			if entrant.Remote != nil {

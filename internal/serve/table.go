@@ -58,17 +58,23 @@ type player[O, A any] struct {
 	slot  int
 }
 
-func (s *shard[O, A]) newTable() *table[O, A] {
-	seats := s.game.Seats
-	t := &table[O, A]{
-		engine: s.game.NewEngine(), obs: make([]O, seats), actions: make([]A, seats), players: make([]player[O, A], seats),
-		outcome: sim.NewOutcomes(1, seats)[0], episode: episode{Paid: make([]int64, len(s.seats))},
+// makeTables lays their parts out in the order of the tables, so that the processor fetches them ahead.
+func (s *shard[O, A]) makeTables() {
+	count, seats := len(s.own), s.game.Seats
+	tables, outcomes, paid := make([]table[O, A], count), sim.NewOutcomes(count, seats), make([]int64, count*len(s.seats))
+	obs, actions, players := make([]O, count*seats), make([]A, count*seats), make([]player[O, A], count*seats)
+	for i := range tables {
+		t := &tables[i]
+		t.engine, t.outcome, t.Paid = s.game.NewEngine(), outcomes[i], part(paid, i, len(s.seats))
+		t.obs, t.actions, t.players = part(obs, i, seats), part(actions, i, seats), part(players, i, seats)
+		t.scorer, _ = t.engine.(sim.Scorer)
+		t.timed, _ = t.engine.(sim.Timed)
+		t.native, _ = t.engine.(Native)
+		s.own[i] = t
 	}
-	t.scorer, _ = t.engine.(sim.Scorer)
-	t.timed, _ = t.engine.(sim.Timed)
-	t.native, _ = t.engine.(Native)
-	return t
 }
+
+func part[T any](all []T, i, size int) []T { return all[i*size : (i+1)*size : (i+1)*size] }
 
 // deal starts a table's next game.
 func (s *shard[O, A]) deal(t *table[O, A]) {

@@ -161,11 +161,13 @@ class Batch:
         return {"acting": self.info_field(buffer, "acting").copy()} if len(self.seats) > 1 else {}
 
     def outcome_info(self, buffer: Buffer) -> Arrays:
-        """Return new arrays for the info of the rows whose game is over."""
+        """Return new arrays for the info of the rows whose game is over, with 0 or None in the others."""
+        rows, endings = self.status(buffer, "over").nonzero(), np.empty(self.rows, object)
+        endings[rows] = self.endings[self.status(buffer, "ending")[rows]]
         return {
             **{name: self.status(buffer, name).copy() for name in ("score", "won", "fault")},
             "length": self.status(buffer, "length").astype(np.int64),
-            "ending": self.endings[self.status(buffer, "ending")],
+            "ending": endings,
         }
 
     def masks(self) -> NDArray[np.bool_]:

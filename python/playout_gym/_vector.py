@@ -163,7 +163,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, NDArray[Any]]):
 
     def _outcomes(self, buffer: Buffer) -> Info:
         over = self._batch.status(buffer, "over")
-        return _masked(self._batch.outcome_info(buffer), over) if over.any() else {}
+        columns = self._batch.outcome_info(buffer) if over.any() else {}
+        return columns | {f"_{name}": over.copy() for name in columns}
 
     def _finals(self, buffer: Buffer, ended: Mask) -> Info:
         finals, rows = self._batch.server.finals(), np.flatnonzero(ended)

@@ -319,7 +319,11 @@ class CopyTest(Case):
 
 class FrameTest(Case):
     def test_planes_are_those_of_the_plain_frame(self) -> None:
-        make = partial(DoomEnv, "defend_the_line", observe="frame", frame_size=(37, 21), frame_skip=6)
+        self.check_planes(frame_size=(37, 21))
+        self.check_planes(frame_size=(40, 60), weapon=True, status_bar=True)
+
+    def check_planes(self, **settings: Any) -> None:
+        make = partial(DoomEnv, "defend_the_line", observe="frame", frame_skip=6, **settings)
 
         def run(**flags: Any) -> list[Any]:
             with make(**flags) as env:

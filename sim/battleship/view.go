@@ -127,6 +127,8 @@ func declareShots(l *sim.Layout, prefix, whose string, most int, ships []string)
 	return list
 }
 
+var boardMarks = [4]uint8{Miss: 1, Hit: 2, Sunk: 3, Wasted: 0}
+
 func (v *flatView) encode(obs *Observation, record []byte) {
 	copy(record[:len(v.blank)], v.blank)
 	binary.LittleEndian.PutUint32(record[v.shotsLeft:], uint32(obs.ShotsLeft))
@@ -136,10 +138,11 @@ func (v *flatView) encode(obs *Observation, record []byte) {
 		ends[0], ends[1] = uint8(p.Start.Col()), uint8(p.Start.Row())
 		ends[2], ends[3] = uint8(p.End().Col()), uint8(p.End().Row())
 	}
-	board, width := record[v.board:], v.settings.Width
-	for _, shot := range obs.Shots {
-		if shot.Result != Wasted {
-			board[shot.Cell.Row()*width+shot.Cell.Col()] = 1 + uint8(shot.Result)
+	// A learner repeats shots at random, so a branch on those would be mispredicted.
+	board, width, height := record[v.board:], v.settings.Width, v.settings.Height
+	for i := range obs.Shots {
+		if shot := &obs.Shots[i]; shot.Cell.Col() < width && shot.Cell.Row() < height {
+			board[shot.Cell.Row()*width+shot.Cell.Col()] |= boardMarks[shot.Result%4]
 		}
 	}
 	if len(obs.Pending) > 0 {
@@ -168,9 +171,26 @@ func (l *shotList) encode(shots []Shot, record []byte) {
 	binary.LittleEndian.PutUint32(record[l.count:], uint32(len(shots)))
 	xs, ys := record[l.x:], record[l.y:]
 	results, ships := record[l.result:][:len(shots)], record[l.ship:][:len(shots)]
-	for i, shot := range shots {
+	done := 0
+	// Four shots at a time share the stores, and the test for one that names no cell.
+	for ; done+4 <= len(shots); done += 4 {
+		const lanes, top = 0x0001000100010001, 0x8000800080008000
+		s := (*[4]Shot)(shots[done:])
+		cells := uint64(s[0].Cell) | uint64(s[1].Cell)<<16 | uint64(s[2].Cell)<<32 | uint64(s[3].Cell)<<48
+		x := cells & ((rowStep - 1) * lanes)
+		y := (cells - x) / rowStep
+		if ((x+top-MaxSide*lanes)|(y+top-lastRowRef*lanes))&top != 0 {
+			break
+		}
+		binary.LittleEndian.PutUint64(xs[2*done:], x)
+		binary.LittleEndian.PutUint64(ys[2*done:], y)
+		binary.LittleEndian.PutUint32(results[done:], uint32(s[0].Result)|uint32(s[1].Result)<<8|uint32(s[2].Result)<<16|uint32(s[3].Result)<<24)
+		binary.LittleEndian.PutUint32(ships[done:], uint32(s[0].Ship)|uint32(s[1].Ship)<<8|uint32(s[2].Ship)<<16|uint32(s[3].Ship)<<24)
+	}
+	for i := done; i < len(shots); i++ {
+		shot := &shots[i]
 		x, y := shot.Cell.Col(), shot.Cell.Row()
-		if shot.Result == Wasted && !shot.Cell.named() {
+		if !shot.Cell.named() {
 			x, y = -1, -1
 		}
 		binary.LittleEndian.PutUint16(xs[2*i:2*i+2], uint16(x))
@@ -233,9 +253,10 @@ func (s *Settings) discrete() *sim.Discrete[Observation, Action] {
 			}
 			// The game or the volley ends before the last cell is shot, so one is always left.
 			copy(mask, everyCell)
-			for _, shot := range obs.Shots {
-				if shot.Result != Wasted {
-					mask[s.Index(shot.Cell)] = 0
+			width, height := s.Width, s.Height
+			for i := range obs.Shots { // one that is wasted on the board repeats another
+				if cell := obs.Shots[i].Cell; cell.Col() < width && cell.Row() < height {
+					mask[cell.Row()*width+cell.Col()] = 0
 				}
 			}
 			for _, cell := range obs.Pending {

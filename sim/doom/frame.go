@@ -37,6 +37,8 @@ type Frame struct {
 
 	// Omit names the planes that Render leaves empty, which saves their time.
 	Omit Planes `json:"-"`
+	// Gray makes Render give RGB one byte a pixel, with ViZDoom's weights for the colours.
+	Gray bool `json:"-"`
 
 	scratch *canvas
 }
@@ -45,7 +47,11 @@ type Frame struct {
 func (f *Frame) Image() *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, f.Width, f.Height))
 	for i := range f.Width * f.Height {
-		copy(picture.Pix[4*i:], f.RGB[3*i:3*i+3])
+		if f.Gray {
+			fillBytes(picture.Pix[4*i:4*i+3], f.RGB[i])
+		} else {
+			copy(picture.Pix[4*i:], f.RGB[3*i:3*i+3])
+		}
 		picture.Pix[4*i+3] = math.MaxUint8
 	}
 	return picture
@@ -78,7 +84,11 @@ func (e *Env) Render(f *Frame, width, height int) {
 	}
 	c, pixels := f.scratch, width*height
 	f.Width, f.Height = width, height
-	f.RGB, f.Depth = f.plane(PlaneRGB, f.RGB, 3*pixels), f.plane(PlaneDepth, f.Depth, pixels)
+	channels := 3
+	if f.Gray {
+		channels = 1
+	}
+	f.RGB, f.Depth = f.plane(PlaneRGB, f.RGB, channels*pixels), f.plane(PlaneDepth, f.Depth, pixels)
 	f.Labels = f.plane(PlaneLabels, f.Labels, pixels)
 	c.nearness, c.shown, c.colours = resized(c.nearness, width), resized(c.shown, width), resized(c.colours, width)
 	c.firstChange, c.nextChange = resized(c.firstChange, height+1), resized(c.nextChange, 2*width)
@@ -95,7 +105,11 @@ func (e *Env) Render(f *Frame, width, height int) {
 		if e.script.acidFloor {
 			floor = acidColour
 		}
-		c.paintRoom(f, floor)
+		if f.Gray {
+			c.paintGrayRoom(f, floor.gray())
+		} else {
+			c.paintRoom(f, floor)
+		}
 	}
 	if f.Omit&PlaneDepth == 0 {
 		c.measureRoom(f, e.level.ceiling)
@@ -214,6 +228,27 @@ func (c *canvas) paintRoom(f *Frame, floor colour) {
 	}
 }
 
+func (c *colour) gray() uint8 {
+	return uint8((21*uint32(c[0]) + 72*uint32(c[1]) + 7*uint32(c[2])) / 100)
+}
+
+func (c *canvas) paintGrayRoom(f *Frame, floor uint8) {
+	row := f.RGB[:f.Width]
+	fillBytes(row, ceilingColour.gray())
+	for y := range c.rows {
+		above := row
+		row = f.RGB[f.Width*y:][:f.Width]
+		copy(row, above)
+		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
+			if x := change >> 1; change&1 == 0 {
+				row[x] = c.colours[x].gray()
+			} else {
+				row[x] = floor
+			}
+		}
+	}
+}
+
 // measureRoom is paintRoom for depth. A mask marks the columns that show floor or ceiling. Their depth is the same
 // along a row, so it is blended in at once.
 func (c *canvas) measureRoom(f *Frame, ceiling float64) {
@@ -304,7 +339,11 @@ func (f *Frame) paintBox(box image.Rectangle, c colour, depth uint8, kind Kind) 
 		return
 	}
 	start, end, width := box.Min.Y*f.Width+box.Min.X, box.Max.Y*f.Width, box.Dx()
-	if f.Omit&PlaneRGB == 0 {
+	if f.Omit&PlaneRGB == 0 && f.Gray {
+		for at, gray := start, c.gray(); at < end; at += f.Width {
+			fillBytes(f.RGB[at:][:width], gray)
+		}
+	} else if f.Omit&PlaneRGB == 0 {
 		first := f.RGB[3*start:][:3*width]
 		fillColour(first, c)
 		for at := start + f.Width; at < end; at += f.Width {

@@ -31,7 +31,7 @@ func planesOf(o *Options) (planes []plane, omitted doom.Planes) {
 // A drawing is the working storage for one frame.
 type drawing struct {
 	frame doom.Frame
-	rgb   []byte // for a screen that is yet to be converted
+	rgb   []byte // for a screen that is yet to be separated
 }
 
 // draw renders the present straight into an array for each plane, where it can.
@@ -51,16 +51,12 @@ func (e *engine) draw(to [][]byte) {
 		}
 	}
 	screen := e.planes[0]
-	converts := screen.drawn == doom.PlaneRGB && (screen.channels == 1 || screen.first)
-	if converts {
+	separates := screen.channels == 3 && screen.first
+	if f.Gray = screen.channels == 1; separates {
 		f.RGB = d.rgb
 	}
-	if e.Render(f, width, e.settings.Height); !converts {
-		return
-	}
-	if d.rgb = f.RGB; screen.channels == 1 {
-		toGray(to[0], d.rgb, width)
-	} else {
+	if e.Render(f, width, e.settings.Height); separates {
+		d.rgb = f.RGB
 		separate(to[0], d.rgb, width)
 	}
 }
@@ -114,7 +110,7 @@ func (e *engine) writePlanes(rows [][]byte) {
 			frames[at] = e.past(e.count - e.stack + at)[i]
 		}
 		if !p.first {
-			interleave(rows[i], frames, p.channels)
+			interleave(rows[i], frames, p.channels, e.settings.Width)
 			continue
 		}
 		for at, frame := range frames {
