@@ -1,15 +1,9 @@
-RESULTS += results-doom results-doom-python
-.PHONY: results-doom results-doom-python lint-doom-fused
+RESULTS += results-doom
+.PHONY: results-doom lint-doom-fused
 
 results-doom:
 	report=$$($(GO) run ./results/cmd/doom ../shared/doom/returns.csv) && echo "$$report" > results/doom.md
 	$(GO) run ./cmd/playout replay doom --scenario deadly_corridor --bot clear_and_run --game 2 --out results/doom.gif
-
-# Needs a python3 with numpy and gymnasium.
-results-doom-python:
-	bin=$$(mktemp -d) && trap 'rm -rf "$$bin"' EXIT && $(GO) build -o "$$bin" ./cmd/playout && \
-	report=$$(PATH="$$bin:$$PATH" PYTHONPATH=python python3 -B results/cmd/doom/python_speed.py) && \
-	echo "$$report" > results/doom-python.md
 
 # arm64 rounds x*y+z once where amd64 rounds twice, unless the product is converted explicitly.
 lint: lint-doom-fused

@@ -49,6 +49,12 @@ func TestPythonPackage(t *testing.T) {
 		t.Setenv("VIZDOOM_REFERENCE", testenv.Shared(t, "doom/gymnasium.json"))
 		run(t, away, python, vizdoom, "ReferenceTest")
 	})
+	t.Run("example learns Battleships", func(t *testing.T) {
+		output := run(t, away, python, filepath.Join(root, "examples", "battleship", "learn.py"))
+		if !strings.Contains(output, "learn.py beats parity") {
+			t.Error(output)
+		}
+	})
 	t.Run("example learns basic", func(t *testing.T) {
 		output := run(t, away, python, filepath.Join(root, "examples", "doom", "learn_basic.py"))
 		found := regexp.MustCompile(`mean return (\S+)`).FindStringSubmatch(output)
