@@ -41,10 +41,25 @@ func TestPythonPackage(t *testing.T) {
 	}
 	run(t, away, python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", site, source)
 
-	t.Run("tests", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_envs.py")) })
-	t.Run("any game", func(t *testing.T) { run(t, away, python, filepath.Join(source, "tests", "test_games.py")) })
-	vizdoom := filepath.Join(source, "tests", "test_vizdoom.py")
-	t.Run("VizdoomEnv", func(t *testing.T) { run(t, away, python, vizdoom, "EnvTest", "VectorTest", "BridgeTest") })
+	tests := filepath.Join(source, "tests")
+	vizdoom := filepath.Join(tests, "test_vizdoom.py")
+	// python3.10 is the oldest that the package supports. In CI it has a newer Gymnasium than Stable-Baselines3 allows.
+	for _, name := range []string{"python3", "python3.10"} {
+		t.Run(name, func(t *testing.T) {
+			if exec.CommandContext(t.Context(), name, "-c", "import gymnasium").Run() != nil {
+				testenv.Missing(t, name+" with gymnasium")
+			}
+			t.Run("Doom", func(t *testing.T) { run(t, away, name, filepath.Join(tests, "test_envs.py")) })
+			t.Run("any game", func(t *testing.T) { run(t, away, name, filepath.Join(tests, "test_games.py")) })
+			t.Run("VizdoomEnv", func(t *testing.T) { run(t, away, name, vizdoom, "EnvTest", "VectorTest", "BridgeTest") })
+			t.Run("playout_maze", func(t *testing.T) { run(t, away, name, filepath.Join(tests, "test_maze.py")) })
+			t.Run("playout_program", func(t *testing.T) { run(t, away, name, filepath.Join(tests, "test_program.py")) })
+		})
+	}
+	t.Run("Stable-Baselines3", func(t *testing.T) {
+		testenv.Python(t, "stable_baselines3")
+		run(t, away, python, filepath.Join(tests, "test_sb3.py"))
+	})
 	t.Run("VizdoomEnv has the reference's spaces", func(t *testing.T) {
 		t.Setenv("VIZDOOM_REFERENCE", testenv.Shared(t, "doom/gymnasium.json"))
 		run(t, away, python, vizdoom, "ReferenceTest")
