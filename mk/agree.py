@@ -25,7 +25,7 @@ TIMING = re.compile(r"second|^workers$")
 # Statistics take logarithms, whose last bits differ between processors. Digests and whole numbers must be equal.
 TOLERANCE = 1e-9
 # The code that plays, solves and generates, and the part of it that only draws.
-EXACT_CODE = r"playout/(sim/[^m]|solver/|gen/|board|rng|internal/(ship|maze|searchtree)|games/doom/)"
+EXACT_CODE = r"playout/(sim/[^m]|solver/|gen/|board|rng|internal/(ship|maze|searchtree)|games/doom/|internal/serve)"
 DRAWING_FILES = ("floorplan.go", "paint.go", "canvas.go")
 
 
@@ -44,8 +44,11 @@ def fused_lines(program: Path) -> list[str]:
 
 
 def make_inputs(folder: Path, playout: Path) -> None:
-    """Copy the examples, and add each game's starter bots. Compilers need not run on the other platform."""
+    """Copy the examples and the Python package, and add each game's starter bots. Compilers need not run on the other platform."""
     shutil.copytree(ROOT / "examples", folder)
+    shutil.copy(ROOT / "mk/agree_envs.py", folder)
+    for package in "playout_gym", "playout_program":
+        shutil.copytree(ROOT / "python" / package, folder / package)
     commands = [["bot", "new", "warrior", "player.rb"], ["game", "new", "liars"]]
     for game in GAMES:
         commands += [["bot", "new", game, name.format(game), "--lang", lang] for lang, name in STARTERS.items()]
@@ -53,6 +56,20 @@ def make_inputs(folder: Path, playout: Path) -> None:
     commands.append(["bot", "build", "wumpus", "bots/cautious.go"])
     for command in commands:
         subprocess.run([playout, *command], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+
+
+def command_for(case: str, folder: Path, emulator: list[str], windows: bool) -> list[str]:
+    """A script is told which program to start. It shares memory with it, so for Windows it must run there too."""
+    name, *arguments = shlex.split(case)
+    program = str(folder / (name if name in PACKAGES else "playout")) + (".exe" if windows else "")
+    if name in PACKAGES:
+        return [*emulator, program, *arguments]
+    if windows:
+        return [*emulator, name, *arguments, program]
+    launcher = folder / "launcher"
+    launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*emulator, program])} "$@"\n')
+    launcher.chmod(0o755)
+    return [name, *arguments, str(launcher)]
 
 
 def run(command: list[str], inputs: Path) -> dict[str, bytes]:
@@ -116,23 +133,22 @@ def main() -> int:
     cases = [line for line in lines if re.search(flags.only, line) and not (flags.omit and re.search(flags.omit, line))]
     if not cases or not shutil.which(flags.emulator[0]):
         parser.error(f"cannot find {flags.emulator[0]}" if cases else "no command matches")
-    suffix = ".exe" if flags.platform.startswith("windows/") else ""
+    windows = flags.platform.startswith("windows/")
 
     with tempfile.TemporaryDirectory() as stage:
         native, other, inputs = Path(stage, "native"), Path(stage, "other"), Path(stage, "inputs")
-        names = {"playout"} | {case.split()[0] for case in cases}
+        names = {"playout"} | {case.split()[0] for case in cases} & PACKAGES.keys()
         build(native, names, None)
         build(other, names, flags.platform)
         make_inputs(inputs, native / "playout")
-        fused = fused_lines(other / f"playout{suffix}") if flags.platform.endswith("/arm64") else []
+        fused = fused_lines(other / "playout") if flags.platform == "linux/arm64" else []
         for place in fused:
             print(f"FUSED   {place}: write float64(x*y) + z")
         agreed = 0
         for case in cases:
-            name, *arguments = shlex.split(case)
             try:
-                ours = run([str(native / name), *arguments], inputs)
-                compare(ours, run([*flags.emulator, str(other / name) + suffix, *arguments], inputs))
+                ours = run(command_for(case, native, [], False), inputs)
+                compare(ours, run(command_for(case, other, flags.emulator, windows), inputs))
             except (ValueError, subprocess.TimeoutExpired) as error:
                 print(f"FAILED  {case}\n        {error}", flush=True)
             else:
