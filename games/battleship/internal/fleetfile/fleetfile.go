@@ -70,20 +70,33 @@ func (f *File) Check(rules battleship.Rules) error {
 }
 
 func parse(name string, text []byte) (*File, error) {
-	file, decoder := &File{Name: name}, json.NewDecoder(bytes.NewReader(text))
-	for line, counted := 1, 0; ; {
-		start := len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], " \t\r\n"))
+	file := &File{Name: name}
+	for line, counted, end := 1, 0, 0; ; {
+		start := len(text) - len(skipToFleet(text[end:]))
 		if line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start; start == len(text) {
 			return file, nil
 		}
 		if len(file.Fleets) == maxFleets {
 			return nil, fmt.Errorf("%s holds more than the limit of %s fleets", name, textio.Grouped(maxFleets))
 		}
+		decoder := json.NewDecoder(bytes.NewReader(text[start:]))
 		fleet, err := decodeFleet(decoder)
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w", name, line, err)
 		}
 		file.Fleets, file.lines = append(file.Fleets, fleet), append(file.lines, line)
+		end = start + int(decoder.InputOffset())
+	}
+}
+
+// skipToFleet passes over comments, the fences of a code block, and the punctuation of a JSON array.
+func skipToFleet(text []byte) []byte {
+	for {
+		text = bytes.TrimLeft(text, " \t\r\n[,]")
+		if !bytes.HasPrefix(text, []byte("#")) && !bytes.HasPrefix(text, []byte("//")) && !bytes.HasPrefix(text, []byte("```")) {
+			return text
+		}
+		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
 }
 

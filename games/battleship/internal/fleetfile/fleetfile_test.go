@@ -37,6 +37,7 @@ func utf16(text string) string {
 func TestFilesAsPeopleSaveThemAreReadAndExtended(t *testing.T) {
 	for _, text := range []string{
 		formatOne, utf16(formatOne), "\ufeff" + strings.ReplaceAll(formatOne, "\n", "\r\n\r\n"), strings.TrimSpace(formatOne),
+		"# Sam's\n```json\n[" + strings.ReplaceAll(formatOne, "\n", ", // won\n") + "]\n```",
 		"{\n \"Fleet\": [\"C1-A1\",\n \" d4 \"],\n \"date\": 3}\n" + `{"format": 1, "_won": true, "fleet": ["b2-b4", "a1-a1"]}`,
 	} {
 		name := saved(t, text)
@@ -71,7 +72,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`{"fleet": ["a1-c1", "d4"], "FLEET": ["a1-c1"]}`: "given twice",
 		`{"fleet": ["a1-c1", "d4"], "format": 2}`:        "reads format 1",
 		`{"fleet": ["a1-c1", "d4"]`:                      "line 3: not valid JSON",
-		`[{"fleet": ["a1-c1", "d4"]}]`:                   "line 3: expected one JSON object",
+		`["a1-c1", "d4"]`:                                "line 3: expected one JSON object",
 		strings.Repeat(`{"fleet":["a1"]}`, maxFleets-1):  "limit of 100,000",
 	} {
 		if _, err := ReadFor(saved(t, formatOne+line), rules); err == nil || !strings.Contains(err.Error(), want) {
