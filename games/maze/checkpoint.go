@@ -2,6 +2,7 @@ package mazegame
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -64,7 +65,15 @@ func openCheckpoint(name string, job mazegen.Job) (_ *checkpoint, err error) {
 	}
 	c.lines = bufio.NewReaderSize(c.file, maxCheckpointLine)
 	var saved checkpointHeader
-	if line, err := c.readLine(); err != nil || json.Unmarshal(line, &saved) != nil || saved.Format == 0 {
+	line, err := c.readLine()
+	if err == nil {
+		err = json.Unmarshal(line, &saved)
+	}
+	if saved.Format > checkpointFormat {
+		err = cmdkit.Usagef("cannot resume from %s: it has format %d, and this release reads format %d: use a newer one",
+			textio.Printable(name), saved.Format, checkpointFormat)
+		return nil, errors.Join(err, c.file.Close())
+	} else if err != nil || saved.Format < 1 {
 		err = c.refuse("it is not a checkpoint of maze gen")
 		return nil, errors.Join(err, c.file.Close())
 	}
@@ -86,7 +95,6 @@ func (h checkpointHeader) differences(now checkpointHeader) string {
 			found = append(found, textio.Printable(fmt.Sprintf("%s was %v, and is now %v", what, was, is)))
 		}
 	}
-	note("the format", h.Format, now.Format)
 	note("the generator version", h.Version, now.Version)
 	note("--seed", h.Job.Seed, now.Job.Seed)
 	note("--width", h.Job.Width, now.Job.Width)
@@ -115,6 +123,8 @@ func (c *checkpoint) replay(writer *mazegen.Writer) error {
 			return os.Truncate(c.name, c.length)
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
+		} else if len(bytes.TrimSpace(line)) == 0 {
+			continue
 		}
 		candidate, ok := parseEntry(line)
 		if !ok || candidate.Index > next {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/playout/playout/gen/mazegen"
@@ -77,9 +79,12 @@ func TestADamagedCheckpointIsRefusedAndKept(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	twice := bytes.Replace(whole, lines[1], bytes.Repeat(lines[1], 2), 1)
+	twice := bytes.Replace(whole, lines[1], slices.Concat(lines[1], []byte(" \r\n"), lines[1]), 1)
 	if got, _, resumed, err := resume(t, twice); err != nil || resumed != sampleJob.Count || !bytes.Equal(got, unbrokenRecords(t)) {
-		t.Errorf("a candidate saved twice: %d mazes, %v", resumed, err)
+		t.Errorf("a candidate saved twice, with a blank line: %d mazes, %v", resumed, err)
+	}
+	if _, _, _, err := resume(t, []byte(`{"playout_maze_checkpoint":2,"job":[]}`+"\n")); err == nil || !strings.Contains(err.Error(), "use a newer one") {
+		t.Errorf("a later format: %v", err)
 	}
 }
 

@@ -200,6 +200,9 @@ func TestAStateOfFormatOneLoads(t *testing.T) {
 	if !bytes.Equal(c.buffer, fresh.buffer) {
 		t.Error("the loaded game differs")
 	}
+	if err := c.Load(t.Context(), []byte(`{"format":2,"envs":{}}`)); err == nil || !strings.Contains(err.Error(), "saved in format 2") {
+		t.Errorf("a later format gives %v", err)
+	}
 }
 
 func converse(tb testing.TB, requests string) (replies []byte, err error) {

@@ -53,7 +53,7 @@ func (b *batch[O, A]) Save() ([]byte, error) {
 func (b *batch[O, A]) Load(ctx context.Context, data []byte) error {
 	var saved state
 	switch err := json.Unmarshal(data, &saved); {
-	case err != nil:
+	case err != nil && saved.Format <= stateFormat:
 		return refuse("this is not a saved batch: %v", err)
 	case saved.Format != stateFormat || saved.Rules != b.Rules:
 		return refuse("the batch was saved in format %d under rules %d, but this build reads format %d under rules %d",
