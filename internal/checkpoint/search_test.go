@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -79,4 +80,21 @@ func TestSearchesOfFormat1Resume(t *testing.T) {
 			t.Errorf("%s: %v, %s", method, err, got)
 		}
 	}
+}
+
+func FuzzSearch(f *testing.F) {
+	var outer envelope
+	if err := json.Unmarshal(read("testdata", "search1-spsa.json"), &outer); err != nil {
+		f.Fatal(err)
+	}
+	f.Add([]byte(outer.Content))
+	f.Add(bytes.Replace(outer.Content, []byte(`"rounds":[`), []byte(`"rounds":[{},`), 1))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		dir := t.TempDir()
+		write(t, dir, "state", []byte(`{"playout_checkpoint":1,"sha256":"`+checksum(content)+`","content":`+string(content)+"}"))
+		_, err := search(filepath.Join(dir, "state"), "spsa", 900, 0)
+		if bytes.Equal(content, outer.Content) && err != nil {
+			t.Fatal(err)
+		}
+	})
 }

@@ -1,6 +1,8 @@
 package extern
 
 import (
+	"encoding/json"
+	"io"
 	"testing"
 
 	"github.com/playout/playout/sim"
@@ -38,6 +40,18 @@ func FuzzReadRecords(f *testing.F) {
 		questions := []sim.Question[wumpus.Observation, wumpus.Action]{{Slot: 3, Observation: &wumpus.Observation{}, Counter: new(sim.Counter)}}
 		if fault, inStep := codec.read(reply, questions); fault == nil && !inStep {
 			t.Error("it is out of step without a fault")
+		}
+	})
+}
+
+func FuzzReadWelcome(f *testing.F) {
+	f.Add(`{"protocol":1,"batch":true,"params":{"a":1},"data_files":["x"],"max_games":3}`)
+	f.Add(`{"protocol":2}`)
+	f.Add(`{"protocol":1,"error":"no"}`)
+	f.Fuzz(func(t *testing.T, line string) {
+		b := &bot{Options: Options{Notes: io.Discard}, launcher: &launcher{}}
+		if w, err := b.readWelcome([]byte(line)); err == nil && (w.Protocol != Protocol || w.Error != "" || !json.Valid([]byte(line))) {
+			t.Errorf("%s is accepted", line)
 		}
 	})
 }
