@@ -7,6 +7,9 @@ type View[O, A any] struct {
 	// Encode overwrites all Observation.Size bytes of record, with zeros between fields and after the end of each list.
 	// The record tells all that the observation does.
 	Encode func(obs *O, record []byte)
+	// Update may offer learners a quicker way where observations grow. It gets the record and the mask of one of the seat's
+	// earlier turns in this game, and leaves them as Encode and Mask would. The mask is empty if none is wanted.
+	Update func(obs *O, record, mask []byte)
 	// Decode reads Action.Size bytes, which may hold anything. It reports a record that is no action, as Layout.Check
 	// does. An action that is merely illegal is left to the rules.
 	Decode func(record []byte) (A, error)

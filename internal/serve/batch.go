@@ -92,7 +92,7 @@ type batch[O, A any] struct {
 func New[O, A any](ctx context.Context, game *sim.Game[O, A], bots []sim.Entrant[O, A], options Options) (Batch, error) {
 	switch {
 	case game.View == nil:
-		return nil, fmt.Errorf("%s has no flat view, which a learner needs: set View in its sim.Game, as docs/flat-view.md shows", game.Name)
+		return nil, fmt.Errorf("%s has no flat view, which a learner needs. Only a game in Go can declare one: see docs/flat-view.md", game.Name)
 	case options.Envs < 1 || options.Envs > MaxEnvs:
 		return nil, fmt.Errorf("the number of environments is %d: it must be from 1 to %d", options.Envs, MaxEnvs)
 	}

@@ -144,6 +144,9 @@ func (s *shard[O, A]) pay(env int, out []byte) (ended bool) {
 	t := s.tables[env]
 	s.current = t
 	over, cut := t.acting == 0, s.options.MaxSteps > 0 && t.Steps >= s.options.MaxSteps
+	if !over && !cut && t.scorer == nil && s.game.Measure != sim.ShorterLength {
+		return false
+	}
 	for i, seat := range s.seats {
 		row := env*len(s.seats) + i
 		if earned := s.earned(t, seat); earned != t.Paid[i] {
@@ -178,8 +181,8 @@ func (s *shard[O, A]) write(first, end int, out []byte) {
 			t.native.WriteFields(s.fields)
 			continue
 		}
-		for _, seat := range s.seats {
-			s.encode(t, seat, records[:s.recordSize])
+		for i := range s.seats {
+			s.encode(t, i, records[:s.recordSize])
 			records = records[s.recordSize:]
 		}
 	}
@@ -191,13 +194,22 @@ func (s *shard[O, A]) write(first, end int, out []byte) {
 }
 
 // encode gives zeros to a seat that has nothing to see. One that does not act has only action 0, so that no mask is empty.
-func (b *batch[O, A]) encode(t *table[O, A], seat int, record []byte) {
-	seen, mask := record[:b.maskAt], record[b.maskAt:b.actingAt]
+func (b *batch[O, A]) encode(t *table[O, A], learner int, record []byte) {
+	seat, seen, mask := b.seats[learner], record[:b.maskAt], record[b.maskAt:b.actingAt]
+	if (t.acting & t.encoded).Has(seat) {
+		kept := part(t.records, learner, len(record))
+		b.view.Update(&t.obs[seat], kept[:b.maskAt], kept[b.maskAt:b.actingAt])
+		copy(record, kept)
+		return
+	}
 	if t.acting.Has(seat) {
 		if b.view.Encode(&t.obs[seat], seen); len(mask) > 0 {
 			b.view.Discrete.Mask(&t.obs[seat], mask)
 		}
-		record[b.actingAt] = 1
+		if record[b.actingAt] = 1; b.view.Update != nil {
+			copy(part(t.records, learner, len(record)), record)
+			t.encoded |= 1 << seat
+		}
 		return
 	}
 	if clear(record); t.acting == 0 && t.timed != nil {

@@ -25,11 +25,11 @@ type savedTable struct {
 func (s *shard[O, A]) checksum(t *table[O, A]) uint32 {
 	s.current = t
 	sum, record := uint32(t.moves), make([]byte, s.recordSize)
-	for _, seat := range s.seats {
+	for i, seat := range s.seats {
 		if t.native != nil {
 			s.observe(t, seat)
 		}
-		s.encode(t, seat, record)
+		s.encode(t, i, record)
 		sum = crc32.Update(sum, crc32.IEEETable, record)
 	}
 	return sum

@@ -17,13 +17,13 @@ type schedule struct {
 // An episode is all that is needed to play a game again up to where it stands, so that neither engines nor bots need
 // to be able to save themselves.
 type episode struct {
+	Actions  []byte    `json:"actions"` // the learner's records, for each acting seat of each step
+	Steps    int       `json:"steps"`   // the learner's
+	Paid     []int64   `json:"paid"`    // for each of its seats
 	Seed     uint64    `json:"seed"`
 	Game     uint64    `json:"game"`
 	Start    []byte    `json:"start,omitempty"` // the engine's saved state, if it was loaded and not dealt
-	Actions  []byte    `json:"actions"`         // the learner's records, for each acting seat of each step
 	Forfeits []forfeit `json:"forfeits,omitempty"`
-	Steps    int       `json:"steps"` // the learner's
-	Paid     []int64   `json:"paid"`  // for each of its seats
 	Next     schedule  `json:"next"`
 }
 
@@ -35,19 +35,22 @@ type forfeit struct {
 
 // A table is one environment. Between steps it waits for the learner, or its game is over.
 type table[O, A any] struct {
-	acting, faulted, started sim.Seats
-	moves                    int // calls of Apply
-	played                   int // bytes of Actions
+	// What each step uses comes first, in as few cache lines as can be.
+	acting, faulted, encoded sim.Seats // encoded: those with a record that the view can update
+	moves                    int       // calls of Apply
+	played                   int       // bytes of Actions
+	waiting                  int       // questions without an answer
 	engine                   sim.Engine[O, A]
-	scorer                   sim.Scorer // like the next two, the engine or nil
-	timed                    sim.Timed
+	scorer                   sim.Scorer // like native and timed, the engine or nil
 	native                   Native
-	obs                      []O // by seat, like the next two
+	obs                      []O // by seat, like actions and players
 	actions                  []A
-	players                  []player[O, A]
 	episode
+	records []byte // the last of each of the learner's seats, if the view has Update
+	players []player[O, A]
+	timed   sim.Timed
+	started sim.Seats
 	outcome sim.Outcome
-	waiting int  // questions without an answer
 	lost    bool // an agent has forgotten the game
 }
 
@@ -63,8 +66,14 @@ func (s *shard[O, A]) makeTables() {
 	count, seats := len(s.own), s.game.Seats
 	tables, outcomes, paid := make([]table[O, A], count), sim.NewOutcomes(count, seats), make([]int64, count*len(s.seats))
 	obs, actions, players := make([]O, count*seats), make([]A, count*seats), make([]player[O, A], count*seats)
+	size := 0
+	if s.view.Update != nil {
+		size = len(s.seats) * s.recordSize
+	}
+	records, histories := make([]byte, count*size), make([]byte, count*2*cacheLine)
 	for i := range tables {
 		t := &tables[i]
+		t.records, t.Actions = part(records, i, size), part(histories, i, 2*cacheLine)[:0]
 		t.engine, t.outcome, t.Paid = s.game.NewEngine(), outcomes[i], part(paid, i, len(s.seats))
 		t.obs, t.actions, t.players = part(obs, i, seats), part(actions, i, seats), part(players, i, seats)
 		t.scorer, _ = t.engine.(sim.Scorer)
@@ -87,7 +96,7 @@ func (s *shard[O, A]) deal(t *table[O, A]) {
 // begin plays a table's episode from its start.
 func (s *shard[O, A]) begin(t *table[O, A]) {
 	s.current = t
-	t.faulted, t.started, t.moves, t.played, t.waiting, t.lost = 0, 0, 0, 0, 0, false
+	t.faulted, t.encoded, t.started, t.moves, t.played, t.waiting, t.lost = 0, 0, 0, 0, 0, 0, false
 	key := rng.KeyOf(t.Seed, t.Game)
 	for seat := range t.players {
 		if bot := t.players[seat].bot; bot != nil {

@@ -1,6 +1,7 @@
 """What an Env and a VectorEnv share: a server, its spaces, and the meaning of its buffers."""
 
 import os
+import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -90,6 +91,7 @@ class Batch:
         self.observation_space = spaces.Dict({field["name"]: self.box(field) for field in seen})
         self._observed = {field["name"]: self._place(field) for field in seen}
         self._status = {field["name"]: self._place(field) for field in greeting["status"]}
+        self._status_offsets = [self._status[name][2] for name in ("reward", "terminated", "truncated", "over")]
         self._info = {field["name"]: self._place(field) for field in greeting["info"]}
 
         fields = greeting["action"]["fields"]
@@ -124,6 +126,8 @@ class Batch:
         """Check actions, and turn them into records."""
         space = self.action_space
         if isinstance(space, spaces.Discrete):
+            if not batch_shape and isinstance(actions, (int, np.integer)) and 0 <= int(actions) < int(space.n):
+                return struct.pack("<i", actions)
             return _whole(actions, batch_shape, int(space.n)).astype("<i4").tobytes()
         if isinstance(space, spaces.MultiBinary):
             return _whole(actions, (*batch_shape, *space.shape), 2).astype(np.uint8).tobytes()
@@ -169,6 +173,15 @@ class Batch:
             "length": self.status(buffer, "length").astype(np.int64),
             "ending": endings,
         }
+
+    def first_status(self, buffer: Buffer) -> tuple[float, bool, bool, bool]:
+        """Return the reward of row 0, terminated, truncated and over. For one row this is quicker than arrays."""
+        reward, terminated, truncated, over = self._status_offsets
+        data = buffer.data
+        return struct.unpack_from("<d", data, reward)[0], data[terminated] > 0, data[truncated] > 0, data[over] > 0
+
+    def first_info(self, buffer: Buffer, over: bool) -> Info:
+        return {name: column.item() for name, column in self.outcome_info(buffer).items()} if over else {}
 
     def masks(self) -> NDArray[np.bool_]:
         """Return the legal actions of each row, as sb3-contrib takes them."""

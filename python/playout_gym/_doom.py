@@ -42,6 +42,10 @@ class _DoomBatch(Batch):
     def outcome_info(self, buffer: Buffer) -> Arrays:
         return {}
 
+    def first_info(self, buffer: Buffer, over: bool) -> Info:
+        tic, ending = self.info_field(buffer, "tic").item(), self.info_field(buffer, "ending").item()
+        return {"tic": tic, "ending": self.endings[ending]}
+
 
 class DoomEnv(Env):
     """One episode of a scenario at a time.

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._batch import LEARNER, Arrays, Batch, Info, bot_names, check_options, draw_seed
-from ._memory import Buffer
 from ._server import RESET, STEP
 
 
@@ -24,7 +23,7 @@ class Env(gymnasium.Env[Arrays, Any]):
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": Batch.frames_per_second}  # noqa: RUF012
-    _batch_class = Batch
+    _batch_class: type[Batch] = Batch
 
     def __init__(
         self,
@@ -69,10 +68,8 @@ class Env(gymnasium.Env[Arrays, Any]):
             raise gymnasium.error.ResetNeeded("call reset before step")
         batch = self._batch
         buffer, observations = batch.step(bytes([STEP]), batch.encode(action, ()))
-        reward, terminated, truncated = (
-            batch.status(buffer, name).item() for name in ("reward", "terminated", "truncated")
-        )
-        return _first(observations), reward, terminated, truncated, self._info(buffer)
+        reward, terminated, truncated, over = batch.first_status(buffer)
+        return _first(observations), reward, terminated, truncated, batch.first_info(buffer, over)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return which actions are legal now."""
@@ -91,12 +88,7 @@ class Env(gymnasium.Env[Arrays, Any]):
     def _begin(self, command: int) -> tuple[Arrays, Info]:
         buffer, observations = self._batch.step(bytes([command]), self._batch.no_actions)
         self._started = True
-        return _first(observations), self._info(buffer)
-
-    def _info(self, buffer: Buffer) -> Info:
-        over = self._batch.status(buffer, "over").item()
-        columns = self._batch.state_info(buffer) | (self._batch.outcome_info(buffer) if over else {})
-        return {name: column.item() for name, column in columns.items()}
+        return _first(observations), self._batch.first_info(buffer, False)
 
 
 def _first(observations: Arrays) -> Arrays:

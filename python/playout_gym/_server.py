@@ -197,6 +197,8 @@ class Server:
         status = self._process.wait()
         reason = self._read_messages()
         self.close()
+        if 'unknown command "serve"' in reason:
+            return PlayoutError("the playout program is older than this package: install both from one release")
         if status == _USAGE_STATUS:
             return ValueError(reason)
         return PlayoutError(f"playout stopped with status {status}" + (f": {reason}" if reason else ""))

@@ -32,7 +32,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, NDArray[Any]]):
     """
 
     metadata: dict[str, Any] = {**Env.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
-    _batch_class = Batch
+    _batch_class: type[Batch] = Batch
 
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """Tests of the environments of any game. They need `playout` and `pig` on PATH; `go test ./games/doom/internal/gym` runs them."""
 
+import contextlib
 import copy
 import json
 import os
@@ -7,6 +8,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 import warnings
 from functools import partial
@@ -167,6 +169,11 @@ class EnvTest(Case):
                 warnings.simplefilter("error")
                 with gymnasium.make(f"Playout/{name}-v0", **flags) as env:
                     check_env(env.unwrapped)
+                with gymnasium.make(f"Playout/{name}-v0", render_mode="rgb_array", **flags) as env:
+                    env.reset(seed=1)
+                    picture: Any = env.render()
+                    self.assertEqual(picture.shape, (480, 640, 3))
+                    self.assertGreater(len(np.unique(picture)), 50)
 
     def test_any_action_is_taken_and_observations_stay_in_their_space(self) -> None:
         cases: list[tuple[str, dict[str, Any]]] = [
@@ -261,6 +268,24 @@ class VectorTest(Case):
         kept.close()
         self.assertEqual([np.count_nonzero(own) for own, _ in rows], [*range(1, 9)])
         self.assertEqual([np.count_nonzero(shared) for _, shared in rows], [8] * 8)
+
+    @unittest.skipUnless(sys.platform == "linux", "reads /proc")
+    def test_a_killed_client_leaves_no_server_and_no_file(self) -> None:
+        client = """
+import os, playout_gym
+envs = playout_gym.VectorEnv(2, "wumpus")
+server = envs._batch.server._process.pid
+print(server, *(line.split(None, 5)[5] for line in open(f"/proc/{server}/maps") if " rw-s " in line), flush=True)
+os.kill(os.getpid(), 9)
+"""
+        output = subprocess.run([sys.executable, "-c", client], capture_output=True, text=True, check=False).stdout
+        server, shared = output.strip().split(None, 1)
+        self.assertTrue(shared.endswith("(deleted)"), shared)
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            deadline = time.monotonic() + 60
+            while Path(f"/proc/{server}/maps").read_text():
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.01)
 
     @unittest.skipUnless(hasattr(os, "fork"), "needs fork")
     def test_a_forked_process_keeps_its_arrays(self) -> None:

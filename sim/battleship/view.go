@@ -39,7 +39,9 @@ func (s *Settings) maxShots() int {
 func (s *Settings) view(bool) *sim.View[Observation, Action] {
 	v, flat := &sim.View[Observation, Action]{Discrete: s.discrete()}, &flatView{settings: s}
 	flat.declare(&v.Observation)
-	v.Encode = flat.encode
+	if v.Encode = flat.encode; !s.Salvo {
+		v.Update = flat.update
+	}
 	v.Decode = s.declareAction(&v.Action)
 	return v
 }
@@ -131,6 +133,26 @@ var boardMarks = [4]uint8{Miss: 1, Hit: 2, Sunk: 3, Wasted: 0}
 
 func (v *flatView) encode(obs *Observation, record []byte) {
 	copy(record[:len(v.blank)], v.blank)
+	if v.extend(obs, record); len(obs.Pending) > 0 {
+		v.encodePending(obs.Pending, record)
+	}
+}
+
+// update is for games without volleys, whose pending shots would have to be taken out again.
+func (v *flatView) update(obs *Observation, record, mask []byte) {
+	if len(mask) > 0 && !obs.Placing {
+		if record[v.phase] != 0 {
+			for i := range mask {
+				mask[i] = 1
+			}
+		}
+		v.settings.maskShots(obs.Shots[v.shots.length(record):], mask)
+	}
+	v.extend(obs, record)
+}
+
+// extend adds the shots that a record lacks.
+func (v *flatView) extend(obs *Observation, record []byte) {
 	binary.LittleEndian.PutUint32(record[v.shotsLeft:], uint32(obs.ShotsLeft))
 	record[v.phase], record[v.ownCount] = uint8(bit(obs.Placing)), uint8(len(obs.OwnFleet))
 	for i, p := range obs.OwnFleet {
@@ -140,16 +162,13 @@ func (v *flatView) encode(obs *Observation, record []byte) {
 	}
 	// A learner repeats shots at random, so a branch on those would be mispredicted.
 	board, width, height := record[v.board:], v.settings.Width, v.settings.Height
-	for i := range obs.Shots {
+	for i := v.shots.length(record); i < len(obs.Shots); i++ {
 		if shot := &obs.Shots[i]; shot.Cell.Col() < width && shot.Cell.Row() < height {
 			board[shot.Cell.Row()*width+shot.Cell.Col()] |= boardMarks[shot.Result%4]
 		}
 	}
-	if len(obs.Pending) > 0 {
-		v.encodePending(obs.Pending, record)
-	}
-	v.shots.encode(obs.Shots, record)
-	v.incoming.encode(obs.Incoming, record)
+	v.shots.extend(obs.Shots, record)
+	v.incoming.extend(obs.Incoming, record)
 }
 
 func (v *flatView) encodePending(pending []Cell, record []byte) {
@@ -167,11 +186,15 @@ func (v *flatView) encodePending(pending []Cell, record []byte) {
 	}
 }
 
-func (l *shotList) encode(shots []Shot, record []byte) {
+func (l *shotList) length(record []byte) int {
+	return int(binary.LittleEndian.Uint32(record[l.count:]))
+}
+
+func (l *shotList) extend(shots []Shot, record []byte) {
+	done := l.length(record)
 	binary.LittleEndian.PutUint32(record[l.count:], uint32(len(shots)))
 	xs, ys := record[l.x:], record[l.y:]
 	results, ships := record[l.result:][:len(shots)], record[l.ship:][:len(shots)]
-	done := 0
 	// Four shots at a time share the stores, and the test for one that names no cell.
 	for ; done+4 <= len(shots); done += 4 {
 		const lanes, top = 0x0001000100010001, 0x8000800080008000
@@ -253,18 +276,22 @@ func (s *Settings) discrete() *sim.Discrete[Observation, Action] {
 			}
 			// The game or the volley ends before the last cell is shot, so one is always left.
 			copy(mask, everyCell)
-			width, height := s.Width, s.Height
-			for i := range obs.Shots { // one that is wasted on the board repeats another
-				if cell := obs.Shots[i].Cell; cell.Col() < width && cell.Row() < height {
-					mask[cell.Row()*width+cell.Col()] = 0
-				}
-			}
+			s.maskShots(obs.Shots, mask)
 			for _, cell := range obs.Pending {
 				if s.Contains(cell) {
 					mask[s.Index(cell)] = 0
 				}
 			}
 		},
+	}
+}
+
+func (s *Settings) maskShots(shots []Shot, mask []byte) {
+	width, height := s.Width, s.Height
+	for i := range shots { // one that is wasted on the board repeats another
+		if cell := shots[i].Cell; cell.Col() < width && cell.Row() < height {
+			mask[cell.Row()*width+cell.Col()] = 0
+		}
 	}
 }
 
