@@ -132,9 +132,17 @@ var arctangents = func() (table [tangentSteps + 1]float64) {
 	return table
 }()
 
+// magnitude is math.Abs for a sign that can be predicted. On amd64 that takes a slow way through an integer register.
+func magnitude(x float64) float64 {
+	if x < 0 {
+		return -x
+	}
+	return x
+}
+
 // degreesOf returns the direction of (x, y), from -180 to 180.
 func degreesOf(x, y float64) float64 {
-	small, large := math.Abs(y), math.Abs(x)
+	small, large := magnitude(y), magnitude(x)
 	steep := small > large
 	if steep {
 		small, large = large, small
@@ -144,12 +152,12 @@ func degreesOf(x, y float64) float64 {
 	}
 	// What is left after the nearest tabled tangent is so small that five terms of the series are enough.
 	tangent := small / large
-	step := int(float64(tangent*tangentSteps) + 0.5)
-	tabled := float64(float64(step) / tangentSteps)
+	step := math.Floor(float64(tangent*tangentSteps) + 0.5)
+	tabled := float64(step / tangentSteps)
 	rest := (tangent - tabled) / (1 + float64(tangent*tabled))
 	square := float64(rest * rest)
 	series := 1 - float64(square*(1.0/3-float64(square*(1.0/5-float64(square*(1.0/7-float64(square*(1.0/9))))))))
-	degrees := arctangents[step] + float64(rest*series*(180/math.Pi))
+	degrees := arctangents[int(step)] + float64(rest*series*(180/math.Pi))
 	if steep {
 		degrees = 90 - degrees
 	}
