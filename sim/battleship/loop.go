@@ -40,14 +40,15 @@ func (e *Engine) playSolo(bot sim.Bot[Observation, Action], obs *Observation) {
 	own, waters := &e.sides[0], &e.sides[1].waters
 	e.Observe(0, obs)
 	own.fired = slices.Grow(own.fired, e.shotsLeft)[:e.shotsLeft]
-	for n := range own.fired {
-		obs.Shots, obs.ShotsLeft = own.fired[:n], len(own.fired)-n
+	fired := own.fired
+	for n := range fired {
+		obs.Shots, obs.ShotsLeft = fired[:n], len(fired)-n
 		cell := bot.Act(obs).Shot
-		if cell < cellSpace && waters.unshot.bit(cell)&^waters.ships.bit(cell) != 0 {
+		if cell < cellSpace && waters.unshot.has(cell) && !waters.ships.has(cell) {
 			waters.unshot.remove(cell)
-			own.fired[n] = Shot{Cell: cell, Result: Miss}
-		} else if own.fired[n] = waters.Fire(cell); waters.afloat == 0 {
-			own.fired = own.fired[:n+1]
+			fired[n] = Shot{Cell: cell, Result: Miss}
+		} else if fired[n] = waters.Fire(cell); waters.afloat == 0 {
+			own.fired = fired[:n+1]
 			e.end(EndSunk, 0)
 			return
 		}

@@ -142,8 +142,10 @@ func (s *fastGame) askSolo(lane int, bot Bot) (rounds int, end fate) {
 func (g *multiGame) askAll(before occupancy) (movers, shooters sim.Seats, all occupancy) {
 	cave, lane := &g.exits, uint(g.lane)%lanes
 	robbed := g.onCorpses.rooms & before.occupied
-	for rest := g.alive; rest != 0; rest = rest.Rest() {
-		seat := rest.First()
+	for seat, rest := 0, g.alive; rest != 0; seat, rest = seat+1, rest>>1 {
+		if rest&1 == 0 {
+			continue
+		}
 		p := g.player(seat)
 		exits := cave[uint(p.room)%wordRooms][lane]
 		obs := g.observe(p.room, p.arrows, exits, g.bats, g.pits, g.wumpus)
@@ -155,14 +157,14 @@ func (g *multiGame) askAll(before occupancy) (movers, shooters sim.Seats, all oc
 		p.target = action.Room
 		switch adjacent := uint(action.Room) < wordRooms && exits.Has(action.Room); {
 		case !action.Shoot && adjacent:
-			movers |= rest & -rest
+			movers |= 1 << (seat & 63)
 			all = all.with(action.Room, cave[uint(action.Room)%wordRooms][lane])
 			if robbed == 0 {
 				p.room = action.Room
 			}
 			continue
 		case action.Shoot && p.arrows > 0 && (adjacent || action.Room == p.room):
-			shooters |= rest & -rest
+			shooters |= 1 << (seat & 63)
 		}
 		all = all.with(p.room, exits)
 	}

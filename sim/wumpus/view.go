@@ -64,7 +64,8 @@ func (r *rules) view(bool) *sim.View[Observation, Action] {
 		}
 		// A short record is cleared without a call, which would cost the registers.
 		if lists := record[corpses:]; len(lists) >= 64 && len(lists) <= 128 {
-			*(*[64]byte)(lists), *(*[64]byte)(lists[len(lists)-64:]) = [64]byte{}, [64]byte{}
+			*(*[64]byte)(lists) = [64]byte{}
+			*(*[64]byte)(lists[len(lists)-64:]) = [64]byte{}
 		} else {
 			clear(lists)
 		}
