@@ -109,9 +109,10 @@ func (g Grid) step(direction int) int { return rowSteps[direction]*g.Width + col
 
 // raysLength is the sum of RayLength over the directions, with the edges worked out once.
 func raysLength(g Grid, index int) (total int) {
-	for d, room := range g.room(index) {
+	rooms := g.room(index)
+	for d := range rooms {
 		step := g.step(d)
-		for at := index + step; room > 0 && g.Cells[at] == Arrow(Direction(d)); at, room = at+step, room-1 {
+		for at, room := index+step, rooms[d]; room > 0 && g.Cells[at] == Arrow(Direction(d)); at, room = at+step, room-1 {
 			total++
 		}
 	}

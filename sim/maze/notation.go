@@ -16,23 +16,33 @@ type normalizer struct {
 }
 
 // mayNeedRewriting leaves out the bytes of the eight arrows, so that the usual answer is passed over in one quick run.
-var mayNeedRewriting = func() (set [256]bool) {
-	set = byteSet(`\&<{}$`)
-	for b := utf8.RuneSelf; b < len(set); b++ {
-		set[b] = strings.IndexByte("↑↗→↘↓↙←↖", byte(b)) < 0
+var mayNeedRewriting = func() (set [256]uint8) {
+	for b := range set {
+		if strings.IndexByte(`\&<{}$`, byte(b)) >= 0 || b >= utf8.RuneSelf && strings.IndexByte("↑↗→↘↓↙←↖", byte(b)) < 0 {
+			set[b] = 1
+		}
 	}
 	return set
 }()
+
+// plainLength counts the bytes before the first that may need rewriting.
+func plainLength(text []byte) int {
+	set, rest := &mayNeedRewriting, text
+	for len(rest) > 4 && set[rest[0]]|set[rest[1]]|set[rest[2]]|set[rest[3]] == 0 {
+		rest = rest[4:]
+	}
+	for len(rest) > 0 && set[rest[0]] == 0 {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
+}
 
 // normalize returns text that is valid until the next call.
 func (n *normalizer) normalize(text []byte) []byte {
 	*n = normalizer{out: n.out[:0]}
 	copied := 0
 	for {
-		at := copied
-		for at < len(text) && !mayNeedRewriting[text[at]] {
-			at++
-		}
+		at := copied + plainLength(text[copied:])
 		if at == len(text) {
 			break
 		}
