@@ -50,17 +50,18 @@ func (e *engine) arrowsDealt() int {
 }
 
 func (e *engine) checkCave() error {
-	for room, exits := range e.wholeCave() {
+	cave := e.wholeCave()
+	for room, exits := range cave {
 		if exits.Count() < 3 || exits.Has(room) {
 			return fmt.Errorf("room %d has tunnels to %v", room, exits)
 		}
 		for _, other := range exits.AppendTo(nil) {
-			if !e.cave[other].Has(room) {
+			if !cave[other].Has(room) {
 				return fmt.Errorf("the tunnel from room %d to room %d is one-way", room, other)
 			}
 		}
 	}
-	if room := slices.Index(e.cave.Distances(0), -1); room >= 0 {
+	if room := slices.Index(cave.Distances(0), -1); room >= 0 {
 		return fmt.Errorf("room %d is cut off from room 0", room)
 	}
 	return nil

@@ -3,6 +3,7 @@ package wumpus
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"testing"
 
 	"github.com/playout/playout/rng"
@@ -70,7 +71,7 @@ func TestEveryRingAndStartIsEquallyLikely(t *testing.T) {
 		e.dealWide(rng.KeyOf(1, game).Deal())
 		starts[fmt.Sprint(e.bats, e.pits, e.wumpus, e.players[0].room)]++
 		e.dug.dig(e.faces[:5], nil)
-		rings[dealOf(&engine{cave: e.cave, dug: e.dug})]++
+		rings[dealOf(&engine{dug: e.dug})]++
 	}
 	for kinds, counts := range map[int]map[string]int{12: rings, 120: starts} {
 		mean := float64(games / kinds)
@@ -79,5 +80,18 @@ func TestEveryRingAndStartIsEquallyLikely(t *testing.T) {
 				t.Fatalf("%d kinds should come about %v times each: %v", kinds, mean, counts)
 			}
 		}
+	}
+}
+
+func TestAnEngineTakesMemoryInStepWithItsRooms(t *testing.T) {
+	s := Standard(SP, 1)
+	s.Rooms = MaxRooms
+	r := newRules(s)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	newEngine(r).Reset(1, 0)
+	runtime.ReadMemStats(&after)
+	if perRoom := (after.TotalAlloc - before.TotalAlloc) / MaxRooms; perRoom > 64 {
+		t.Errorf("a room takes %d bytes", perRoom)
 	}
 }

@@ -33,7 +33,7 @@ type fixedState struct {
 type engine struct {
 	*rules
 	fixedState
-	cave       board.Graph // read it through exitsOf and wholeCave
+	cave       board.Graph // empty if it is dug
 	dug        wideCave    // nil unless each game deals a cave that does not fit a word
 	bats, pits board.Set
 	players    []player
@@ -41,25 +41,24 @@ type engine struct {
 	tell       func(sim.Event)
 
 	// Working space, which is no part of the state. The first three are made when a deal needs them.
-	dealer     *dealer
-	faces      []uint16
-	scratch    []int
-	spare      board.Set
-	nextGame   uint64
-	wasInOrder bool
+	dealer       *dealer
+	faces        []uint16
+	scratch      []int
+	spare, exits board.Set
+	nextGame     uint64
+	wasInOrder   bool
 }
 
 func newEngine(r *rules) *engine {
 	e := &engine{
 		rules: r, fixedState: fixedState{over: true}, cave: r.fixedCave, bats: board.NewSet(r.Rooms), pits: board.NewSet(r.Rooms),
 		players: make([]player, r.Players), loose: make([]int32, r.Rooms),
-		spare: board.NewSet(r.Rooms),
+		spare: board.NewSet(r.Rooms), exits: board.NewSet(r.Rooms),
 	}
-	if e.cave == nil {
+	if e.cave == nil && r.Rooms > wordRooms {
+		e.dug = make(wideCave, r.Rooms)
+	} else if e.cave == nil {
 		e.cave = board.NewGraph(r.Rooms)
-		if r.Rooms > wordRooms {
-			e.dug = make(wideCave, r.Rooms)
-		}
 	}
 	return e
 }
@@ -69,7 +68,7 @@ func (e *engine) Clone() sim.Engine[Observation, Action] {
 	if e.fixedCave == nil {
 		clone.cave, clone.dug = e.cave.Clone(), slices.Clone(e.dug)
 	}
-	clone.bats, clone.pits, clone.spare = e.bats.Clone(), e.pits.Clone(), e.spare.Clone()
+	clone.bats, clone.pits, clone.spare, clone.exits = e.bats.Clone(), e.pits.Clone(), e.spare.Clone(), e.exits.Clone()
 	clone.players, clone.loose = slices.Clone(e.players), slices.Clone(e.loose)
 	clone.dealer, clone.faces, clone.scratch, clone.tell = nil, nil, nil, nil
 	return &clone
@@ -98,7 +97,7 @@ func (e *engine) Observe(seat int, obs *Observation) {
 	for others := e.alive &^ (1 << seat); others != 0 && !obs.Others; others = others.Rest() {
 		// Players in one room share all their exits.
 		there := e.players[others.First()].room
-		obs.Others = exits.Has(there) || exits.Meets(e.exitsOf(there))
+		obs.Others = exits.Has(there) || e.dug == nil && exits.Meets(e.cave[there]) || e.dug != nil && e.dug.leadsTo(there, exits)
 	}
 	if obs.Corpse == nil {
 		obs.Corpse = make([]int, 0, e.Players)

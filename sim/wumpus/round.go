@@ -42,7 +42,7 @@ func (e *engine) legal(actions []Action) (movers, shooters sim.Seats) {
 		seat := rest.First()
 		me, action := &e.players[seat], actions[seat]
 		// Tunnels lead both ways. The target's exits are needed next anyway, which saves a batch one cache miss.
-		adjacent := uint(action.Room) < uint(e.Rooms) && e.exitsOf(action.Room).Has(me.room)
+		adjacent := uint(action.Room) < uint(e.Rooms) && (e.dug == nil && e.cave[action.Room].Has(me.room) || e.dug != nil && e.dug.joins(me.room, action.Room))
 		switch {
 		case !action.Shoot && adjacent:
 			movers |= 1 << seat

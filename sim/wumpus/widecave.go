@@ -3,7 +3,7 @@ package wumpus
 import "github.com/playout/playout/board"
 
 // A wideCave is a dealt cave that does not fit a word, as a few links for each room. A room's set of exits takes a bit
-// for every room, so making them all would cost the square of the size. Each is made when a game first needs it.
+// for every room, so keeping them all would take time and memory in the square of the size. Each is made when needed.
 type wideCave []links
 
 type links struct {
@@ -11,7 +11,6 @@ type links struct {
 	third          int16 // the room that it dug a third tunnel to, if it needed one
 	// The rooms that dug to this one form a list, which starts at digger and goes on through their nextDigger.
 	digger, nextDigger int16
-	charted            bool // its set of exits is made
 }
 
 const noRoom = -1
@@ -55,25 +54,39 @@ func (c wideCave) chart(room int, exits *board.Set) {
 	for digger := l.digger; digger != noRoom; digger = c[digger].nextDigger {
 		exits.Add(int(digger))
 	}
-	l.charted = true
 }
 
+func (c wideCave) joins(a, b int) bool {
+	to := int16(b)
+	return c[a].next == to || c[a].previous == to || c[a].third == to || c[b].third == int16(a)
+}
+
+// leadsTo tells whether a room has a tunnel to any of some rooms.
+func (c wideCave) leadsTo(room int, rooms board.Set) bool {
+	l := &c[room]
+	found := rooms.Has(int(l.next)) || rooms.Has(int(l.previous)) || l.third != noRoom && rooms.Has(int(l.third))
+	for digger := l.digger; digger != noRoom && !found; digger = c[digger].nextDigger {
+		found = rooms.Has(int(digger))
+	}
+	return found
+}
+
+// exitsOf returns a set that holds until its next call.
 func (e *engine) exitsOf(room int) board.Set {
-	if e.dug != nil {
-		e.chartOnce(room)
+	if e.dug == nil {
+		return e.cave[room]
 	}
-	return e.cave[room]
-}
-
-func (e *engine) chartOnce(room int) {
-	if !e.dug[room].charted {
-		e.dug.chart(room, &e.cave[room])
-	}
+	e.dug.chart(room, &e.exits)
+	return e.exits
 }
 
 func (e *engine) wholeCave() board.Graph {
-	for room := range e.dug {
-		e.chartOnce(room)
+	if e.dug == nil {
+		return e.cave
 	}
-	return e.cave
+	cave := board.NewGraph(len(e.dug))
+	for room := range cave {
+		e.dug.chart(room, &cave[room])
+	}
+	return cave
 }
