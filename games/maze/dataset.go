@@ -120,8 +120,11 @@ func (f *datasetFlags) check(cmd *cobra.Command) error {
 // prepareFolder makes the folder, and returns the name of its data card.
 func prepareFolder(dir string) (card string, _ error) {
 	card = filepath.Join(dir, "README.md")
-	if text, err := os.ReadFile(card); err == nil && !bytes.Contains(text, []byte(dataset.CardMark)) {
-		return "", fmt.Errorf("the data card would replace %s: choose another folder", card)
+	if _, err := os.Stat(card); err == nil {
+		const maxCardBytes = 1 << 20
+		if text, _ := textio.ReadFile(card, maxCardBytes); !bytes.Contains(text, []byte(dataset.CardMark)) {
+			return "", fmt.Errorf("the data card would replace %s: choose another folder", card)
+		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", fmt.Errorf("--out: %w", err)
