@@ -23,7 +23,11 @@ func TestOutputOfFormat1IsKept(t *testing.T) {
 		t.Fatal("no samples: ", err)
 	}
 	for _, sample := range samples.Files {
-		printed, err := exec.Command("playout", strings.Fields(sample.Name+" --json")...).Output()
+		args := strings.Fields(sample.Name)
+		if !strings.HasPrefix(sample.Name, "doom config") { // which prints nothing else
+			args = append(args, "--json")
+		}
+		printed, err := exec.Command("playout", args...).Output()
 		var was, now any
 		if err != nil || json.Unmarshal(sample.Data, &was) != nil || json.Unmarshal(printed, &now) != nil {
 			t.Fatalf("%s: %v\n%s", sample.Name, err, printed)
