@@ -26,7 +26,7 @@ type shard[O, A any] struct {
 	notes         []string
 
 	// These last for one call of run.
-	ctx     context.Context //nolint:containedctx // only agents need it, far down
+	ctx     context.Context
 	err     error
 	current *table[O, A] // whom to blame for a panic
 	botSeat int

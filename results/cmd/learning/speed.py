@@ -78,7 +78,6 @@ def pcg_nanoseconds() -> float:
 
 def rates(workload: Workload, workers: int = 1) -> tuple[float, float]:
     """Return the steps in a CPU-second, and in a second."""
-    cpu, start, steps = cpu_seconds(), time.perf_counter(), 0
     envs: Any = gymnasium.make_vec(
         f"Playout/{workload.name}-v0",
         workload.envs,
@@ -88,6 +87,7 @@ def rates(workload: Workload, workers: int = 1) -> tuple[float, float]:
     drawn = np.random.default_rng(1).integers(
         workload.choices or envs.single_action_space.n, size=(251, workload.envs)
     )
+    cpu, start, steps = cpu_seconds(), time.perf_counter(), 0
     observations, _ = envs.reset(seed=1)
     while time.perf_counter() - start < SECONDS:
         observations, *_ = envs.step(drawn[steps % len(drawn)])
@@ -128,8 +128,9 @@ def main() -> None:
 
 Made by `make results-learning` on {platform.machine()} with {os.cpu_count()} cores and Python {platform.python_version()}.
 A vector from `gymnasium.make_vec` takes random action numbers, which were drawn in advance; in WumpusWars they are those of the first
-three tunnels. CPU time counts Python and `playout` together, with start-up and resets. Each figure is the median of {SAMPLES} runs of
-{SECONDS} s. Frames are 160x120. `PCG.Uint64` took {pcg:.2f} ns, and takes {REFERENCE_PCG_NS} ns on [the reference core](../docs/bench.md#the-reference-core).
+three tunnels. CPU time counts Python and `playout` together, with resets and the start of `playout`, but not Python's making of the spaces.
+Each figure is the median of {SAMPLES} runs of {SECONDS} s. Frames are 160x120.
+`PCG.Uint64` took {pcg:.2f} ns, and takes {REFERENCE_PCG_NS} ns on [the reference core](../docs/bench.md#the-reference-core).
 
 | environment | settings | environments | steps a CPU-second | on the reference core | target |
 |---|---|--:|--:|--:|--:|""")
