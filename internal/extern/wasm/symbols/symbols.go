@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"debug/gosym"
+	"encoding/binary"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -91,6 +92,12 @@ func readGoTable(module *meter.Module) *gosym.Table {
 	}
 	at := bytes.Index(memory, []byte(header))
 	if at < 0 {
+		return nil
+	}
+	// The header goes on with the counts of functions and of files, for which gosym allocates without a check. Running
+	// out of memory cannot be recovered from.
+	counts := memory[at+len(header):]
+	if len(counts) < 16 || max(binary.LittleEndian.Uint64(counts), binary.LittleEndian.Uint64(counts[8:])) > uint64(len(counts)/8) {
 		return nil
 	}
 	table, _ := gosym.NewTable(nil, gosym.NewLineTable(memory[at:], 0))
