@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 
 	"github.com/playout/playout/sim/maze"
 )
@@ -28,6 +31,9 @@ func ReadParquet(ctx context.Context, name string, visit func(maze.Grid)) (err e
 	info, err := file.Stat()
 	if err != nil {
 		return err
+	}
+	if err := checkFooter(file, info.Size()); err != nil {
+		return fmt.Errorf("it is damaged: %w", err)
 	}
 	table, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
@@ -57,6 +63,24 @@ func ReadParquet(ctx context.Context, name string, visit func(maze.Grid)) (err e
 		}
 	}
 	return nil
+}
+
+// checkFooter walks the footer and keeps nothing. The library makes room for whatever lengths it states, and running out
+// of memory cannot be recovered from.
+func checkFooter(file io.ReaderAt, size int64) error {
+	var end [8]byte
+	if n, _ := file.ReadAt(end[:], size-8); n < len(end) || string(end[4:]) != "PAR1" {
+		return nil // the library says what it is not
+	}
+	length := int64(binary.LittleEndian.Uint32(end[:]))
+	if length > size-8 {
+		return errors.New("its footer is longer than the file")
+	}
+	footer := make([]byte, length)
+	if _, err := file.ReadAt(footer, size-8-length); err != nil {
+		return err
+	}
+	return thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bytes.NewReader(footer))).Decode(&struct{}{})
 }
 
 func readValues(chunk parquet.ColumnChunk, visit func([]byte) error) error {
