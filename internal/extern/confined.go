@@ -9,8 +9,9 @@ import (
 	"github.com/playout/playout/internal/extern/confine"
 )
 
-// confinedEnv keeps numerical libraries from starting a thread for each core.
-var confinedEnv = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1"}
+// confinedEnv keeps numerical libraries from starting a thread for each core, and the OpenMP of LLVM and Intel from
+// binding one to a core: that is denied, and they would abort.
+var confinedEnv = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "KMP_AFFINITY=disabled"}
 
 // limit makes the launcher hold its processes to these limits.
 func (l *launcher) limit(ctx context.Context, limits Limits) (err error) {
