@@ -13,7 +13,7 @@ const (
 	// PlayoutCamera fits the field of view to the frame's width, and counts depth in steps of DepthUnit.
 	PlayoutCamera Camera = iota
 	// ViZDoomCamera follows ViZDoom 1.2.5. A frame wider than 4:3 shows more to the sides, things have the size of
-	// Freedoom's, and depth has one scale for walls, one for things and one for floor and ceiling.
+	// Freedoom's, the view bobs, and depth has one scale for walls, one for things and one for floor and ceiling.
 	ViZDoomCamera
 )
 
@@ -81,6 +81,17 @@ func (r *rules) lens(width, height int) lens {
 	l.thingScale = between(1<<16/l.focusY, 500, 320_000, height)
 	l.planeScale = between(1<<16, 716_000, 120_358_000, fullDepthHeight)
 	return l
+}
+
+// viewHeight is that of the eye. ViZDoom's rises and falls as the player moves, by the speed before friction.
+func (e *Env) viewHeight() float64 {
+	if e.rules.settings.Camera == PlayoutCamera {
+		return eyeHeight
+	}
+	const period, maxBob, beforeFriction = 20, 8, 32.0 / 29
+	v := e.player.velocity.point()
+	bob := min(v.dot(v)*(beforeFriction*beforeFriction/8), maxBob)
+	return eyeHeight + float64(bob*angle((e.tic-1)%period*fullTurn/period).heading().y.units())
 }
 
 // statusBarRows is 32 of Doom's 200 rows, stretched to 4:3. ViZDoom does not stretch it in a frame that is 320 wide.

@@ -60,6 +60,7 @@ func (f *Frame) Image() *image.RGBA {
 // A canvas is the working storage of one frame.
 type canvas struct {
 	lens
+	eye         float64 // its height
 	nearness    []float64
 	shown       []uint8 // for each column: 1/depth of its wall, and that wall's index
 	colours     []colour
@@ -94,7 +95,7 @@ func (e *Env) Render(f *Frame, width, height int) {
 	c.firstChange, c.nextChange = resized(c.firstChange, height+1), resized(c.nextChange, 2*width)
 	c.wallDepth, c.openMask = resized(c.wallDepth, width), resized(c.openMask, width)
 
-	c.lens = e.rules.lens(width, height)
+	c.lens, c.eye = e.rules.lens(width, height), e.viewHeight()
 	eye, ahead := e.player.at.point(), e.viewDirection()
 	c.findWalls(e.level.faces, eye, ahead)
 	if f.Omit&(PlaneRGB|PlaneDepth) != PlaneRGB|PlaneDepth {
@@ -192,7 +193,7 @@ func (c *canvas) planColumns(l *level) {
 	for row := range c.firstChange {
 		c.firstChange[row] = -1
 	}
-	above, below := c.focusY*(l.ceiling-eyeHeight), c.focusY*eyeHeight
+	above, below := c.focusY*(l.ceiling-c.eye), c.focusY*c.eye
 	for x, nearness := range c.nearness {
 		nearness = max(nearness, 1.0/MaxDistance)
 		f, distance := &l.faces[c.shown[x]], 1/nearness
@@ -267,9 +268,9 @@ func (c *canvas) measureRoom(f *Frame, ceiling float64) {
 		}
 		drop, plane := float64(2*y+1-c.rows), uint8(math.MaxUint8) // twice the row's distance below the horizon
 		if drop > 0 {
-			plane = c.planeScale.of(2 * eyeHeight * c.focusY / drop)
+			plane = c.planeScale.of(2 * c.eye * c.focusY / drop)
 		} else if drop < 0 {
-			plane = c.planeScale.of(2 * (eyeHeight - ceiling) * c.focusY / drop)
+			plane = c.planeScale.of(2 * (c.eye - ceiling) * c.focusY / drop)
 		}
 		if open == width {
 			fillBytes(depths, plane)
@@ -320,7 +321,7 @@ func (c *canvas) paintSprite(f *Frame, s sprite) {
 	scaleX, scaleY, depth := c.focusX*nearness, c.focusY*nearness, c.thingScale.of(s.at.x)
 	for i := range c.patches[s.kind] {
 		p := &c.patches[s.kind][i]
-		top, bottom := pixelAt((eyeHeight-p.top)*scaleY, c.rows), pixelAt((eyeHeight-p.bottom)*scaleY, c.rows)
+		top, bottom := pixelAt((c.eye-p.top)*scaleY, c.rows), pixelAt((c.eye-p.bottom)*scaleY, c.rows)
 		x, end := pixelAt((-s.at.y-p.halfWidth)*scaleX, f.Width), pixelAt((p.halfWidth-s.at.y)*scaleX, f.Width)
 		for ; x < end && top < bottom; x++ {
 			from := x

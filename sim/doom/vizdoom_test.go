@@ -127,3 +127,18 @@ func TestVariablesFollowViZDooms(t *testing.T) {
 		}
 	}
 }
+
+func TestTheViewBobsAsViZDoomsDoes(t *testing.T) {
+	e := newEnv(t, HealthGathering, func(s *Settings) { s.Camera = ViZDoomCamera })
+	for _, measured := range []struct {
+		tic int32
+		bob float64
+	}{{6, 1.31}, {12, -1.17}, {15, -4.62}, {21, 0}} {
+		for e.tic < measured.tic {
+			e.Step(MoveForward)
+		}
+		if got := e.viewHeight() - eyeHeight; math.Abs(got-measured.bob) > 0.02 {
+			t.Errorf("in tic %d the eye is raised by %v, and by %v in ViZDoom", e.tic, got, measured.bob)
+		}
+	}
+}

@@ -200,7 +200,8 @@ this page as it is. It keeps the trained weights in `~/.cache/playout/vizdoom`: 
 Each policy is a network of two layers of {learner.HIDDEN} units, trained once by PPO on Playout's engine alone. It then plays new
 episodes, unchanged, on both backends of `VizdoomEnv`: {EPISODES_HERE} here, and fewer in ViZDoom. The settings are those of ViZDoom's
 own files, with a frame skip of {FRAME_SKIP} and gray frames of 160x120. Of a frame the policy sees seven rows around the horizon.
-A return is a mean with its 95% interval, and z is the difference of the two in standard errors.
+A return is a mean with its 95% interval, and z is the difference of the two in standard errors. A row tells of transfer only
+where the policy has learned to beat random play.
 
 | scenario | observes | training steps | random play | here | in ViZDoom | its episodes | z |
 |---|---|--:|--:|--:|--:|--:|--:|
