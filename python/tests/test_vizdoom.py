@@ -223,8 +223,8 @@ class BridgeTest(Case):
                     self.show(view)
                     observation, _ = env.reset()
                     np.testing.assert_allclose(observation["objects"], view["objects"], atol=1e-3)
-                    self.assertEqual(observation["labels"][..., 0].tolist(), view["kinds"])
-                    self.assertEqual(observation["depth"][..., 0].tolist(), view["depth"])
+                    np.testing.assert_array_equal(observation["labels"][..., 0], view["kinds"])
+                    np.testing.assert_array_equal(observation["depth"][..., 0], view["depth"])
 
     def test_passes_on_the_settings_and_the_actions(self):
         self.show(VIEWS[0])
