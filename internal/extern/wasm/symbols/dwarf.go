@@ -41,7 +41,9 @@ func readDWARF(sections map[string][]byte) *dwarfTable {
 	}
 	t := &dwarfTable{}
 	var files []*dwarf.LineFile
-	for entries := data.Reader(); ; {
+	// An entry takes a byte at least. Where the last one is cut short, the reader gives empty ones for ever.
+	entries := data.Reader()
+	for range len(sections[".debug_info"]) {
 		entry, err := entries.Next()
 		if entry == nil || err != nil {
 			break

@@ -43,6 +43,7 @@ func FuzzFrames(f *testing.F) {
 	f.Add(abbreviations, entries, lines, names, "", uint32(20))
 	f.Add("", "", "", names, goTable+string(make([]byte, 96)), uint32(0))
 	f.Add("", "", "", names, goTable+"\x00\x00\x00\xff"+string(make([]byte, 92)), uint32(0)) // four billion functions
+	f.Add(abbreviations, entries[:len(entries)-1]+"\xbc", lines, names, "", uint32(20))      // an entry that is cut short
 	f.Fuzz(func(t *testing.T, abbreviations, entries, lines, names, data string, offset uint32) {
 		if len(tableOf(abbreviations, entries, lines, names, data).Frames(meter.Place{Offset: offset})) == 0 {
 			t.Error("a place has no frame")
