@@ -37,6 +37,8 @@ type Reader struct {
 	tabs     []byte // the tabs before a record, with their line ends: in a table they are empty cells
 	parser   recordParser
 	plain    plainText
+	// skip passes over more of a record that is too long. It waits for the next call, since the record may have no end.
+	skip func() error
 }
 
 // NewReader returns a Reader of r.
@@ -68,6 +70,12 @@ func Parse(text []byte) (Grid, error) {
 
 // Next returns the next record. Its error is io.EOF at the end, a *RecordError for a bad record, or that of the input.
 func (r *Reader) Next() (*Record, error) {
+	for skip := r.skip; skip != nil; skip = r.skip {
+		r.skip = nil
+		if failure, ok := errors.AsType[inputError](skip()); ok {
+			return nil, failure.error
+		}
+	}
 	for {
 		first, err := byte(0), error(nil)
 		if len(r.plain.ahead) == 0 {
@@ -152,12 +160,16 @@ func (r *Reader) enterList() bool {
 
 // readLine appends the rest of the line to r.text.
 func (r *Reader) readLine() error {
-	for tooLong := false; ; {
+	for {
 		part, err := r.in.ReadSlice('\n')
-		if tooLong = tooLong || len(r.text)+len(part) > MaxRecordBytes; !tooLong {
+		tooLong := len(r.text)+len(part) > MaxRecordBytes
+		if !tooLong {
 			r.text = append(r.text, part...)
 		}
-		if errors.Is(err, bufio.ErrBufferFull) {
+		if goesOn := errors.Is(err, bufio.ErrBufferFull); goesOn && tooLong {
+			r.text, r.skip = r.text[:0], r.readLine
+			return errLongRecord
+		} else if goesOn {
 			continue
 		}
 		r.line++
@@ -227,8 +239,19 @@ func (r *Reader) readLiteral() error {
 	for _, b := range r.text {
 		open.pass(b)
 	}
-	tooLong := false
+	if err := r.readToClose(open); err != nil {
+		return err
+	}
+	return r.parser.parse(r.text)
+}
+
+func (r *Reader) readToClose(open brackets) error {
 	for open.depth > 0 || len(r.text) == 0 {
+		if n := len(r.text); n >= MaxRecordBytes {
+			rest := open // so that open itself stays off the heap
+			r.text, r.skip = append(r.text[:1], r.text[n-1]), func() error { return r.readToClose(rest) }
+			return errLongRecord
+		}
 		if len(r.text) > 0 && r.text[len(r.text)-1] == '\n' && !r.inList && r.startsRecord() {
 			break
 		}
@@ -242,15 +265,10 @@ func (r *Reader) readLiteral() error {
 		if b == '\n' {
 			r.line++
 		}
-		if tooLong = len(r.text) == MaxRecordBytes; !tooLong {
-			r.text = append(r.text, b)
-		}
+		r.text = append(r.text, b)
 		open.pass(b)
 	}
-	if tooLong {
-		return errLongRecord
-	}
-	return r.parser.parse(r.text)
+	return nil
 }
 
 // startsRecord tells whether the line ahead starts a new record, so that a broken one does not swallow it.
