@@ -1,7 +1,8 @@
-"""Tests of the environments of any game. They need `playout` and `pig` on PATH; `go test ./games/doom/internal/gym` runs them."""
+"""Tests of the environments of any game. They need `playout` and `pig` on PATH; `make test` runs them."""
 
 import contextlib
 import copy
+import gzip
 import json
 import os
 import pickle
@@ -21,7 +22,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers import TimeLimit
 
-from playout_gym import DoomEnv, DoomVectorEnv, Env, PlayoutError, VectorEnv
+from playout_gym import DoomEnv, DoomVectorEnv, Env, PlayoutError, VectorEnv, VizdoomEnv
 
 # Any difference in a key, its order, a shape, a type or a value changes what this plays.
 POLICY = """
@@ -301,6 +302,20 @@ os.kill(os.getpid(), 9)
         self.assertEqual(os.waitpid(child, 0)[1], 0)
 
 
+def episodes_to_pickle() -> list[tuple[Any, Any]]:
+    """Return environments in the middle of an episode, each with an action."""
+    envs = [
+        (Env("wumpus", mode="PVP", bots=["hunter"]), 0),
+        (VectorEnv(2, "battleship"), [3, 4]),
+        (DoomEnv("basic"), 1),
+        (VizdoomEnv("basic.cfg", screen_resolution="RES_160X120"), 1),
+    ]
+    for env, action in envs:
+        env.reset(seed=1)
+        env.step(action)
+    return envs
+
+
 class CopyTest(Case):
     def test_a_copy_goes_on_as_the_original_does(self) -> None:
         cave = self.write("cave.txt", "".join(f"{a} {(a + step) % 20}\n" for a in range(20) for step in (1, 3)))
@@ -330,6 +345,11 @@ class CopyTest(Case):
         twin = self.closing(copy.deepcopy(env))
         self.assert_same([twin.step([0, 0, 1]), twin.reset()], [env.step([0, 0, 1]), env.reset()])
         self.assertRaisesRegex(ValueError, "from 0 to 1", env.step, [0.5, 0, 1])
+
+    def test_pickles_of_format_1_go_on_with_their_episodes(self) -> None:
+        saved = pickle.loads(gzip.decompress((Path(__file__).parent / "testdata" / "pickled-1.gz").read_bytes()))
+        for stored, (new, action) in zip(saved, episodes_to_pickle(), strict=True):
+            self.assert_same(self.closing(stored).step(action), self.closing(new).step(action))
 
     def test_a_bot_that_plays_otherwise_is_noticed(self) -> None:
         text = "class Placer:\n discrete = True\n def actions(self, obs, games):\n  return obs.action_mask.argmax(1) * {}\n"

@@ -70,7 +70,7 @@ func (e entry) plain() (key, value string) {
 
 // ParseConfig reads the syntax of ViZDoom's .cfg files: "key = value", "key += value", lists in braces, and comments
 // from "#". Keys may have any letter case, with or without underscores. A later line overrides an earlier one. Keys for
-// display and sound are left to Display. As in ViZDoom, kill_reward comes on top of what the scenario pays for a kill.
+// display and sound are left to Display. kill_reward comes on top of what the scenario pays for a kill.
 func ParseConfig(text string) (*Config, error) {
 	if len(text) > MaxConfigSize {
 		return nil, fmt.Errorf("the text is larger than the limit of %s bytes", textio.Grouped(MaxConfigSize))

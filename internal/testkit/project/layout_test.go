@@ -20,7 +20,7 @@ const module = "github.com/playout/playout"
 
 // layers is the list in docs/architecture.md, from the top.
 var layers = []string{
-	`^(cmd|examples/|results|internal/testkit/(project|builtin|scripttest|landscape|released))\b`,
+	`^(cmd|examples/|results|internal/testkit/(project|pythonpackage|builtin|scripttest|landscape|released))\b`,
 	`^(cluster|internal/cluster)\b`,
 	`^\.$`,
 	`^internal/cli\b`,

@@ -1,4 +1,4 @@
-package gym
+package pythonpackage
 
 import (
 	"os"
@@ -18,9 +18,7 @@ func TestPythonPackage(t *testing.T) {
 		t.Skip("builds playout and a wheel")
 	}
 	python := testenv.Program(t, "python3")
-	if exec.CommandContext(t.Context(), python, "-c", "import gymnasium, numpy, setuptools, pip").Run() != nil {
-		testenv.Missing(t, "python3 with gymnasium, numpy, pip and setuptools")
-	}
+	testenv.Python(t, "gymnasium", "numpy", "setuptools", "pip")
 	root, away := testenv.Root(t), t.TempDir()
 	bin, site, source := filepath.Join(away, "bin"), filepath.Join(away, "site"), filepath.Join(away, "source")
 	run := func(t *testing.T, dir string, command ...string) string {

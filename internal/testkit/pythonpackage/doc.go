@@ -1,0 +1,2 @@
+// Package pythonpackage installs the distribution in python/ and runs its tests.
+package pythonpackage
