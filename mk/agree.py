@@ -77,7 +77,9 @@ def run(command: list[str], inputs: Path) -> dict[str, bytes]:
     # Files, since Wine's server would hold a pipe open.
     with tempfile.TemporaryDirectory() as away, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         shutil.copytree(inputs, away, dirs_exist_ok=True)
-        status = subprocess.call(command, cwd=away, stdin=subprocess.DEVNULL, stdout=out, stderr=err, timeout=MAX_SECONDS)
+        status = subprocess.call(
+            command, cwd=away, stdin=subprocess.DEVNULL, stdout=out, stderr=err, timeout=MAX_SECONDS
+        )
         out.seek(0)
         err.seek(0)
         if status:

@@ -19,7 +19,7 @@ import (
 
 // A description is the environment that ViZDoom makes of a .cfg file.
 type description struct {
-	Version      int             `json:"version"`
+	Format       int             `json:"format"`
 	File         string          `json:"file"` // absolute; empty for one of ViZDoom's own
 	Scenario     doom.Scenario   `json:"scenario"`
 	Buttons      doom.ButtonList `json:"buttons"`
@@ -184,7 +184,7 @@ func describeText(text string) (*description, error) {
 		}
 	}
 	return &description{
-		Version: 1, Scenario: s.Scenario, Buttons: s.Buttons, Skill: s.Skill, StartTime: s.StartTime, Timeout: s.Timeout,
+		Format: 1, Scenario: s.Scenario, Buttons: s.Buttons, Skill: s.Skill, StartTime: s.StartTime, Timeout: s.Timeout,
 		LivingReward: s.Rewards.Living, DeathPenalty: s.Rewards.DeathPenalty, KillReward: s.Rewards.Kill,
 		ExtraKill: s.Rewards.Kill - scripted, Seed: config.Seed, Kinds: doom.KindNames(), Walls: walls, Display: display,
 	}, nil

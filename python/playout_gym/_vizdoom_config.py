@@ -19,7 +19,7 @@ BACKENDS = ("playout", "vizdoom")
 PLANES = ("screen", "depth", "labels")
 LISTED_OBJECTS = 16
 _MAX_DISTANCE = 2048
-_DESCRIPTION_VERSION = 1
+_DESCRIPTION_FORMAT = 1
 _USAGE_STATUS = 2
 _LABEL_COLOURS = np.array(
     [(0, 0, 0)] + [(64 + k * 67 % 192, 64 + k * 109 % 192, 64 + k * 151 % 192) for k in range(255)]
@@ -44,7 +44,7 @@ def _describe(level: str, lines: Sequence[str], program: "str | os.PathLike[str]
         reason = done.stderr.decode(errors="replace").strip()
         raise ValueError(reason) if done.returncode == _USAGE_STATUS else PlayoutError(reason)
     description: dict[str, Any] = json.loads(done.stdout)
-    if description["version"] != _DESCRIPTION_VERSION:
+    if description["format"] != _DESCRIPTION_FORMAT:
         raise PlayoutError(f"{path} and this package do not match: install both from one release")
     return description
 

@@ -25,33 +25,20 @@ np: Any = None  # other bots must not need it, nor wait for it
 
 DEFAULT_BATCH = 1024
 MAX_BATCH = 1 << 16
-GOLDEN, MIX1, MIX2 = (
-    0x9E3779B97F4A7C15,
-    0xBF58476D1CE4E5B9,
-    0x94D049BB133111EB,
-)  # SplitMix64's
+GOLDEN, MIX1, MIX2 = (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)  # SplitMix64's
 
 
 def limit_threads(module: types.CodeType) -> None:
     """Keep what looks like a numpy bot to one thread, unless the user says otherwise: each worker has its own process."""
     classes = [item for item in module.co_consts if isinstance(item, types.CodeType)]
-    if any(
-        Arrays.method in item.co_names and "action" not in item.co_names
-        for item in classes
-    ):
+    if any(Arrays.method in item.co_names and "action" not in item.co_names for item in classes):
         os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def calls_count(module: types.ModuleType) -> bool:
     """Tell whether a bot's source looks as if it calls games.count."""
-    nodes = (
-        node
-        for file in own_modules(module).values()
-        for node in ast.walk(ast.parse(read_source(file)))
-    )
-    return any(
-        isinstance(node, ast.Attribute) and node.attr == "count" for node in nodes
-    )
+    nodes = (node for file in own_modules(module).values() for node in ast.walk(ast.parse(read_source(file))))
+    return any(isinstance(node, ast.Attribute) and node.attr == "count" for node in nodes)
 
 
 @functools.lru_cache(maxsize=256)
@@ -90,9 +77,7 @@ class Games:
         """Add to a count of each game: a number, or its own in an array, where True is 1."""
         name, values = check_name(name), np.asarray(amounts, float)
         if values.shape not in ((), self.slot.shape) or np.isnan(values).any():
-            raise ValueError(
-                f"the amounts counted for {name!r} must be one number, or one for each game, and not NaN"
-            )
+            raise ValueError(f"the amounts counted for {name!r} must be one number, or one for each game, and not NaN")
         total = self._counts.get(name, 0) + np.broadcast_to(values, self.slot.shape)
         self._counts[name] = total.clip(-MAX_AMOUNT, MAX_AMOUNT)
 
@@ -129,10 +114,7 @@ class Games:
 
     def pick(self, mask: Any) -> Any:
         """Return, for each game, the index of one of the true elements in its row of a mask, or 0 if there is none."""
-        counts, places = (
-            np.count_nonzero(mask, axis=1),
-            np.append(np.flatnonzero(mask), 0),
-        )
+        counts, places = np.count_nonzero(mask, axis=1), np.append(np.flatnonzero(mask), 0)
         chosen = places[np.cumsum(counts) - counts + self.integers(counts)]
         return np.where(counts > 0, chosen % mask.shape[1], 0)
 
@@ -142,9 +124,7 @@ def dtype_of(layout: Layout, start: int, size: int, one: tuple[int, ...] = ()) -
     fields = layout.values()
     formats = [("<" + field.code, field.shape or one) for field in fields]
     offsets = [start + field.offset for field in fields]
-    return np.dtype(
-        {"names": [*layout], "formats": formats, "offsets": offsets, "itemsize": size}
-    )
+    return np.dtype({"names": [*layout], "formats": formats, "offsets": offsets, "itemsize": size})
 
 
 class Arrays(Driver):
@@ -160,27 +140,16 @@ class Arrays(Driver):
         try:
             np = __import__("numpy")
         except ImportError:
-            raise BotError(
-                "a bot with the method actions needs numpy: python3 -m pip install numpy"
-            ) from None
+            raise BotError("a bot with the method actions needs numpy: python3 -m pip install numpy") from None
         check_method(bot_class, self.method, "obs", "games")
-        self.takes_slots = bot_class.__init__ is not object.__init__ and takes(
-            bot_class, "__init__", 1
-        )
-        if bot_class.__init__ is not object.__init__ and not takes(
-            bot_class, "__init__", 0
-        ):
+        self.takes_slots = bot_class.__init__ is not object.__init__ and takes(bot_class, "__init__", 1)
+        if bot_class.__init__ is not object.__init__ and not takes(bot_class, "__init__", 0):
             check_method(bot_class, "__init__", "slots")
         batch = getattr(bot_class, "batch", True)
         self.slots = DEFAULT_BATCH if batch is True else 1 if batch is False else batch
         if type(self.slots) is not int or not 1 <= self.slots <= MAX_BATCH:
-            raise BotError(
-                f"batch is {batch!r}: it must be a number of games from 1 to {MAX_BATCH}"
-            )
-        self.wants = {
-            "max_games": self.slots,
-            "discrete": getattr(bot_class, "discrete", False) is True,
-        }
+            raise BotError(f"batch is {batch!r}: it must be a number of games from 1 to {MAX_BATCH}")
+        self.wants = {"max_games": self.slots, "discrete": getattr(bot_class, "discrete", False) is True}
         self.make_bot()
 
     def make_bot(self) -> None:
@@ -196,18 +165,11 @@ class Arrays(Driver):
     def learn(self, observation: Layout, action: Layout) -> None:
         """Make the types of the rows."""
         self.row_size = TURN_HEADER.size + (observation.size + 7) // 8 * 8
-        header = {
-            "names": ["slot", "turn", "seed"],
-            "formats": ["<u4", "<u4", "<u8"],
-            "itemsize": self.row_size,
-        }
+        header = {"names": ["slot", "turn", "seed"], "formats": ["<u4", "<u4", "<u8"], "itemsize": self.row_size}
         self.header = np.dtype(header)
         # A discrete bot sees what a learner does: the same shapes, in the same order.
         self.observation = dtype_of(
-            observation,
-            TURN_HEADER.size,
-            self.row_size,
-            (1,) if self.wants["discrete"] else (),
+            observation, TURN_HEADER.size, self.row_size, (1,) if self.wants["discrete"] else ()
         )
         self.names = sorted(observation)
         self.action = dtype_of(action, 0, action.size)
@@ -226,10 +188,7 @@ class Arrays(Driver):
         except BaseException as error:  # noqa: BLE001 (even sys.exit ends only the game that calls it)
             faults = [fault_of(error)]
         else:
-            faults = [
-                {"id": int(headers["slot"][row]), "garbage": text}
-                for row, text in misfits.items()
-            ]
+            faults = [{"id": int(headers["slot"][row]), "garbage": text} for row, text in misfits.items()]
         return records.tobytes(), games._notes() + faults if games._counts else faults
 
     def fill(self, records: Any, chosen: Any) -> dict[int, str]:
@@ -248,9 +207,7 @@ class Arrays(Driver):
             if (wrong := field != values).any():
                 for row in np.unique(wrong.nonzero()[0]):
                     value = np.broadcast_to(values, field.shape)[row]
-                    misfits[int(row)] = (
-                        f"actions gave {name} the value {value}, which is no {field.dtype}"
-                    )
+                    misfits[int(row)] = f"actions gave {name} the value {value}, which is no {field.dtype}"
         return misfits
 
     def by_field(self, chosen: Any) -> dict[str, Any]:
@@ -262,29 +219,11 @@ class Arrays(Driver):
             return chosen
         if len(names) == 1 and not isinstance(chosen, dict) and chosen is not None:
             return {names[0]: chosen}
-        what = (
-            f"the keys {[*chosen]}"
-            if isinstance(chosen, dict)
-            else reprlib.repr(chosen)
-        )
-        hint = (
-            ""
-            if self.wants["discrete"]
-            else "; with discrete = True in the class, it returns one array of numbers"
-        )
-        raise GarbageError(
-            f"actions returned {what}: it must return a dict of arrays for {', '.join(names)}{hint}"
-        )
+        what = f"the keys {[*chosen]}" if isinstance(chosen, dict) else reprlib.repr(chosen)
+        hint = "" if self.wants["discrete"] else "; with discrete = True in the class, it returns one array of numbers"
+        raise GarbageError(f"actions returned {what}: it must return a dict of arrays for {', '.join(names)}{hint}")
 
     def finish(self, outcomes: list[Json]) -> None:
         """Tell the bot of the games that have ended."""
-        columns = {
-            key: np.array([outcome[key] for outcome in outcomes]) for key in outcomes[0]
-        }
-        self.bot.on_outcome(
-            Fields(
-                slot=columns.pop("id"),
-                score=columns.pop("score").astype(float),
-                **columns,
-            )
-        )
+        columns = {key: np.array([outcome[key] for outcome in outcomes]) for key in outcomes[0]}
+        self.bot.on_outcome(Fields(slot=columns.pop("id"), score=columns.pop("score").astype(float), **columns))

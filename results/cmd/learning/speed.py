@@ -17,7 +17,7 @@ import gymnasium
 import numpy as np
 from playout_gym import SCENARIOS
 
-SECONDS = 0.8
+SECONDS = 1.5
 SAMPLES = 3
 REFERENCE_PCG_NS = 2.7
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
@@ -32,9 +32,7 @@ class Workload(NamedTuple):
 
 
 def frames(target: int = 0, **planes: Any) -> Workload:
-    return Workload(
-        "DefendTheCenter", 64, {"observe": "frame", "frame_skip": 4, **planes}, target
-    )
+    return Workload("DefendTheCenter", 64, {"observe": "frame", "frame_skip": 4, **planes}, target)
 
 
 WORKLOADS = [
@@ -44,10 +42,7 @@ WORKLOADS = [
     Workload("Battleship", 1024, {"mode": "duel", "bots": ["parity"]}),
     Workload("Warrior", 1024, {}, 1_500_000),
     Workload("Warrior", 1024, {"tower": "intermediate", "level": 9}),
-    *(
-        Workload(name.title().replace("_", ""), 256, {"observe": "rays"}, 300_000)
-        for name in SCENARIOS
-    ),
+    *(Workload(name.title().replace("_", ""), 256, {"observe": "rays"}, 300_000) for name in SCENARIOS),
     frames(45_000),
     frames(planes=["screen"]),
     frames(planes=["screen"], grayscale=True),
@@ -63,30 +58,15 @@ def cpu_seconds() -> float:
 
 
 def pcg_nanoseconds() -> float:
-    command = [
-        "playout",
-        "bench",
-        "doom/basic/random",
-        "--quick",
-        "--samples",
-        "1",
-        "--json",
-    ]
+    command = ["playout", "bench", "doom/basic/random", "--quick", "--samples", "1", "--json"]
     report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return float(report["workloads"][0]["samples"][0]["pcg_ns"])
 
 
 def rates(workload: Workload, workers: int = 1) -> tuple[float, float]:
     """Return the steps in a CPU-second, and in a second."""
-    envs: Any = gymnasium.make_vec(
-        f"Playout/{workload.name}-v0",
-        workload.envs,
-        workers=workers,
-        **workload.settings,
-    )
-    drawn = np.random.default_rng(1).integers(
-        workload.choices or envs.single_action_space.n, size=(251, workload.envs)
-    )
+    envs: Any = gymnasium.make_vec(f"Playout/{workload.name}-v0", workload.envs, workers=workers, **workload.settings)
+    drawn = np.random.default_rng(1).integers(workload.choices or envs.single_action_space.n, size=(251, workload.envs))
     cpu, start, steps = cpu_seconds(), time.perf_counter(), 0
     observations, _ = envs.reset(seed=1)
     while time.perf_counter() - start < SECONDS:
@@ -94,17 +74,13 @@ def rates(workload: Workload, workers: int = 1) -> tuple[float, float]:
         steps += 1
     del observations  # it was held while the next was made, as a learner holds it
     envs.close()
-    return workload.envs * steps / (cpu_seconds() - cpu), workload.envs * steps / (
-        time.perf_counter() - start
-    )
+    return workload.envs * steps / (cpu_seconds() - cpu), workload.envs * steps / (time.perf_counter() - start)
 
 
 def learn(example: str, pattern: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         cpu, command = cpu_seconds(), [sys.executable, "-B", str(EXAMPLES / example)]
-        output = subprocess.run(
-            command, capture_output=True, check=True, text=True, cwd=folder
-        ).stdout
+        output = subprocess.run(command, capture_output=True, check=True, text=True, cwd=folder).stdout
     return f"| `examples/{example}` | {cpu_seconds() - cpu:.0f} | {re.findall(pattern, output)[0]} |"
 
 
@@ -114,14 +90,8 @@ def rounded(rate: float) -> str:
 
 def main() -> None:
     before = pcg_nanoseconds()
-    medians = [
-        statistics.median(rates(workload)[0] for _ in range(SAMPLES))
-        for workload in WORKLOADS
-    ]
-    one, two = (
-        statistics.median(rates(frames(), workers)[1] for _ in range(SAMPLES))
-        for workers in (1, 2)
-    )
+    medians = [statistics.median(rates(workload)[0] for _ in range(SAMPLES)) for workload in WORKLOADS]
+    one, two = (statistics.median(rates(frames(), workers)[1] for _ in range(SAMPLES)) for workers in (1, 2))
     pcg = min(before, pcg_nanoseconds())
 
     print(f"""# Learning from Python
@@ -135,9 +105,7 @@ Each figure is the median of {SAMPLES} runs of {SECONDS} s. Frames are 160x120.
 | environment | settings | environments | steps a CPU-second | on the reference core | target |
 |---|---|--:|--:|--:|--:|""")
     for workload, rate in zip(WORKLOADS, medians, strict=True):
-        settings = ", ".join(
-            f"`{name}={value!r}`" for name, value in workload.settings.items()
-        )
+        settings = ", ".join(f"`{name}={value!r}`" for name, value in workload.settings.items())
         figures = f"{rounded(rate)} | {rounded(rate * pcg / REFERENCE_PCG_NS)} | {rounded(workload.target) if workload.target else ''}"
         print(f"| {workload.name} | {settings} | {workload.envs:,} | {figures} |")
     print(f"""

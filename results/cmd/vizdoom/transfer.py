@@ -24,11 +24,7 @@ from playout_gym import SCENARIOS, VizdoomEnv, VizdoomVectorEnv
 FRAME_SKIP = 4
 EPISODES_HERE = 512
 SPEED_SECONDS = 0.4
-CACHE = (
-    Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    / "playout"
-    / "vizdoom"
-)
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "playout" / "vizdoom"
 
 # For each scenario: what brings its rewards near 1, and how many episodes ViZDoom plays.
 SCALES_AND_EPISODES = {
@@ -50,10 +46,7 @@ class Policy(NamedTuple):
 
 
 POLICIES = [
-    *(
-        Policy(scenario, "objects", 400_000 if scenario == "basic" else 1_500_000)
-        for scenario in SCENARIOS
-    ),
+    *(Policy(scenario, "objects", 400_000 if scenario == "basic" else 1_500_000) for scenario in SCENARIOS),
     Policy("basic", "labels", 300_000),
     Policy("defend_the_center", "labels", 800_000),
     Policy("health_gathering", "labels", 800_000),
@@ -80,9 +73,7 @@ def vector(policy: Policy, count: int, backend: Any = "playout") -> VizdoomVecto
 def trained(policy: Policy) -> Weights:
     """Train, or take the weights that this learner has left in the cache."""
     scale = SCALES_AND_EPISODES[policy.scenario][0]
-    key = hashlib.sha256(
-        Path(learner.__file__).read_bytes() + repr((policy, scale)).encode()
-    ).hexdigest()[:12]
+    key = hashlib.sha256(Path(learner.__file__).read_bytes() + repr((policy, scale)).encode()).hexdigest()[:12]
     path = CACHE / f"{policy.scenario}-{policy.observe}-{key}.npz"
     if not path.exists():
         envs = vector(policy, 128)
@@ -95,9 +86,7 @@ def trained(policy: Policy) -> Weights:
         return list(file.values())
 
 
-def returns(
-    policy: Policy, weights: Weights | None, backend: str, count: int, each: int
-) -> Floats:
+def returns(policy: Policy, weights: Weights | None, backend: str, count: int, each: int) -> Floats:
     """Play `each` episodes in `count` environments, at random if there are no weights. Short ones get no more weight."""
     envs, random = vector(policy, count, backend), np.random.default_rng(2)
     features, observation = learner.Features(envs), envs.reset(seed=1_000_000)[0]
@@ -107,9 +96,7 @@ def returns(
         if weights is None:
             actions = random.integers(len(envs.button_map), size=count)
         else:
-            actions = learner.act(
-                weights, features.of(observation, actions, ended), random
-            )
+            actions = learner.act(weights, features.of(observation, actions, ended), random)
         observation, rewards, terminated, truncated, _ = envs.step(actions)
         ended = terminated | truncated
         totals[np.arange(count), np.minimum(played, each)] += rewards
@@ -124,9 +111,7 @@ def transfer_row(policy: Policy) -> str:
         returns(policy, weights, "playout", EPISODES_HERE, 1),
         returns(policy, weights, "vizdoom", 2, episodes // 2),
     )
-    chance = returns(
-        policy._replace(observe="objects"), None, "playout", EPISODES_HERE, 1
-    ).mean()
+    chance = returns(policy._replace(observe="objects"), None, "playout", EPISODES_HERE, 1).mean()
     errors = [sample.std(ddof=1) / len(sample) ** 0.5 for sample in (here, real)]
     digits = 0 if abs(here.mean()) >= 200 else 1 if abs(here.mean()) >= 3 else 2
     cells = [
@@ -143,9 +128,7 @@ def cpu_seconds() -> float:
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):  # it has ended
             if int(stat.read_text().rpartition(")")[2].split()[1]) == os.getpid():
-                total += time.clock_gettime(
-                    ~int(stat.parent.name) << 3 | 2
-                )  # Linux's CPU clock of that process
+                total += time.clock_gettime(~int(stat.parent.name) << 3 | 2)  # Linux's CPU clock of that process
     return total
 
 
@@ -173,10 +156,7 @@ def speed(scenario: str, count: int, **keywords: Any) -> float:
 
 def speed_row(scenario: str) -> str:
     cells = []
-    for count, keywords in (
-        (256, {"observe": "objects"}),
-        (16, {"screen_resolution": "RES_160X120"}),
-    ):
+    for count, keywords in ((256, {"observe": "objects"}), (16, {"screen_resolution": "RES_160X120"})):
         real, one, many = (
             speed(scenario, 1, backend="vizdoom", **keywords),
             speed(scenario, 1, **keywords),
