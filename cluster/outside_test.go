@@ -58,7 +58,11 @@ func (l *lab) prints(commands ...[2]string) {
 
 func TestAGameInAnotherModuleGetsEveryCommand(t *testing.T) {
 	l := outsideLab(t, "")
-	l.buildOutside("pig", map[string]string{"main.go": l.source("examples/pig/main.go"), "game.go": l.source("examples/pig/game.go")})
+	files := map[string]string{}
+	for _, name := range []string{"main.go", "game.go", "view.go"} {
+		files[name] = l.source("examples/pig/" + name)
+	}
+	l.buildOutside("pig", files)
 	l.prints(
 		[2]string{"./pig --help", "pig run pig"},
 		[2]string{"./pig games", "--goal"},

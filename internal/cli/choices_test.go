@@ -11,6 +11,12 @@ import (
 )
 
 func TestEveryCompletedValueIsAccepted(t *testing.T) {
+	// These flags mean nothing without another.
+	needs := map[string][2]string{
+		"config-defaults": {"config", "../../examples/doom/walking_defence.cfg"},
+		"planes":          {"observe", "frame"},
+		"channels":        {"observe", "frame"},
+	}
 	for _, game := range builtin.Games().Playable() {
 		if len(game.Choices) == 0 {
 			t.Errorf("%s completes no flag", game.Name)
@@ -20,8 +26,8 @@ func TestEveryCompletedValueIsAccepted(t *testing.T) {
 				flags := pflag.NewFlagSet(game.Name, pflag.ContinueOnError)
 				read := game.Flags(flags)
 				err := flags.Set(flag, value)
-				if flag == "config-defaults" { // which means nothing without a file
-					err = errors.Join(err, flags.Set("config", "../../examples/doom/walking_defence.cfg"))
+				if other, ok := needs[flag]; ok {
+					err = errors.Join(err, flags.Set(other[0], other[1]))
 				}
 				if err == nil {
 					_, err = read(t.Context(), io.Discard)
