@@ -28,7 +28,6 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	cpu.FilterSamplesByName(nil, harness, nil, nil)
 	for _, sample := range cpu.Sample {
 		sample.Label = nil
 	}
@@ -36,6 +35,11 @@ func main() {
 	cpu.Mapping = nil
 	for _, location := range cpu.Location {
 		location.Mapping, location.Address = nil, 0
+	}
+	// This comes last, since it matches the paths of mappings too.
+	all := len(cpu.Sample)
+	if cpu.FilterSamplesByName(nil, harness, nil, nil); len(cpu.Sample) < all/4 {
+		log.Fatalf("only %d of %d samples are of Playout's own code: was it built with -trimpath?", len(cpu.Sample), all)
 	}
 	var out bytes.Buffer
 	if err := cpu.Compact().Write(&out); err != nil {
