@@ -99,21 +99,12 @@ func (e *Env) Render(f *Frame, width, height int) {
 	eye, ahead := e.player.at.point(), e.viewDirection()
 	c.findWalls(e.level.faces, eye, ahead)
 	if f.Omit&(PlaneRGB|PlaneDepth) != PlaneRGB|PlaneDepth {
-		c.planColumns(e.level)
-	}
-	if f.Omit&PlaneRGB == 0 {
 		floor := floorColour
 		if e.script.acidFloor {
 			floor = acidColour
 		}
-		if f.Gray {
-			c.paintGrayRoom(f, floor.gray())
-		} else {
-			c.paintRoom(f, floor)
-		}
-	}
-	if f.Omit&PlaneDepth == 0 {
-		c.measureRoom(f, e.level.ceiling)
+		c.planColumns(e.level)
+		c.paintRoom(f, e.level.ceiling, floor)
 	}
 
 	clear(f.Labels)
@@ -209,57 +200,41 @@ func (c *canvas) planColumns(l *level) {
 	}
 }
 
-// paintRoom gives the picture that painting each column from top to bottom would. Each row starts as a copy of the one
-// above, and only the columns whose wall begins or ends there are painted.
-func (c *canvas) paintRoom(f *Frame, floor colour) {
-	width := f.Width
-	row := f.RGB[:3*width]
-	fillColour(row, ceilingColour)
-	for y := range c.rows {
-		above := row
-		row = f.RGB[3*width*y:][:3*width]
-		copy(row, above)
-		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
-			if x := int(change >> 1); change&1 == 0 {
-				*(*colour)(row[3*x:]) = c.colours[x]
-			} else {
-				*(*colour)(row[3*x:]) = floor
-			}
-		}
-	}
-}
-
 func (c *colour) gray() uint8 {
 	return uint8((21*uint32(c[0]) + 72*uint32(c[1]) + 7*uint32(c[2])) / 100)
 }
 
-func (c *canvas) paintGrayRoom(f *Frame, floor uint8) {
-	row := f.RGB[:f.Width]
-	fillBytes(row, ceilingColour.gray())
+// paintRoom gives the picture that painting each column from top to bottom would.
+//
+//  1. Each row starts as a copy of the one above, and only the columns whose wall begins or ends there are painted.
+//  2. A mask marks the columns that show floor or ceiling. Their depth is the same along a row, so it is blended in at once.
+func (c *canvas) paintRoom(f *Frame, ceiling float64, floor colour) {
+	width, open, stride := f.Width, f.Width, len(f.RGB)/f.Height
+	row := f.RGB[:stride]
+	if stride == width {
+		fillBytes(row, ceilingColour.gray())
+	} else if stride > 0 {
+		fillColour(row, ceilingColour)
+	}
+	fillBytes(c.openMask, math.MaxUint8)
 	for y := range c.rows {
 		above := row
-		row = f.RGB[f.Width*y:][:f.Width]
+		row = f.RGB[stride*y:][:stride]
 		copy(row, above)
 		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
-			if x := change >> 1; change&1 == 0 {
-				row[x] = c.colours[x].gray()
-			} else {
-				row[x] = floor
+			x, ends := int(change>>1), int(change&1)
+			shown := &c.colours[x]
+			if c.openMask[x], open = uint8(-ends), open+2*ends-1; ends != 0 {
+				shown = &floor
+			}
+			if stride > width {
+				*(*colour)(row[3*x:]) = *shown
+			} else if stride > 0 {
+				row[x] = shown.gray()
 			}
 		}
-	}
-}
-
-// measureRoom is paintRoom for depth. A mask marks the columns that show floor or ceiling. Their depth is the same
-// along a row, so it is blended in at once.
-func (c *canvas) measureRoom(f *Frame, ceiling float64) {
-	fillBytes(c.openMask, math.MaxUint8)
-	width, open := f.Width, f.Width
-	for y := range c.rows {
-		for change := c.firstChange[y]; change >= 0; change = c.nextChange[change] {
-			ends := change & 1
-			c.openMask[change>>1] = uint8(-ends)
-			open += int(2*ends - 1)
+		if f.Omit&PlaneDepth != 0 {
+			continue
 		}
 		depths := f.Depth[width*y:][:width]
 		if open == 0 {
