@@ -14,6 +14,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from ._attributes import Attributes
 from ._batch import LEARNER, Arrays, Batch, Info, check_options, draw_seed
 from ._env import Env
 from ._memory import Buffer
@@ -22,7 +23,7 @@ from ._server import RESET, STAY, STEP_AND_RESTART
 Mask = NDArray[np.bool_]
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, NDArray[Any]]):
+class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, NDArray[Any]], Attributes):
     """Many environments in one process, all stepped by one message. It takes the keywords of Env and of SyncVectorEnv.
 
     It gives what a SyncVectorEnv of Env gives, in each of Gymnasium's autoreset modes and on any number of `workers`.
@@ -183,29 +184,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, Any, NDArray[Any]]):
             return None
         return tuple(self._batch.render(row // self._width) for row in range(self.num_envs))
 
-    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Return, for each environment, an attribute or what a method gives."""
-        if name in self._attributes:
-            return self._attributes[name]
-        if name in ("action_masks", "render"):
-            rows = getattr(self, name)(*args, **kwargs)
-            return (None,) * self.num_envs if rows is None else tuple(rows)
-        value = getattr(self, f"single_{name}" if name in ("observation_space", "action_space") else name)
-        if callable(value):
-            raise ValueError(f"{name} is a method of the whole vector: call it directly")  # noqa: TRY004
-        return (value,) * self.num_envs
-
-    def get_attr(self, name: str) -> tuple[Any, ...]:
-        return self.call(name)
-
-    def set_attr(self, name: str, values: Any) -> None:
-        """Keep a value, or one for each environment, for get_attr. The game's settings cannot change."""
-        if name in (self.settings or ()):
-            raise ValueError(f"{name} is a setting of the game: make a new vector to change it")
-        values = tuple(values) if isinstance(values, (list, tuple)) else (values,) * self.num_envs
-        if len(values) != self.num_envs:
-            raise ValueError(f"there are {len(values)} values for {self.num_envs} environments")
-        self._attributes[name] = values
+    def _is_fixed(self, name: str) -> bool:
+        return name in (self.settings or ())
 
     def close_extras(self, **kwargs: Any) -> None:
         self._batch.server.close()

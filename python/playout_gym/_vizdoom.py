@@ -13,6 +13,7 @@ from gymnasium.vector.utils import batch_space
 from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
+from ._attributes import Attributes
 from ._bridge import BridgeEnv
 from ._doom import DoomEnv, DoomVectorEnv
 from ._vizdoom_config import PLANES, Config
@@ -142,7 +143,7 @@ def _bridge(config: Config, max_episode_steps: int | None) -> gymnasium.Env[Arra
     return BridgeEnv(config) if max_episode_steps is None else TimeLimit(BridgeEnv(config), max_episode_steps)
 
 
-class VizdoomVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]], _Described):
+class VizdoomVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]], _Described, Attributes):
     """What a SyncVectorEnv of VizdoomEnv gives. Playout's engine steps them all with one message, on `workers` cores."""
 
     metadata: dict[str, Any] = {**VizdoomEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -231,29 +232,6 @@ class VizdoomVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]], _Described):
             return None
         rows = ({name: plane[index] for name, plane in self._shown.items()} for index in range(self.num_envs))
         return tuple(map(self._config.picture, rows))
-
-    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Return, for each environment, an attribute or what render gives."""
-        if name in self._attributes:
-            return self._attributes[name]
-        if name == "render":
-            return self.render() or (None,) * self.num_envs
-        value = getattr(self, f"single_{name}" if name in ("observation_space", "action_space") else name)
-        if callable(value):
-            raise ValueError(f"{name} is a method of the whole vector: call it directly")  # noqa: TRY004
-        return (value,) * self.num_envs
-
-    def get_attr(self, name: str) -> tuple[Any, ...]:
-        return self.call(name)
-
-    def set_attr(self, name: str, values: Any) -> None:
-        """Keep a value, or one for each environment, for get_attr."""
-        if hasattr(self, name):
-            raise ValueError(f"{name} is fixed when the vector is made: make a new one to change it")
-        values = tuple(values) if isinstance(values, (list, tuple)) else (values,) * self.num_envs
-        if len(values) != self.num_envs:
-            raise ValueError(f"there are {len(values)} values for {self.num_envs} environments")
-        self._attributes[name] = values
 
     def close_extras(self, **kwargs: Any) -> None:
         self._engine.close()
