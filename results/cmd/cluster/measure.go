@@ -233,7 +233,7 @@ func (r rig) submitTrivial(ctx context.Context, id string) error {
 		}
 	}
 	target, err := cluster.Connection{
-		"TEMPORAL_ADDRESS": r.server.Address, "TEMPORAL_CONFIG_FILE": filepath.Join(r.server.Folder, "temporal.toml"),
+		"TEMPORAL_ADDRESS": r.server.Address, "TEMPORAL_CONFIG_FILE": os.DevNull,
 	}.Target()
 	if err != nil {
 		return err

@@ -66,10 +66,14 @@ func resident(pid string) int {
 	sizes, _ := os.ReadFile("/proc/" + pid + "/statm")
 	_, _ = fmt.Sscan(string(sizes), &size, &pages)
 	total := pages * os.Getpagesize()
+	command, _ := os.ReadFile("/proc/" + pid + "/cmdline")
 	for _, list := range must.Get(filepath.Glob("/proc/" + pid + "/task/*/children")) {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
-			total += resident(child)
+			// Until a new child runs its own command, it lives in its parent's memory and reports that as its own.
+			if own, _ := os.ReadFile("/proc/" + child + "/cmdline"); string(own) != string(command) {
+				total += resident(child)
+			}
 		}
 	}
 	return total
