@@ -77,7 +77,7 @@ var (
 		"cadical": regexp.MustCompile(`cadical`),
 	}
 	// The test has built the binary already, and must not start itself again.
-	standIns = strings.NewReplacer("go run -pgo=off ./cmd/playout ", "playout ", "go run ", "go -C \"$ROOT\" run ", "go install ./cmd/...", ":", "make test", ":")
+	standIns = strings.NewReplacer("go run ./cmd/playout ", "playout ", "go run ", "go -C \"$ROOT\" run ", "go install ./cmd/...", ":", "make test", ":")
 )
 
 // Each page's sh blocks run in order, in a folder of their own that holds a copy of the examples.
